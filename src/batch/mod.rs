@@ -1,0 +1,1 @@
+//! Runs of many questions or many parts: surveys, and the joining of shards.

@@ -1,0 +1,77 @@
+//! The front door: a question goes to its driver, and the answer to the checker.
+
+use std::ops::ControlFlow;
+
+use crate::answer::Answer;
+use crate::error::{Error, Result, bail};
+use crate::question::Question;
+use crate::run::{Options, Run};
+use crate::{search, verify};
+
+/// Finds a solution, or shows that there is none.
+pub fn solve(question: &Question, options: &Options) -> Result<Answer> {
+    question.validate()?;
+    solve_in(question, &Run::new(options))
+}
+
+/// Counts the solutions exactly.
+pub fn count(question: &Question, options: &Options) -> Result<Answer> {
+    question.validate()?;
+    count_in(question, &Run::new(options))
+}
+
+pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
+    let found = match question {
+        Question::Tour(tour) => search::tour::solve(tour, run),
+        Question::Ponder(_) | Question::Kings(_) => search::ponder::solve(question, run),
+        Question::Place(_) | Question::Puzzle(_) => search::place::solve(question, run),
+        Question::Graph(graph) => search::graph::describe(graph, run),
+    };
+    finish(question, found, run)
+}
+
+pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
+    let found = match question {
+        Question::Tour(tour) => search::census::count(tour, run),
+        Question::Ponder(_) | Question::Kings(_) => search::ponder::count(question, run),
+        Question::Place(_) | Question::Puzzle(_) => search::place::count(question, run),
+        Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),
+    };
+    finish(question, found, run)
+}
+
+/// Hands each solution to `visit`, checked, until it breaks or none is left.
+pub fn enumerate(
+    question: &Question,
+    options: &Options,
+    mut visit: impl FnMut(Answer) -> ControlFlow<()>,
+) -> Result<()> {
+    question.validate()?;
+    let run = Run::new(options);
+    let mut checked = |answer| Ok(visit(finish(question, Ok(answer), &run)?));
+    match question {
+        Question::Tour(tour) => search::census::enumerate(tour, &run, &mut checked),
+        Question::Ponder(_) | Question::Kings(_) => {
+            search::ponder::enumerate(question, &run, &mut checked)
+        }
+        Question::Place(_) | Question::Puzzle(_) => {
+            search::place::enumerate(question, &run, &mut checked)
+        }
+        Question::Graph(_) => bail!(Input, "a move graph has no solutions to list"),
+    }
+}
+
+/// Has the witness and the proof checked, and turns a limit into "unknown".
+fn finish(question: &Question, found: Result<Answer>, run: &Run) -> Result<Answer> {
+    let mut answer = match found {
+        Err(Error::Stopped(stop)) => Answer::stopped(question.clone(), stop, "none"),
+        other => other?,
+    };
+    answer.checked = verify::check_witness(&answer)?;
+    if let Some(proof) = &answer.proof {
+        verify::check_proof(proof)?;
+        answer.checked = true;
+    }
+    answer.seconds = run.seconds();
+    Ok(answer)
+}

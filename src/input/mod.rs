@@ -1,0 +1,1 @@
+//! Reading files and lists as people write them.

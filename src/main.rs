@@ -1,0 +1,5 @@
+//! The `boardsat` program.
+
+fn main() -> std::process::ExitCode {
+    boardsat::run_command_line()
+}

@@ -1,0 +1,4 @@
+//! Answers as text and pictures.
+
+pub mod svg;
+pub mod text;

@@ -1,0 +1,114 @@
+//! How to look for an answer. No option changes what the right answer is.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
+use std::{path::PathBuf, time::Duration};
+
+/// Which methods a run may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fastest sound method.
+    #[default]
+    Auto,
+    /// Clauses and the solver alone.
+    Sat,
+}
+
+/// The SAT solver of a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SolverChoice {
+    /// CaDiCaL, the default. It needs the `cadical` feature.
+    Cadical,
+    /// varisat, the default without that feature.
+    Varisat,
+    /// splr.
+    Splr,
+    /// A program that speaks DIMACS, and its arguments. No shell is involved.
+    External(Vec<String>),
+}
+
+impl Default for SolverChoice {
+    fn default() -> Self {
+        if cfg!(feature = "cadical") { Self::Cadical } else { Self::Varisat }
+    }
+}
+
+/// A switch that ends a run from another thread. Its clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Asks the run to end soon, with "unknown" and the best found so far.
+    pub fn trigger(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the run was asked to end.
+    pub fn is_triggered(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Part `index` of `of`, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u32,
+    pub of: u32,
+}
+
+/// News from a run that is still going.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Some of the work is done.
+    #[non_exhaustive]
+    Work {
+        /// What is being done.
+        label: String,
+        /// The units finished.
+        done: u64,
+        /// All the units, if that is known.
+        total: Option<u64>,
+    },
+    /// An optimisation has a better solution or a tighter bound.
+    #[non_exhaustive]
+    Improved {
+        /// The value of the best solution so far.
+        best: String,
+        /// The proved bound so far.
+        bound: String,
+    },
+}
+
+/// How to look for an answer. Start from `Options::default()` and set the fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which methods may be used.
+    pub method: Method,
+    /// The SAT solver.
+    pub solver: SolverChoice,
+    /// The same seed gives the same answer at any number of threads.
+    pub seed: u64,
+    /// The number of threads; one for each core if `None`.
+    pub threads: Option<usize>,
+    /// Stop with "unknown" after this long.
+    pub timeout: Option<Duration>,
+    /// Stop with "unknown" rather than pass this many bytes; most of what is free if `None`.
+    pub memory: Option<u64>,
+    /// Count also, or list only, the solutions that differ up to symmetry.
+    pub distinct: bool,
+    /// Break a count of open tours down by their end cells.
+    pub by_ends: bool,
+    /// Make a certificate even where that costs more than the answer.
+    pub proof: bool,
+    /// Ends the run when triggered.
+    pub interrupt: Interrupt,
+    /// Receives news while the run goes on.
+    pub progress: Option<Sender<Progress>>,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) checkpoint: Option<PathBuf>,
+}

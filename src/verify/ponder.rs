@@ -1,0 +1,12 @@
+//! Checks ponder.
+
+#![allow(unused_imports)]
+use crate::{answer::Answer, board::*, cnf::*, error::*, proof::*, question::*, run::*};
+
+pub fn check_witness(_answer: &Answer) -> Result<bool> {
+    bail!(Failed, "not built yet")
+}
+
+pub fn check_proof(_proof: &Proof) -> Result<String> {
+    bail!(Failed, "not built yet")
+}
