@@ -6,5 +6,5 @@ mod sink;
 mod translate;
 
 pub use linear::{Row, System};
-pub use sink::{Assignment, ClauseSink, Formula, Lit};
+pub use sink::{Assignment, ClauseSink, Formula, Lit, require_size};
 pub use translate::add_row;

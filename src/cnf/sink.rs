@@ -1,5 +1,8 @@
 //! Where clauses go. Encoders write to a sink, so a solver and an exported file get the same ones.
 
+use crate::error::{Result, ensure};
+use crate::limits::MAX_LITERALS;
+
 /// A literal as in DIMACS: a variable from 1, negated for "false".
 pub type Lit = i32;
 
@@ -15,12 +18,24 @@ pub trait ClauseSink {
     fn add_clause(&mut self, clause: &[Lit]);
 }
 
-/// Clauses held in memory.
+/// Refuses a formula of so many literals. An encoder calls this with an estimate before it starts,
+/// so that the refusal is immediate.
+pub fn require_size(literals: u64) -> Result<()> {
+    ensure!(
+        literals <= MAX_LITERALS,
+        Input,
+        "the formula would have more than {MAX_LITERALS} literals, which is the limit: choose a smaller board"
+    );
+    Ok(())
+}
+
+/// Clauses held in memory. Past the limit on literals it keeps no more, and whatever solves or
+/// writes it must ask [`Formula::require_whole`] first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Formula {
     variables: u32,
     literals: Vec<Lit>,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
 }
 
 impl Formula {
@@ -30,11 +45,21 @@ impl Formula {
 
     pub fn clause(&self, index: usize) -> &[Lit] {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.literals[start..self.ends[index]]
+        &self.literals[start as usize..self.ends[index] as usize]
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = &[Lit]> {
         (0..self.clause_count()).map(|index| self.clause(index))
+    }
+
+    /// Refuses a formula that has passed the limit on literals.
+    pub fn require_whole(&self) -> Result<()> {
+        require_size(self.literals.len() as u64)
+    }
+
+    /// The place of the first clause that the assignment leaves false.
+    pub fn first_false_clause(&self, assignment: &Assignment) -> Option<usize> {
+        self.clauses().position(|clause| !clause.iter().any(|&literal| assignment.holds(literal)))
     }
 
     /// Copies the formula into an empty sink.
@@ -55,8 +80,11 @@ impl ClauseSink for Formula {
     }
 
     fn add_clause(&mut self, clause: &[Lit]) {
-        self.literals.extend_from_slice(clause);
-        self.ends.push(self.literals.len());
+        // The clause that crosses the limit is kept, so that a copy is past the limit too.
+        if self.literals.len() as u64 <= MAX_LITERALS {
+            self.literals.extend_from_slice(clause);
+            self.ends.push(self.literals.len() as u32);
+        }
     }
 }
 

@@ -1,10 +1,19 @@
 //! SAT solvers behind one trait, and the model-counting loop.
 
+#[cfg(feature = "cadical")]
+mod cadical;
+mod external;
+mod limited;
+mod lrat;
+mod splr;
+mod varisat;
+
 use std::ops::ControlFlow;
 
 use crate::cnf::{Assignment, ClauseSink, Formula, Lit};
 use crate::error::{Result, bail};
-use crate::run::Run;
+use crate::run::{Run, SolverChoice};
+use limited::Limited;
 
 /// What a solver found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,24 +51,72 @@ pub enum Purpose {
 }
 
 /// The solver that the run's options choose.
-pub fn new_solver(_run: &Run, _purpose: Purpose) -> Result<Box<dyn Solver>> {
-    bail!(Failed, "no back end yet")
+pub fn new_solver(run: &Run, purpose: Purpose) -> Result<Box<dyn Solver>> {
+    log::trace!("a new solver, to {purpose:?}");
+    Ok(match &run.options().solver {
+        #[cfg(feature = "cadical")]
+        SolverChoice::Cadical => Limited::boxed(cadical::Cadical::new(run, purpose), run),
+        #[cfg(not(feature = "cadical"))]
+        SolverChoice::Cadical => bail!(
+            Input,
+            "this build has no CaDiCaL: choose --solver varisat or splr, or build with the default features"
+        ),
+        SolverChoice::Varisat => Limited::boxed(varisat::Varisat::new(run), run),
+        SolverChoice::Splr => Limited::boxed(splr::Splr::new(run), run),
+        SolverChoice::External(command) => {
+            Limited::boxed(external::External::new(command, run)?, run)
+        }
+    })
+}
+
+/// The embedded solvers with their versions, the default first.
+pub fn versions() -> Vec<String> {
+    vec![
+        #[cfg(feature = "cadical")]
+        format!("CaDiCaL {}", cadical_sys::CaDiCal::version()),
+        format!("varisat {}", varisat::VERSION),
+        format!("splr {}", ::splr::VERSION),
+    ]
 }
 
 /// Visits each model once for each assignment of the `projection` variables, by blocking clauses.
 pub fn for_each_model(
-    _solver: &mut dyn Solver,
-    _projection: &[Lit],
-    _visit: &mut dyn FnMut(&Assignment) -> Result<ControlFlow<()>>,
+    solver: &mut dyn Solver,
+    projection: &[Lit],
+    visit: &mut dyn FnMut(&Assignment) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    bail!(Failed, "no back end yet")
+    let mut blocking = Vec::with_capacity(projection.len());
+    while let Some(model) = solver.solve()? {
+        if visit(&model)?.is_break() {
+            break;
+        }
+        blocking.clear();
+        blocking.extend(projection.iter().map(|&x| if model.holds(x) { -x } else { x }));
+        solver.add_clause(&blocking);
+    }
+    Ok(())
 }
 
 /// An LRAT refutation of the formula, or `None` if it has a model.
 ///
 /// The formula's clauses are 1 to m. Each line is `id literals 0 hints 0`, with ids from m + 1
 /// without gaps. There are no deletions, no RAT steps and no unused lines, and the last line is
-/// the empty clause.
-pub fn refute(_formula: &Formula, _run: &Run) -> Result<Option<Vec<String>>> {
-    bail!(Failed, "no back end yet")
+/// the empty clause. splr and outside programs give no hints, so the default solver stands in.
+pub fn refute(formula: &Formula, run: &Run) -> Result<Option<Vec<String>>> {
+    formula.require_whole()?;
+    run.check()?;
+    if let Some(empty) = formula.clauses().position(<[Lit]>::is_empty) {
+        return Ok(Some(vec![format!("{} 0 {} 0", formula.clause_count() + 1, empty + 1)]));
+    }
+    let derivation = match run.options().solver {
+        #[cfg(feature = "cadical")]
+        SolverChoice::Cadical | SolverChoice::Splr | SolverChoice::External(_) => {
+            cadical::derive(formula, run, |_| ())?
+        }
+        _ => varisat::derive(formula, run)?,
+    };
+    derivation.map(|derivation| derivation.lines()).transpose()
 }
+
+#[cfg(test)]
+mod tests;
