@@ -67,6 +67,16 @@ impl Row {
         self.lower.is_none_or(|lower| lower <= sum) && self.upper.is_none_or(|upper| sum <= upper)
     }
 
+    /// The clause "the sum is above its least possible value", if the row implies that.
+    pub fn clause(&self) -> Option<Vec<Lit>> {
+        let least: i128 = self.terms.iter().map(|term| i128::from(term.1.min(0))).sum();
+        let raising = self
+            .terms
+            .iter()
+            .map(|&(variable, coefficient)| variable * coefficient.signum() as Lit);
+        (i128::from(self.lower?) > least).then(|| raising.collect())
+    }
+
     pub fn holds(&self, assignment: &Assignment) -> bool {
         self.admits(
             self.terms.iter().filter(|term| assignment.holds(term.0)).map(|term| term.1).sum(),
@@ -82,6 +92,15 @@ pub struct System {
 }
 
 impl System {
+    /// For each variable, the rows that hold it. Place 0 is unused.
+    pub fn rows_of_each_variable(&self) -> Vec<Vec<u32>> {
+        let mut rows_of = vec![Vec::new(); self.variables as usize + 1];
+        for (number, row) in self.rows.iter().enumerate() {
+            row.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number as u32));
+        }
+        rows_of
+    }
+
     /// Writes the system to an empty sink. Each solution extends to exactly one model.
     pub fn add_to(&self, sink: &mut (impl ClauseSink + ?Sized)) {
         sink.add_variables(self.variables);

@@ -41,7 +41,7 @@ pub enum Claim {
 pub type Weights = Vec<(i64, Vec<u32>)>;
 
 /// One step in refuting a system of rows. Literals are as in DIMACS.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "rule", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Step {
     /// For tours: adds the row "the tour crosses the border of these vertices at least twice".
@@ -70,8 +70,23 @@ pub enum Step {
     /// Closes the innermost case, or the proof: the weighted sum cannot hold.
     Refute { weights: Weights },
     /// Closes the innermost case, or the proof, by resolution. The formula is the clauses of the
-    /// question's rows, then those of the added `rows`, then a unit for each fixed variable.
-    Lrat { rows: Vec<u32>, lines: Vec<String> },
+    /// question's rows, then one clause for each of `rows`, then the fixed literals in `units`.
+    Lrat { rows: Vec<u32>, units: Vec<i32>, lines: Vec<String> },
+}
+
+impl Step {
+    /// The name of its rule, as stored.
+    pub fn rule(&self) -> &'static str {
+        match self {
+            Self::Cut { .. } => "cut",
+            Self::Clique { .. } => "clique",
+            Self::Round { .. } => "round",
+            Self::Force { .. } => "force",
+            Self::Assume { .. } => "assume",
+            Self::Refute { .. } => "refute",
+            Self::Lrat { .. } => "lrat",
+        }
+    }
 }
 
 impl Proof {

@@ -5,6 +5,7 @@ pub mod graph;
 pub mod place;
 pub mod ponder;
 pub mod tour;
+pub mod zero_one;
 
 use std::ops::ControlFlow;
 

@@ -1,7 +1,9 @@
 //! The checker: witnesses and certificates, in plain integer arithmetic. It shares no search code.
 
+mod lrat;
 pub mod place;
 pub mod ponder;
+pub mod refutation;
 pub mod tour;
 
 use crate::answer::Answer;

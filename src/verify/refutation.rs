@@ -1,0 +1,262 @@
+//! Checks that steps refute a system of rows.
+//!
+//! Invariant: every solution of the question satisfies every row, given or added; and every
+//! solution that meets the open assumptions has the fixed values. So when the last case closes with
+//! no assumption open, there is no solution. All arithmetic is on integers, and overflow refuses.
+
+use std::collections::BTreeMap;
+
+use super::lrat;
+use crate::cnf::{ClauseSink, Formula, Lit, Row, System};
+use crate::error::{Error, Result, bail};
+use crate::proof::{Step, Weights};
+
+/// A refusal, not yet tied to its step.
+pub type Check<T = ()> = std::result::Result<T, String>;
+
+/// Gives the row of a `cut` step from its vertices, `inside` and `outside`, if it is valid.
+pub type CutRule<'a> = &'a dyn Fn(&[u32], Option<u32>, Option<u32>) -> Check<Row>;
+
+const OVERFLOW: &str = "a number is too large";
+
+/// `sum of coefficient * variable >= lower`.
+struct Sum {
+    coefficients: BTreeMap<Lit, i128>,
+    lower: i128,
+}
+
+struct Checker<'a> {
+    system: &'a System,
+    cut_rule: Option<CutRule<'a>>,
+    added: Vec<Row>,
+    values: Vec<Option<bool>>,
+    fixed: Vec<Lit>,
+    /// For each open case, the place in `fixed` of its assumption.
+    cases: Vec<usize>,
+    /// The given rows that hold each variable; built for the first clique.
+    rows_of: Vec<Vec<u32>>,
+    finished: bool,
+    /// The formula of the latest `lrat` step.
+    formula: Option<Formula>,
+}
+
+/// Accepts only steps that refute the system. Returns the formula of the last `lrat` step, if any.
+pub fn check(
+    system: &System,
+    steps: &[Step],
+    cut_rule: Option<CutRule>,
+) -> Result<Option<Formula>> {
+    let mut checker = Checker {
+        system,
+        cut_rule,
+        added: Vec::new(),
+        values: vec![None; system.variables as usize + 1],
+        fixed: Vec::new(),
+        cases: Vec::new(),
+        rows_of: Vec::new(),
+        finished: false,
+        formula: None,
+    };
+    for (index, step) in steps.iter().enumerate() {
+        let refusal = |why| Error::Rejected(format!("step {} ({}): {why}", index + 1, step.rule()));
+        checker.apply(step).map_err(refusal)?;
+    }
+    if !checker.finished {
+        bail!(Rejected, "the proof stops after step {} without a contradiction", steps.len());
+    }
+    Ok(checker.formula)
+}
+
+fn require(holds: bool, why: impl FnOnce() -> String) -> Check {
+    if holds { Ok(()) } else { Err(why()) }
+}
+
+/// `total + a * b`.
+fn add_product(total: i128, a: i64, b: i64) -> Check<i128> {
+    // The margin below 2^127 lets a later sum over all variables go unchecked.
+    let sum = total.checked_add(i128::from(a) * i128::from(b));
+    sum.filter(|sum| sum.unsigned_abs() < 1 << 90).ok_or_else(|| OVERFLOW.into())
+}
+
+impl Checker<'_> {
+    fn apply(&mut self, step: &Step) -> Check {
+        require(!self.finished, || "the proof had already ended".into())?;
+        match step {
+            Step::Cut { vertices, inside, outside } => {
+                let rule = self.cut_rule.ok_or("only a tour has cuts")?;
+                self.added.push(rule(vertices, *inside, *outside)?);
+            }
+            Step::Clique { literals } => {
+                self.check_clique(literals)?;
+                self.added.push(Row::at_most(1, literals.iter().copied()));
+            }
+            Step::Round { weights, divisor, flipped } => {
+                self.added.push(self.round(weights, *divisor, flipped)?);
+            }
+            Step::Force { weights, literals } => self.force(weights, literals)?,
+            Step::Assume { literal } => {
+                self.cases.push(self.fixed.len());
+                self.fix(*literal)?;
+            }
+            Step::Refute { weights } => {
+                let spare = self.spare(&self.sum(weights)?);
+                require(spare < 0, || format!("the weighted sum can hold, with {spare} to spare"))?;
+                self.close_case()?;
+            }
+            Step::Lrat { rows, units, lines } => {
+                let formula = self.clauses(rows, units)?;
+                lrat::check(&formula, lines)?;
+                self.formula = Some(formula);
+                self.close_case()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn row(&self, number: u32) -> Check<&Row> {
+        let (given, number) = (&self.system.rows, number as usize);
+        let row = given.get(number).or_else(|| self.added.get(number - given.len()));
+        row.ok_or_else(|| format!("there is no row {number}"))
+    }
+
+    fn value(&self, literal: Lit) -> Check<Option<bool>> {
+        match self.values.get(literal.unsigned_abs() as usize) {
+            Some(value) if literal != 0 => Ok(value.map(|value| value == (literal > 0))),
+            _ => Err(format!("there is no variable {}", literal.unsigned_abs())),
+        }
+    }
+
+    fn fix(&mut self, literal: Lit) -> Check {
+        require(self.value(literal)?.is_none(), || {
+            format!("the variable of {literal} is already fixed")
+        })?;
+        self.values[literal.unsigned_abs() as usize] = Some(literal > 0);
+        self.fixed.push(literal);
+        Ok(())
+    }
+
+    /// The innermost assumption led to a contradiction, so its negation holds outside it.
+    fn close_case(&mut self) -> Check {
+        let Some(start) = self.cases.pop() else {
+            self.finished = true;
+            return Ok(());
+        };
+        let assumption = self.fixed[start];
+        for literal in self.fixed.drain(start..) {
+            self.values[literal.unsigned_abs() as usize] = None;
+        }
+        self.fix(-assumption)
+    }
+
+    fn sum(&self, weights: &Weights) -> Check<Sum> {
+        let mut sum = Sum { coefficients: BTreeMap::new(), lower: 0 };
+        for (weight, numbers) in weights {
+            for &number in numbers {
+                let row = self.row(number)?;
+                let limit = if *weight > 0 { row.lower } else { row.upper };
+                let limit = limit
+                    .ok_or_else(|| format!("row {number} has no limit for the weight {weight}"))?;
+                sum.lower = add_product(sum.lower, *weight, limit)?;
+                for &(variable, coefficient) in row.terms() {
+                    let total = sum.coefficients.entry(variable).or_default();
+                    *total = add_product(*total, *weight, coefficient)?;
+                }
+            }
+        }
+        Ok(sum)
+    }
+
+    /// How far the greatest value that the sum can take is above its lower limit.
+    fn spare(&self, sum: &Sum) -> i128 {
+        let greatest = sum.coefficients.iter().map(|(&variable, &coefficient)| {
+            let counts = self.values[variable as usize].unwrap_or(coefficient > 0);
+            if counts { coefficient } else { 0 }
+        });
+        greatest.sum::<i128>() - sum.lower
+    }
+
+    fn force(&mut self, weights: &Weights, literals: &[Lit]) -> Check {
+        let sum = self.sum(weights)?;
+        let spare = self.spare(&sum);
+        for &literal in literals {
+            self.fix(literal)?;
+            let coefficient = sum.coefficients.get(&literal.abs()).copied().unwrap_or(0);
+            let loss_if_false = coefficient * i128::from(literal.signum());
+            require(loss_if_false > 0 && loss_if_false > spare, || {
+                format!("the weighted sum can hold without {literal}")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Over literals, which are never negative, rounding each coefficient up keeps the sum valid.
+    /// The left side is then a whole number, so the right side may be rounded up too.
+    fn round(&self, weights: &Weights, divisor: i64, flipped: &[Lit]) -> Check<Row> {
+        require(divisor > 0, || "the divisor is not positive".into())?;
+        require(flipped.is_sorted_by(|a, b| a < b), || {
+            "the flipped variables are not in order".into()
+        })?;
+        let divide = |number: i128| {
+            let quotient = -(-number).div_euclid(i128::from(divisor));
+            i32::try_from(quotient).map(i64::from).map_err(|_| OVERFLOW.to_string())
+        };
+        let Sum { coefficients, mut lower } = self.sum(weights)?;
+        let mut terms = Vec::new();
+        for (variable, coefficient) in coefficients {
+            if flipped.binary_search(&variable).is_ok() {
+                lower -= coefficient;
+                terms.push((-variable, divide(-coefficient)?));
+            } else {
+                terms.push((variable, divide(coefficient)?));
+            }
+        }
+        Ok(Row::new(terms, Some(divide(lower)?), None))
+    }
+
+    /// Each pair of the literals must be ruled out by one given row, whatever else is true.
+    fn check_clique(&mut self, literals: &[Lit]) -> Check {
+        if self.rows_of.is_empty() {
+            self.rows_of = self.system.rows_of_each_variable();
+        }
+        for (place, &first) in literals.iter().enumerate() {
+            self.value(first)?;
+            let rows = &self.rows_of[first.unsigned_abs() as usize];
+            for &second in &literals[..place] {
+                let forbids =
+                    |&number: &u32| forbids_both(&self.system.rows[number as usize], first, second);
+                require(first.abs() != second.abs() && rows.iter().any(forbids), || {
+                    format!("no row forbids {second} with {first}")
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn clauses(&self, rows: &[u32], units: &[Lit]) -> Check<Formula> {
+        let mut formula = Formula::default();
+        self.system.add_to(&mut formula);
+        for &number in rows {
+            let clause = self.row(number)?.clause();
+            formula.add_clause(&clause.ok_or_else(|| format!("row {number} implies no clause"))?);
+        }
+        for &unit in units {
+            require(self.value(unit)? == Some(true), || {
+                format!("the unit {unit} has not been shown")
+            })?;
+            formula.add_clause(&[unit]);
+        }
+        Ok(formula)
+    }
+}
+
+fn forbids_both(row: &Row, first: Lit, second: Lit) -> bool {
+    let (mut least, mut greatest) = (0, 0);
+    for &(variable, coefficient) in row.terms() {
+        if variable == first || variable == second {
+            (least, greatest) = (least + coefficient, greatest + coefficient);
+        } else if -variable != first && -variable != second {
+            (least, greatest) = (least + coefficient.min(0), greatest + coefficient.max(0));
+        }
+    }
+    row.lower.is_some_and(|lower| greatest < lower) || row.upper.is_some_and(|upper| least > upper)
+}
