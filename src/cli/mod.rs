@@ -1,8 +1,129 @@
 //! Flags to a question; an answer to the terminal and an exit status.
 
+mod ask;
+mod commands;
+mod flags;
+mod interrupt;
+mod output;
+mod progress;
+
 use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::{ArgAction, Parser};
+use log::LevelFilter;
+
+use crate::answer::Answer;
+use crate::error::{Error, Stop};
+
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), crate::sat::versions().join(", "))
+});
+
+const EXAMPLES: &str = "\
+Examples:
+  boardsat ponder
+  boardsat tour zebra 5x16
+  boardsat tour giraffe 11 --proof giraffe.json
+  boardsat place queen 8 --count --distinct
+
+Exit status:
+  0 answered, yes or no   1 rejected or failed   2 bad usage or input
+  3 unknown: a limit was reached                 130 interrupted";
+
+/// Tours, placements and puzzles of pieces on a board: witnesses, exact counts and checkable proofs
+#[derive(Debug, Parser)]
+#[command(name = "boardsat", version = VERSION.as_str(), after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Log what is being done, on standard error; repeat for more
+    #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Logging", display_order = 900)]
+    verbose: u8,
+    /// Print no notes or progress on standard error
+    #[arg(
+        short,
+        long,
+        global = true,
+        conflicts_with = "verbose",
+        help_heading = "Logging",
+        display_order = 901
+    )]
+    quiet: bool,
+}
+
+/// How a command ended, other than by an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    /// Yes or no; or a claim was accepted.
+    Answered,
+    /// A claim was refused, and the command has said why.
+    Rejected,
+    /// Unknown, or an optimum that is not proved.
+    Unsettled,
+}
+
+impl Status {
+    pub fn of(answer: &Answer) -> Self {
+        if answer.is_settled() { Self::Answered } else { Self::Unsettled }
+    }
+}
+
+fn start_logging(cli: &Cli) {
+    let level = match cli.verbose {
+        _ if cli.quiet => LevelFilter::Error,
+        0 => LevelFilter::Warn,
+        1 => LevelFilter::Info,
+        2 => LevelFilter::Debug,
+        _ => LevelFilter::Trace,
+    };
+    let mut logger = env_logger::Builder::new();
+    let from_environment = std::env::var("RUST_LOG").ok().filter(|filters| !filters.is_empty());
+    match from_environment {
+        Some(filters) if cli.verbose == 0 && !cli.quiet => logger.parse_filters(&filters),
+        _ => logger.filter_module("boardsat", level),
+    };
+    // A host program may have a logger already.
+    let _ = logger.try_init();
+    output::set_quiet(cli.quiet);
+}
 
 /// Runs the program on the arguments of this process.
 pub fn run_command_line() -> ExitCode {
-    ExitCode::FAILURE
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // With the stream closed there is nobody to tell.
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
+    start_logging(&cli);
+    let outcome = cli.command.run();
+    if let Err(error) = &outcome {
+        output::complain(error);
+    }
+    ExitCode::from(match outcome {
+        Ok(Status::Answered) => 0,
+        Ok(Status::Rejected) | Err(Error::Rejected(_) | Error::Failed(_)) => 1,
+        Err(Error::Input(_)) => 2,
+        Err(Error::Stopped(Stop::Interrupted)) => interrupt::STATUS,
+        Ok(Status::Unsettled) if interrupt::was_asked() => interrupt::STATUS,
+        Ok(Status::Unsettled) | Err(Error::Stopped(_)) => 3,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_are_consistent_and_every_command_shows_examples() {
+        let cli = super::Cli::command();
+        for command in cli.get_subcommands() {
+            let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(examples.contains(&format!("boardsat {}", command.get_name())), "{command}");
+        }
+        cli.debug_assert();
+    }
 }

@@ -1,12 +1,16 @@
 //! The front door: a question goes to its driver, and the answer to the checker.
 
+mod cnf;
+
 use std::ops::ControlFlow;
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Verdict};
 use crate::error::{Error, Result, bail};
+use crate::proof::{Claim, Proof};
 use crate::question::Question;
 use crate::run::{Options, Run};
 use crate::{search, verify};
+pub use cnf::export;
 
 /// Finds a solution, or shows that there is none.
 pub fn solve(question: &Question, options: &Options) -> Result<Answer> {
@@ -68,10 +72,20 @@ fn finish(question: &Question, found: Result<Answer>, run: &Run) -> Result<Answe
         other => other?,
     };
     answer.checked = verify::check_witness(&answer)?;
+    if run.options().proof && answer.proof.is_none() && answer.optimal.is_none() {
+        answer.proof = witness_proof(&answer);
+    }
     if let Some(proof) = &answer.proof {
         verify::check_proof(proof)?;
         answer.checked = true;
     }
     answer.seconds = run.seconds();
     Ok(answer)
+}
+
+/// A solution as its own certificate, where its cells say all there is to it.
+fn witness_proof(answer: &Answer) -> Option<Proof> {
+    let is_plain = matches!(answer.question, Question::Tour(_) | Question::Place(_));
+    let cells = answer.cells.clone().filter(|_| is_plain && answer.verdict == Verdict::Yes)?;
+    Some(Proof::new(answer.question.clone(), Claim::Witness { cells }, Vec::new()))
 }

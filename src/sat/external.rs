@@ -5,10 +5,11 @@
 //! follow MiniSat, and gets that path as a further argument. Every model is checked against the
 //! clauses; "unsatisfiable" has to be taken on trust.
 
+use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -53,11 +54,26 @@ fn written(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&fs::read(path).map_err(file_trouble)?).into_owned())
 }
 
+/// Refuses a command whose program is neither a file nor on the `PATH`.
+pub fn require_program(command: &[String]) -> Result<()> {
+    let Some(program) = command.first() else {
+        bail!(Input, "the external solver's command is empty: name a program, like cadical")
+    };
+    let exists = |path: PathBuf| path.is_file() || path.with_extension(EXE_EXTENSION).is_file();
+    let folders = env::var_os("PATH").unwrap_or_default();
+    ensure!(
+        exists(program.into())
+            || env::split_paths(&folders).any(|folder| exists(folder.join(program))),
+        Input,
+        "cannot find the external solver {program:?}: install it, or give its full path"
+    );
+    Ok(())
+}
+
 impl External {
     pub fn new(command: &[String], run: &Run) -> Result<Self> {
-        let Some((program, arguments)) = command.split_first() else {
-            bail!(Input, "the external solver's command is empty: name a program, like cadical")
-        };
+        require_program(command)?;
+        let (program, arguments) = (&command[0], &command[1..]);
         let mut arguments = arguments.to_vec();
         if !arguments.iter().any(|argument| argument == FORMULA) {
             arguments.push(FORMULA.into());
@@ -95,7 +111,7 @@ impl External {
             .spawn()
             .map_err(|error| {
                 Error::Input(format!(
-                    "cannot start the external solver {program:?}: {error}; install it, or give its full path"
+                    "cannot start the external solver {program:?}: {error}; give the path of a program that you may run"
                 ))
             })?;
         let status = self.wait(Running(process))?;

@@ -50,6 +50,17 @@ pub enum Purpose {
     Enumerate,
 }
 
+const NO_CADICAL: &str = "this build has no CaDiCaL: choose --solver varisat or splr, or build with the default features";
+
+/// Refuses a solver that could not be started, whether or not the run will come to need it.
+pub fn require_available(choice: &SolverChoice) -> Result<()> {
+    match choice {
+        SolverChoice::Cadical if !cfg!(feature = "cadical") => bail!(Input, "{NO_CADICAL}"),
+        SolverChoice::External(command) => external::require_program(command),
+        _ => Ok(()),
+    }
+}
+
 /// The solver that the run's options choose.
 pub fn new_solver(run: &Run, purpose: Purpose) -> Result<Box<dyn Solver>> {
     log::trace!("a new solver, to {purpose:?}");
@@ -57,10 +68,7 @@ pub fn new_solver(run: &Run, purpose: Purpose) -> Result<Box<dyn Solver>> {
         #[cfg(feature = "cadical")]
         SolverChoice::Cadical => Limited::boxed(cadical::Cadical::new(run, purpose), run),
         #[cfg(not(feature = "cadical"))]
-        SolverChoice::Cadical => bail!(
-            Input,
-            "this build has no CaDiCaL: choose --solver varisat or splr, or build with the default features"
-        ),
+        SolverChoice::Cadical => bail!(Input, "{NO_CADICAL}"),
         SolverChoice::Varisat => Limited::boxed(varisat::Varisat::new(run), run),
         SolverChoice::Splr => Limited::boxed(splr::Splr::new(run), run),
         SolverChoice::External(command) => {

@@ -6,4 +6,4 @@ mod write;
 
 pub use read::{DimacsFile, read};
 pub use reply::{Reply, read_reply};
-pub use write::{write_clauses, write_comment};
+pub use write::{write_clauses, write_comment, write_lines};

@@ -12,8 +12,16 @@ pub fn write_comment(out: &mut dyn Write, text: &str) -> io::Result<()> {
 /// Writes the `p cnf` line and the clauses, with a unit clause for each of `units`.
 pub fn write_clauses(out: &mut dyn Write, formula: &Formula, units: &[Lit]) -> io::Result<()> {
     writeln!(out, "p cnf {} {}", formula.variable_count(), formula.clause_count() + units.len())?;
+    write_lines(out, formula.clauses().chain(units.chunks(1)))
+}
+
+/// Writes each clause on a line, ended by 0.
+pub fn write_lines<'a>(
+    out: &mut dyn Write,
+    clauses: impl Iterator<Item = &'a [Lit]>,
+) -> io::Result<()> {
     let mut line = Vec::new();
-    for clause in formula.clauses().chain(units.chunks(1)) {
+    for clause in clauses {
         line.clear();
         clause.iter().for_each(|&literal| push_literal(&mut line, literal));
         line.extend_from_slice(b"0\n");

@@ -1,0 +1,152 @@
+//! Puts a question to the engine, and delivers what the flags ask for.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::flags::{PrintFlags, QuestionFlags};
+use super::progress::Reporter;
+use super::{Status, output};
+use crate::answer::{Answer, Verdict};
+use crate::engine;
+use crate::error::{Error, Result, bail, ensure};
+use crate::question::Question;
+use crate::render::{svg, text};
+use crate::run::Options;
+
+/// Answers a question. `options` start from `flags.options()`.
+pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> Result<Status> {
+    refuse_senseless(question, flags, &options)?;
+    question.validate()?;
+    let files = [&flags.proof, &flags.dimacs, &options.checkpoint];
+    flags
+        .print
+        .require_writable(&files.into_iter().flat_map(Option::as_deref).collect::<Vec<_>>())?;
+    let reporter = Reporter::attach(&mut options, flags.lists());
+    if flags.lists() {
+        return list(question, flags, &options, reporter);
+    }
+    if let Some(path) = &flags.dimacs {
+        let cnf = engine::export(question, &options)?;
+        drop(reporter);
+        return output::write_with(path, |out| cnf.write_dimacs(out)).map(|()| Status::Answered);
+    }
+    let find = if flags.count { engine::count } else { engine::solve };
+    let answer = find(question, &options)?;
+    drop(reporter);
+    // The answer is printed even if its proof cannot be saved.
+    let saved = flags.proof.as_deref().map_or(Ok(()), |path| write_proof(&answer, path));
+    let status = if flags.proof.as_deref().is_some_and(output::is_stdout) {
+        draw(&answer, &flags.print).map(|()| Status::of(&answer))
+    } else {
+        show(&answer, &flags.print)
+    };
+    saved.and(status)
+}
+
+/// Prints an answer and draws its picture. A picture on standard output takes the place of the text.
+pub fn show(answer: &Answer, flags: &PrintFlags) -> Result<Status> {
+    let drawn = draw(answer, flags);
+    if !flags.svg.as_deref().is_some_and(output::is_stdout) {
+        output::print_answer(answer, flags.json)?;
+    }
+    drawn.map(|()| Status::of(answer))
+}
+
+fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
+    flags.svg.as_deref().map_or(Ok(()), |path| output::write_file(path, &svg::answer(answer)?))
+}
+
+/// The combinations that depend on the question, or that deserve more than a usage line.
+fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Options) -> Result<()> {
+    let is_spectrum = matches!(question, Question::Ponder(ponder) if ponder.ways.is_none());
+    ensure!(
+        !flags.distinct || flags.count || flags.lists(),
+        Input,
+        "--distinct compares solutions with each other: add --count or --all"
+    );
+    if flags.count && !matches!(question, Question::Kings(_)) && !is_spectrum {
+        ensure!(
+            flags.print.svg.is_none(),
+            Input,
+            "a count has no picture: drop --svg, or drop --count to draw one solution"
+        );
+        ensure!(
+            !options.proof,
+            Input,
+            "a count has no certificate: drop --count to certify a solution, a bound or a no"
+        );
+    }
+    ensure!(!(is_spectrum && options.proof), Input, "a spectrum has no certificate: drop --proof");
+    if flags.dimacs.is_some() {
+        ensure!(
+            options.shard.is_none() && options.checkpoint.is_none(),
+            Input,
+            "--dimacs writes the whole formula and stops: drop --shard and --checkpoint"
+        );
+        // The export of an optimum has to find it first.
+        let may_search = match question {
+            Question::Tour(tour) => tour.longest,
+            other => matches!(other, Question::Place(_) | Question::Puzzle(_)),
+        };
+        if let Some(flag) = flags.search.solving_flag().filter(|_| !may_search) {
+            bail!(Input, "--dimacs writes the formula without solving it: drop {flag}");
+        }
+    }
+    Ok(())
+}
+
+fn write_proof(answer: &Answer, path: &Path) -> Result<()> {
+    if let Some(proof) = &answer.proof {
+        return output::write_file(path, &output::json_line(proof)?);
+    }
+    if answer.checked {
+        if answer.optimal.is_some() {
+            output::note("The file certifies the solution, but not that it is the best.");
+        }
+        // A solution is its own certificate.
+        return output::write_file(path, &output::json_line(answer)?);
+    }
+    let cause = match answer.verdict {
+        Verdict::Unknown => "the question is not settled",
+        _ => "this method gives no certificate",
+    };
+    output::note(format_args!("No proof was written to {path:?}: {cause}."));
+    Ok(())
+}
+
+/// Streams the solutions. Standard output holds nothing else, so that its lines can be counted.
+fn list(
+    question: &Question,
+    flags: &QuestionFlags,
+    options: &Options,
+    reporter: Reporter,
+) -> Result<Status> {
+    let mut listed = 0u64;
+    let mut written = Ok(ControlFlow::Continue(()));
+    let ended = engine::enumerate(question, options, |answer| {
+        let line =
+            if flags.print.json { output::json_line(&answer) } else { Ok(text::line(&answer)) };
+        written = line.and_then(|line| output::stream(&line));
+        listed += 1;
+        match written {
+            Ok(flow) if Some(listed) != flags.limit => flow,
+            _ => ControlFlow::Break(()),
+        }
+    });
+    drop(reporter);
+    written.map(drop)?;
+    match ended {
+        Err(Error::Stopped(stop)) => {
+            output::note(format_args!(
+                "Unknown whether there are more than these {listed}: {stop}."
+            ));
+            return Ok(Status::Unsettled);
+        }
+        Ok(()) if listed == 0 && options.shard.is_some() => {
+            output::note("This shard holds no solution.");
+        }
+        Ok(()) if listed == 0 => output::note("No: there is no solution to list."),
+        other => other?,
+    }
+    Ok(Status::Answered)
+}

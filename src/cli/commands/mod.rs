@@ -1,0 +1,47 @@
+//! One file for each subcommand: its flags, and what it does with them.
+
+mod graph;
+mod kings;
+mod manual;
+mod merge;
+mod place;
+mod ponder;
+mod solve;
+mod survey;
+mod tour;
+
+use clap::Subcommand;
+
+use super::Status;
+use crate::error::Result;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    Ponder(ponder::Args),
+    Kings(kings::Args),
+    Tour(tour::Args),
+    Place(place::Args),
+    Solve(solve::Args),
+    Graph(graph::Args),
+    Survey(survey::Args),
+    Merge(merge::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    pub(super) fn run(self) -> Result<Status> {
+        match self {
+            Self::Ponder(args) => args.run(),
+            Self::Kings(args) => args.run(),
+            Self::Tour(args) => args.run(),
+            Self::Place(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Graph(args) => args.run(),
+            Self::Survey(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The groups of flags that commands share. A command flattens only the groups that apply to it.
+
+mod board;
+mod question;
+mod search;
+mod values;
+
+pub use board::{BoardFlags, PieceOnBoard};
+pub use question::{PrintFlags, QuestionFlags};
+pub use search::{SearchFlags, SplitFlags};
+pub use values::{squares, symmetry};

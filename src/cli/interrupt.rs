@@ -1,0 +1,33 @@
+//! Ctrl-C and termination. The first asks the run to stop and save; a second ends the process.
+
+use std::sync::OnceLock;
+
+use crate::run::Interrupt;
+
+pub const STATUS: u8 = 130;
+
+static SWITCH: OnceLock<Interrupt> = OnceLock::new();
+
+/// The switch that the signals trigger. Until the first call they end the process at once, which
+/// suits a command that is reading its input or has nothing to save.
+pub fn catch() -> Interrupt {
+    let install = || {
+        let switch = Interrupt::default();
+        let shared = switch.clone();
+        let handler = move || {
+            if shared.is_triggered() {
+                std::process::exit(STATUS.into());
+            }
+            shared.trigger();
+        };
+        if let Err(error) = ctrlc::set_handler(handler) {
+            log::warn!("Ctrl-C will end the run without saving: {error}");
+        }
+        switch
+    };
+    SWITCH.get_or_init(install).clone()
+}
+
+pub fn was_asked() -> bool {
+    SWITCH.get().is_some_and(Interrupt::is_triggered)
+}

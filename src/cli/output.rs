@@ -1,0 +1,162 @@
+//! Standard output, standard error and files. A reader that has gone away is never an error.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use crate::answer::Answer;
+use crate::error::{Error, Result, ensure};
+use crate::render::text::{self, Style};
+
+const BUFFER_BYTES: usize = 1 << 16;
+/// Symbolic links followed from one path, as on Linux.
+const MAX_LINKS: usize = 40;
+
+static QUIET: AtomicBool = AtomicBool::new(false);
+
+pub fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Ordering::Relaxed);
+}
+
+pub fn is_quiet() -> bool {
+    QUIET.load(Ordering::Relaxed)
+}
+
+/// Tells the user something beside the answer, on standard error, unless `-q` was given.
+pub fn note(text: impl std::fmt::Display) {
+    if !is_quiet() {
+        let _ = writeln!(io::stderr(), "{text}");
+    }
+}
+
+pub fn complain(error: &Error) {
+    let label = match error {
+        Error::Rejected(_) => "rejected",
+        Error::Stopped(_) => "unknown",
+        _ => "error",
+    };
+    let _ = writeln!(io::stderr(), "{label}: {error}");
+}
+
+/// The width and colours that suit standard output.
+pub fn style() -> Style {
+    if !io::stdout().is_terminal() {
+        return Style::default();
+    }
+    let width = console::Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into());
+    let refuses_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+    Style { width: Some(width), colour: !refuses_colour }
+}
+
+fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ControlFlow<()>> {
+    let mut out = io::stdout().lock();
+    match write(&mut out).and_then(|()| out.flush()) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) => Err(Error::Failed(format!("cannot write to standard output: {error}"))),
+    }
+}
+
+/// Prints part of a stream, and breaks once nobody reads it.
+pub fn stream(text: &str) -> Result<ControlFlow<()>> {
+    to_stdout(|out| out.write_all(text.as_bytes()))
+}
+
+pub fn print(text: &str) -> Result<()> {
+    stream(text).map(drop)
+}
+
+/// A value as one line of JSON, with its line break.
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string(value);
+    json.map(|json| json + "\n")
+        .map_err(|error| Error::Failed(format!("cannot write JSON: {error}")))
+}
+
+pub fn print_answer(answer: &Answer, json: bool) -> Result<()> {
+    print(&if json { json_line(answer)? } else { text::answer(answer, style()) })
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+/// Whether the path is a device, a pipe or an open descriptor, which cannot be replaced.
+fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev/fd")
+        || path == Path::new("/dev/stderr")
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// The file that the path leads to, so that replacing it keeps a symbolic link.
+fn follow_links(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_path_buf()), next);
+    chain.take(MAX_LINKS).last().expect("the chain starts with the path")
+}
+
+/// A new file beside the target, with the permissions that the target has or would get.
+fn draft(target: &Path) -> io::Result<NamedTempFile> {
+    let folder =
+        target.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    let create = |path: &Path| File::create_new(path);
+    let draft = tempfile::Builder::new().prefix(".boardsat-").make_in(folder, create)?;
+    if let Ok(existing) = fs::metadata(target) {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft)
+}
+
+/// Refuses a path that cannot be written, before the work that would be lost.
+pub fn require_writable(path: &Path) -> Result<()> {
+    if is_stdout(path) || is_stream(path) {
+        return Ok(());
+    }
+    let names_folder = path.is_dir()
+        || path.file_name().is_none()
+        || path.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(!names_folder, Input, "cannot write {path:?}: give the name of a file, not a folder");
+    draft(&follow_links(path)).map(drop).map_err(|error| {
+        Error::Input(format!(
+            "cannot write {path:?}: {error}; choose a folder that exists and is writable"
+        ))
+    })
+}
+
+/// Writes a file whole or not at all. `-` is standard output; a device or a pipe is written in place.
+pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let buffered = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+        write(&mut out)?;
+        out.flush()
+    };
+    if is_stdout(path) {
+        return to_stdout(buffered).map(drop);
+    }
+    let written = if is_stream(path) {
+        File::options().append(true).open(path).and_then(|mut file| buffered(&mut file))
+    } else {
+        let target = follow_links(path);
+        draft(&target).and_then(|mut draft| {
+            buffered(draft.as_file_mut())?;
+            draft.persist(&target).map(drop).map_err(|failure| failure.error)
+        })
+    };
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Failed(format!("cannot write {path:?}: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// [`write_with`] for text that is already in memory.
+pub fn write_file(path: &Path, text: &str) -> Result<()> {
+    write_with(path, |out| out.write_all(text.as_bytes()))
+}

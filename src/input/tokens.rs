@@ -1,0 +1,77 @@
+//! Splits typed text into numbers, cells and words. All punctuation separates, except where
+//! dropping it would change a number.
+
+use crate::board::{Cell, quoted};
+use crate::error::{Result, bail};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Number(u32),
+    /// Letters and then digits, like `c2`.
+    Cell(Cell),
+    Word(&'a str),
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−')
+}
+
+/// The runs of letters and digits in a line. A dot between digits stays inside its run, and so
+/// does a dash that can only be a minus sign.
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        let start = rest.find(char::is_alphanumeric)?;
+        let (gap, word) = rest.split_at(start);
+        let is_digit_at = |at: usize| word.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        let inside = |at: usize, c: char| {
+            c.is_alphanumeric() || (c == '.' && is_digit_at(0) && is_digit_at(at + 1))
+        };
+        let end = word.char_indices().find(|&(at, c)| !inside(at, c)).map_or(word.len(), |x| x.0);
+        // In "3-4" and "3 - 4" the dash separates; in "3, -4" and "(-4" it is a sign.
+        let before_sign = gap.strip_suffix(is_dash).filter(|before| {
+            let starts_line = before.is_empty() && rest.len() == line.len();
+            is_digit_at(0) && (starts_line || before.ends_with(|c: char| !is_dash(c)))
+        });
+        let found = &rest[before_sign.map_or(start, str::len)..start + end];
+        rest = &word[end..];
+        Some(found)
+    })
+}
+
+/// What a run from [`words`] is.
+pub fn token(word: &str) -> Result<Token<'_>> {
+    let is_numeric = word.chars().all(|c| c.is_ascii_digit() || c == '.' || is_dash(c));
+    if !is_numeric {
+        return Ok(word.parse().map_or(Token::Word(word), Token::Cell));
+    }
+    // A spreadsheet may write 7 as 7.0.
+    let whole = word.split_once('.').filter(|(_, tail)| tail.bytes().all(|digit| digit == b'0'));
+    match whole.map_or(word, |(whole, _)| whole).parse() {
+        Ok(number) => Ok(Token::Number(number)),
+        Err(_) => bail!(
+            Input,
+            "{} cannot be a row, a column or a move's number: those are whole numbers from 0 or 1",
+            quoted(word)
+        ),
+    }
+}
+
+pub fn tokens(line: &str) -> Result<Vec<Token<'_>>> {
+    words(line).map(token).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dash_separates_unless_it_is_a_sign() {
+        for line in ["3-4", "3 - 4", "3–4", "(3,4)", "3--4", "3.0;4.00", "3. 4."] {
+            assert_eq!(tokens(line), Ok(vec![Token::Number(3), Token::Number(4)]), "{line}");
+        }
+        for line in ["3,-4", "3 −4", "-3 4", "3.5", "99999999999"] {
+            assert!(tokens(line).is_err(), "{line}");
+        }
+    }
+}

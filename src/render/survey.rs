@@ -1,0 +1,1 @@
+//! Surveys as text, CSV, SVG and HTML.
