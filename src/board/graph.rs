@@ -57,15 +57,20 @@ fn ride_length(board: &Board, (rows, cols): (i32, i32)) -> u64 {
     to_edge.unwrap_or(period - 1)
 }
 
+/// At least the number of moves on the board. Refuses a number past the limit.
+pub fn move_bound(piece: &Piece, board: &Board) -> Result<u64> {
+    let moves = arc_bound(piece, board).div_ceil(2);
+    ensure!(
+        moves <= MAX_MOVES,
+        Input,
+        "the {piece} has about {moves} moves on {board}, and the limit is {MAX_MOVES}: choose a smaller board"
+    );
+    Ok(moves)
+}
+
 impl MoveGraph {
     pub fn new(piece: &Piece, board: &Board, squares: Squares) -> Result<Self> {
-        let arcs = arc_bound(piece, board);
-        ensure!(
-            arcs / 2 <= MAX_MOVES,
-            Input,
-            "the {piece} has about {} moves on {board}, and the limit is {MAX_MOVES}: choose a smaller board",
-            arcs / 2
-        );
+        let arcs = 2 * move_bound(piece, board)?;
         let mut cells = Vec::with_capacity(board.cell_count());
         cells.extend(board.cells().filter(|&cell| squares.include(cell)));
         let mut vertex_at = vec![ABSENT; board.area()];
@@ -127,6 +132,29 @@ impl MoveGraph {
     pub fn neighbours(&self, vertex: u32) -> &[u32] {
         &self.neighbours
             [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+    }
+
+    /// A colour for each vertex such that every move changes it, if there is one. The first vertex
+    /// of each component is `false`.
+    pub fn two_colouring(&self) -> Option<Vec<bool>> {
+        let mut colours = vec![None; self.cells.len()];
+        let mut queue = std::collections::VecDeque::new();
+        for start in 0..self.vertex_count() {
+            if colours[start as usize].is_none() {
+                colours[start as usize] = Some(false);
+                queue.push_back((start, false));
+            }
+            while let Some((vertex, colour)) = queue.pop_front() {
+                for &other in self.neighbours(vertex) {
+                    match colours[other as usize].replace(!colour) {
+                        None => queue.push_back((other, !colour)),
+                        Some(same) if same == colour => return None,
+                        Some(_) => {}
+                    }
+                }
+            }
+        }
+        colours.into_iter().collect()
     }
 
     /// Each move once, as `(lower, higher)`, in sorted order.

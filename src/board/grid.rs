@@ -153,6 +153,25 @@ impl Board {
             .filter(|&cell| self.contains(cell))
     }
 
+    /// The size, the joined edges and the holes, in words.
+    pub(crate) fn description(&self) -> String {
+        let shape = match self.wrap {
+            None => "",
+            Some(Wrap::Files) => " (files wrapped)",
+            Some(Wrap::Ranks) => " (ranks wrapped)",
+            Some(Wrap::Both) => " (torus)",
+        };
+        let holes = match self.holes.len() {
+            0 => String::new(),
+            1..=6 => self
+                .holes
+                .iter()
+                .fold(" without".to_string(), |text, hole| format!("{text} {hole}")),
+            many => format!(" with {many} holes"),
+        };
+        format!("{self}{shape}{holes}")
+    }
+
     pub(crate) fn holes(&self) -> &[Cell] {
         &self.holes
     }

@@ -4,12 +4,14 @@ mod cell;
 mod graph;
 mod grid;
 mod piece;
+mod segment;
 mod symmetry;
 
 pub use cell::{Cell, file_name};
-pub use graph::MoveGraph;
+pub use graph::{MoveGraph, move_bound};
 pub use grid::{Board, Squares, Wrap};
 pub use piece::Piece;
+pub use segment::segments_cross;
 pub use symmetry::{Symmetry, Transform};
 
 /// At most 40 characters of what a user typed, in quotes and safe to print.

@@ -4,3 +4,4 @@
 //! the numbering of its variables and rows is part of the proof format.
 
 pub mod place;
+pub mod tour;

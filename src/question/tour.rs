@@ -1,5 +1,7 @@
 //! The tour question.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, MoveGraph, Piece, Squares, Symmetry, Transform};
@@ -142,5 +144,35 @@ impl TourQuestion {
             );
         }
         Ok(())
+    }
+}
+
+/// The thing asked for, such as "Closed tour of 8x8 by the knight, with half-turn symmetry".
+impl fmt::Display for TourQuestion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match (self.longest, self.closed) {
+            (false, false) => "Open tour of",
+            (false, true) => "Closed tour of",
+            (true, false) => "Path on",
+            (true, true) => "Circuit on",
+        };
+        let squares = match self.toured_squares() {
+            Squares::Dark => "the dark squares of ",
+            Squares::Light => "the light squares of ",
+            Squares::All => "",
+        };
+        let leaper = if self.piece.to_string().starts_with(|c: char| c.is_ascii_digit()) {
+            " leaper"
+        } else {
+            ""
+        };
+        write!(f, "{kind} {squares}{} by the {}{leaper}", self.board.description(), self.piece)?;
+        let conditions = [
+            self.from.map(|cell| format!("from {cell}")),
+            self.to.map(|cell| format!("to {cell}")),
+            self.symmetry.map(|symmetry| format!("with {symmetry} symmetry")),
+            self.uncrossed.then(|| "uncrossed".to_string()),
+        ];
+        conditions.iter().flatten().try_for_each(|condition| write!(f, ", {condition}"))
     }
 }

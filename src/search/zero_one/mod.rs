@@ -12,10 +12,10 @@ mod simplex;
 mod sum;
 
 pub use branch::BranchAndCut;
-pub use ledger::Ledger;
+pub use ledger::{Contradiction, Ledger};
 pub use resolve::Resolver;
 
-use crate::cnf::{Assignment, Row};
+use crate::cnf::{Assignment, Lit, Row};
 use crate::proof::Step;
 
 /// How a search ended.
@@ -37,6 +37,13 @@ pub trait LazyRows {
     fn repair(&mut self, _point: &[f64]) -> Option<Assignment> {
         None
     }
+}
+
+/// A solution as a point, over so many variables.
+pub fn as_point(solution: &Assignment, variables: u32) -> Vec<f64> {
+    (0..=variables as Lit)
+        .map(|variable| f64::from(variable > 0 && solution.holds(variable)))
+        .collect()
 }
 
 /// For a system that is the whole question.

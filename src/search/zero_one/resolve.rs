@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::ledger::Contradiction;
-use super::{Decision, LazyRows, Ledger};
+use super::{Decision, LazyRows, Ledger, as_point};
 use crate::cnf::{ClauseSink, Formula, Lit};
 use crate::error::{Result, bail};
 use crate::proof::Step;
@@ -40,7 +40,6 @@ impl<'a> Resolver<'a> {
         conflicts: Option<u64>,
         run: &Run,
     ) -> Result<Decision> {
-        let variables = self.ledger.system().variables as Lit;
         for _ in 0..conflicts.map_or(u64::MAX, |conflicts| conflicts.div_ceil(CONFLICTS_PER_MODEL))
         {
             run.check()?;
@@ -49,9 +48,7 @@ impl<'a> Resolver<'a> {
                 Outcome::Unsatisfiable => return self.certify(run).map(Decision::Refuted),
                 Outcome::Undecided => break,
             };
-            let point: Vec<f64> = (0..=variables)
-                .map(|variable| f64::from(variable > 0 && model.holds(variable)))
-                .collect();
+            let point = as_point(&model, self.ledger.system().variables);
             let violated = lazy.separate(&point);
             if violated.is_empty() {
                 return Ok(Decision::Solution(model));
