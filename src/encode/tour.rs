@@ -156,24 +156,20 @@ fn add_distances(
     }
 }
 
-/// What each of the model's variables means.
+/// What the model's variables mean. One that a symmetry shares is listed for each meaning.
 pub fn variable_names(model: &TourModel) -> Vec<(Lit, String)> {
-    let mut names = vec![Vec::new(); model.system.variables as usize];
     let cell = |vertex| model.graph.cell(vertex);
-    for (u, v, variable) in model.edges() {
-        let name = if Some(v) == model.hub() {
+    let edge_name = |u, v| {
+        if Some(v) == model.hub() {
             format!("end {}", cell(u))
         } else {
-            format!("move {}-{}", cell(u), cell(v))
-        };
-        names[variable as usize - 1].push(name);
-    }
-    for vertex in 0..model.graph.vertex_count() {
-        if let Some(skip) = model.skip(vertex) {
-            names[skip as usize - 1].push(format!("skip {}", cell(vertex)));
+            format!("move {} {}", cell(u), cell(v))
         }
-    }
-    (1..).zip(names.into_iter().map(|names| names.join(", "))).collect()
+    };
+    let edges = model.edges().map(|(u, v, variable)| (variable, edge_name(u, v)));
+    let skips = (0..model.graph.vertex_count())
+        .filter_map(|vertex| Some((model.skip(vertex)?, format!("skip {}", cell(vertex)))));
+    edges.chain(skips).collect()
 }
 
 /// The vertices of the cycle that a solution chooses through the hub, or through its first vertex.
