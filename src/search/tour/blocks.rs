@@ -53,7 +53,8 @@ impl DoubleCover {
             }
             if !factor.fill(copy, &mut random) {
                 let left = factor.outer_vertices();
-                let right = left.iter().flat_map(|&copy| self.successors(&factor, copy));
+                let follows = self.alternating(&factor);
+                let right = left.iter().flat_map(|&copy| self.successors(&follows, copy));
                 shortages.push(self.weights(left.iter().copied().chain(right).collect()));
                 if shortages.len() == SHORTAGES_COMPARED {
                     break;
@@ -64,12 +65,17 @@ impl DoubleCover {
     }
 
     /// Where an alternating trail goes next: by an unused edge from the left, a used one from the right.
-    fn successors<'a>(&'a self, factor: &'a Factor, copy: u32) -> impl Iterator<Item = u32> + 'a {
-        self.graph
-            .neighbours(copy)
-            .iter()
-            .copied()
-            .filter(move |&other| factor.uses(copy, other) != (copy < self.half))
+    fn alternating<'a>(&self, factor: &'a Factor) -> impl Fn(u32, u32) -> bool + 'a {
+        let half = self.half;
+        move |copy, other| factor.uses(copy, other) != (copy < half)
+    }
+
+    fn successors<'a>(
+        &'a self,
+        follows: &'a impl Fn(u32, u32) -> bool,
+        copy: u32,
+    ) -> impl Iterator<Item = u32> + 'a {
+        self.graph.neighbours(copy).iter().copied().filter(move |&other| follows(copy, other))
     }
 
     fn weights(&self, mut copies: Vec<u32>) -> Weights {
@@ -83,14 +89,25 @@ impl DoubleCover {
             .collect()
     }
 
+    /// The weights of the sets in which every move of a left copy, used or not, stays inside: cells
+    /// A whose moves all lead to as many cells B. The smallest first.
+    pub fn letterings(&self, factor: &Factor) -> Vec<Weights> {
+        let follows = |copy: u32, other: u32| copy < self.half || factor.uses(copy, other);
+        self.blocks(&follows, true)
+    }
+
     /// The weights of the strong components that some trail enters. Each is tight once those before
     /// it have been applied. With `innermost`, only those that no trail leaves, the smallest first.
     pub fn tight_blocks(&self, factor: &Factor, innermost: bool) -> Vec<Weights> {
-        let (blocks, block_of) = self.strong_components(factor);
+        self.blocks(&self.alternating(factor), innermost)
+    }
+
+    fn blocks(&self, follows: &impl Fn(u32, u32) -> bool, innermost: bool) -> Vec<Weights> {
+        let (blocks, block_of) = self.strong_components(follows);
         let (mut entered, mut left) = (vec![false; blocks.len()], vec![false; blocks.len()]);
         for copy in 0..2 * self.half {
             for other in self
-                .successors(factor, copy)
+                .successors(follows, copy)
                 .filter(|&other| block_of[other as usize] != block_of[copy as usize])
             {
                 left[block_of[copy as usize] as usize] = true;
@@ -109,7 +126,7 @@ impl DoubleCover {
     }
 
     /// Tarjan's algorithm. A component comes after all those that it leads to.
-    fn strong_components(&self, factor: &Factor) -> (Vec<Vec<u32>>, Vec<u32>) {
+    fn strong_components(&self, follows: &impl Fn(u32, u32) -> bool) -> (Vec<Vec<u32>>, Vec<u32>) {
         let copies = 2 * self.half as usize;
         let (mut place, mut block_of) = (vec![UNSEEN; copies], vec![UNSEEN; copies]);
         let (mut blocks, mut open, mut path) = (Vec::new(), Vec::new(), Vec::new());
@@ -118,7 +135,7 @@ impl DoubleCover {
             loop {
                 if let Some(copy) = entering.take() {
                     place[copy as usize] = open.len() as u32;
-                    path.push((copy, open.len() as u32, self.successors(factor, copy)));
+                    path.push((copy, open.len() as u32, self.successors(follows, copy)));
                     open.push(copy);
                 }
                 let Some((copy, lowest, successors)) = path.last_mut() else { break };

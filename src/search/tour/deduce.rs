@@ -12,7 +12,7 @@ use crate::run::Run;
 use crate::search::zero_one::{Contradiction, Ledger};
 
 /// A proof by forced moves that is longer than this gives way to a single count, if there is one.
-const SHORT_PROOF: usize = 6;
+const SHORT_PROOF: usize = 4;
 /// Rounds in which only the innermost blocks are used, since those make the shortest proofs.
 const CAREFUL_ROUNDS: usize = 6;
 
@@ -23,14 +23,23 @@ pub fn deduce(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Optio
     let Err(contradiction) = deduce_all(model, ledger, run)? else { return Ok(None) };
     let steps = ledger.close(contradiction);
     if steps.as_ref().is_some_and(|steps| steps.len() > SHORT_PROOF) {
-        // Closing has unwound the ledger, so this count stands on the bare board.
-        if let Err(weights) = DoubleCover::new(model, ledger).fill(run)?
-            && let Some(contradiction) = ledger.refute(&weights)
-        {
+        // Closing has unwound the ledger, so this stands on the bare board.
+        if let Err(contradiction) = single_count(model, ledger, run)? {
             return Ok(ledger.close(contradiction));
         }
     }
     Ok(steps)
+}
+
+/// A shortage of moves, or letters A and B that could only form a circuit of their own.
+fn single_count(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Deduced> {
+    let cover = DoubleCover::new(model, ledger);
+    let proposals =
+        cover.fill(run)?.map_or_else(|shortage| vec![shortage], |factor| cover.letterings(&factor));
+    let mut first = proposals.into_iter().take(1);
+    Ok(first.try_for_each(|weights| {
+        ledger.force(weights).and_then(|_| require_connected(model, ledger))
+    }))
 }
 
 fn deduce_all(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Deduced> {

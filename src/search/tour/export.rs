@@ -15,6 +15,9 @@ use crate::question::TourQuestion;
 use crate::run::{Method, Run};
 use crate::search::zero_one::Ledger;
 
+/// A solver can find for itself a contradiction that sums at most so many rows.
+const RESOLVABLE_ROWS: usize = 24;
+
 pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
     let graph = question.graph()?;
     let mut export = Export {
@@ -62,7 +65,8 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
     Ok(export)
 }
 
-/// The units that counting finds; or, where it refutes the question, the lemmas of its proof.
+/// The units that counting finds; or, where it refutes the question, the lemmas of its proof,
+/// and two clashing units if the last count is too large to leave to resolution.
 fn implied_clauses(model: &TourModel, run: &Run) -> Result<Vec<Vec<Lit>>> {
     let mut ledger = Ledger::new(&model.system);
     let Some(steps) = deduce(model, &mut ledger, run)? else {
@@ -75,6 +79,12 @@ fn implied_clauses(model: &TourModel, run: &Run) -> Result<Vec<Vec<Lit>>> {
                 .extend(model.cut(&vertices, inside, outside).ok().and_then(|row| row.clause())),
             Step::Force { literals, .. } => {
                 clauses.extend(literals.into_iter().map(|literal| vec![literal]))
+            }
+            Step::Refute { weights }
+                if weights.iter().map(|group| group.1.len()).sum::<usize>() > RESOLVABLE_ROWS
+                    && model.system.variables > 0 =>
+            {
+                clauses.extend([vec![1], vec![-1]]);
             }
             _ => {}
         }

@@ -18,6 +18,8 @@ struct Count {
     needed: i64,
     /// The edges with a positive score that are not ruled out, and their total.
     gains: (Vec<Lit>, i64),
+    /// The open edges with a negative score.
+    drags: Vec<Lit>,
     /// The forced edges with a negative score, and their total as a positive number.
     losses: (Vec<Lit>, i64),
 }
@@ -59,6 +61,8 @@ impl Story<'_> {
                 let side = if score > 0 { &mut count.gains } else { &mut count.losses };
                 side.0.push(edge);
                 side.1 += score.abs();
+            } else if score < 0 && self.values[edge as usize].is_none() {
+                count.drags.push(edge);
             }
         }
         (count.cuts.len() <= MOST_CUTS).then_some(count)
@@ -139,6 +143,9 @@ impl Story<'_> {
             0 => ("light", "dark", String::new()),
             _ => ("A", "B", self.lettered_figure(count, "every move joins an A to a B.", &[])),
         };
+        if count.spare() == 0 {
+            count.drags.iter().for_each(|&edge| self.fix(-edge));
+        }
         let outcome = match (self.model.hub(), more - more.min(fewer)) {
             (None, _) => "A closed tour needs as many of each.".to_string(),
             (_, 2..) => "In an open tour their numbers differ by at most one.".to_string(),
@@ -182,20 +189,28 @@ impl Story<'_> {
                 count.gains.1
             );
         }
-        text += &format!(". The {} marked B can take only {room}", counted(b, "cell"));
+        text += &format!(". The {} marked B can take {room}", counted(b, "cell"));
         if !count.losses.0.is_empty() {
             text += &format!(
-                ", and {} use up {} more",
+                ", of which {} use up {}",
                 self.edge_names(&count.losses.0),
                 count.losses.1
             );
         }
         text += &match count.spare() {
             ..0 => format!(". That is {} too few.", -count.spare()),
-            0 => format!(
-                ". Nothing is to spare, so no B has another move. That {}.",
-                self.consequences(literals)
-            ),
+            0 => {
+                let settled =
+                    count.drags.iter().map(|&edge| -edge).chain(count.gains.0.iter().copied());
+                settled.for_each(|literal| self.fix(literal));
+                let exceptions =
+                    if count.gains.0.is_empty() { "" } else { "each exception is used, " };
+                let ends = if count.hub < 0 { "both ends are on As, " } else { "" };
+                format!(
+                    ". Nothing is to spare, so {exceptions}{ends}{}the Bs have no further moves but to As.",
+                    if exceptions.len() + ends.len() > 0 { "and " } else { "" }
+                )
+            }
             spare => format!(". Only {spare} is to spare, which {}.", self.consequences(literals)),
         };
         (

@@ -162,8 +162,9 @@ impl Story<'_> {
     }
 
     fn fix(&mut self, literal: Lit) {
-        self.values[literal.unsigned_abs() as usize] = Some(literal > 0);
-        self.fixed.push(literal);
+        if self.values[literal.unsigned_abs() as usize].replace(literal > 0).is_none() {
+            self.fixed.push(literal);
+        }
     }
 
     /// Adds a figure, if the board is small enough, and returns the words that point to it.
