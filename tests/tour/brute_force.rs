@@ -31,13 +31,21 @@ fn cross((a, b): Move, (c, d): Move) -> bool {
         return wedge(first, offset) == 0 && a.min(b).max(c.min(d)) < a.max(b).min(c.max(d));
     }
     let along = [wedge(offset, second), wedge(offset, first)].map(|part| part * scale.signum());
-    along.iter().all(|part| (0..=scale.abs()).contains(part)) && along.iter().any(|part| (1..scale.abs()).contains(part))
+    along.iter().all(|part| (0..=scale.abs()).contains(part))
+        && along.iter().any(|part| (1..scale.abs()).contains(part))
 }
 
 impl Case {
     fn is_move(&self, a: Place, b: Place) -> bool {
-        let fits = |step: i64, gap: i64, side: i64, wraps: bool| [step, -step].iter().any(|step| if wraps { (step - gap) % side == 0 } else { *step == gap });
-        let reaches = |rows, cols| fits(rows, b.0 - a.0, self.rows, self.wrap_ranks) && fits(cols, b.1 - a.1, self.cols, self.wrap_files);
+        let fits = |step: i64, gap: i64, side: i64, wraps: bool| {
+            [step, -step]
+                .iter()
+                .any(|step| if wraps { (step - gap) % side == 0 } else { *step == gap })
+        };
+        let reaches = |rows, cols| {
+            fits(rows, b.0 - a.0, self.rows, self.wrap_ranks)
+                && fits(cols, b.1 - a.1, self.cols, self.wrap_files)
+        };
         a != b && self.leaps.iter().any(|&(p, q)| reaches(p, q) || reaches(q, p))
     }
 
@@ -66,25 +74,36 @@ impl Case {
 
     fn accepts(&self, path: &[Place]) -> bool {
         let (first, last) = (path[0], path[path.len() - 1]);
-        if (!self.longest && path.len() < self.cells.len()) || (self.closed && (path.len() < 3 || !self.is_move(last, first))) {
+        if (!self.longest && path.len() < self.cells.len())
+            || (self.closed && (path.len() < 3 || !self.is_move(last, first)))
+        {
             return false;
         }
         let moves = self.moves(path);
         let image_moves = |&(a, b): &Move| self.images(a).into_iter().zip(self.images(b));
         let keeps_direction = || image_moves(&moves[0]).all(|image| moves.contains(&image));
-        self.named.iter().all(|cell| if self.closed { path.contains(cell) } else { [first, last].contains(cell) })
-            && self.images(first).iter().all(|cell| path.contains(cell))
-            && moves.iter().flat_map(image_moves).all(|(a, b)| moves.contains(&(a, b)) || moves.contains(&(b, a)))
+        self.named.iter().all(|cell| {
+            if self.closed { path.contains(cell) } else { [first, last].contains(cell) }
+        }) && self.images(first).iter().all(|cell| path.contains(cell))
+            && moves
+                .iter()
+                .flat_map(image_moves)
+                .all(|(a, b)| moves.contains(&(a, b)) || moves.contains(&(b, a)))
             && (self.symmetry != Some("eulerian") || keeps_direction())
             && (self.symmetry != Some("bergholtian") || !keeps_direction())
-            && !(self.uncrossed && (0..moves.len()).any(|i| (0..i).any(|j| cross(moves[i], moves[j]))))
+            && !(self.uncrossed
+                && (0..moves.len()).any(|i| (0..i).any(|j| cross(moves[i], moves[j]))))
     }
 
     fn extend(&self, path: &mut Vec<Place>, found: &mut BTreeSet<(usize, Vec<Move>)>) {
         if found.last().is_none_or(|best| best.0 <= path.len()) && self.accepts(path) {
-            let mut moves: Vec<Move> = self.moves(path).into_iter().map(|(a, b)| (a.min(b), a.max(b))).collect();
+            let mut moves: Vec<Move> =
+                self.moves(path).into_iter().map(|(a, b)| (a.min(b), a.max(b))).collect();
             moves.sort_unstable();
-            found.insert((path.len(), if moves.is_empty() { vec![(path[0], path[0])] } else { moves }));
+            found.insert((
+                path.len(),
+                if moves.is_empty() { vec![(path[0], path[0])] } else { moves },
+            ));
         }
         for &next in &self.cells {
             if !path.contains(&next) && self.is_move(path[path.len() - 1], next) {
@@ -97,7 +116,10 @@ impl Case {
 
     /// The mean number of moves from a cell.
     pub fn density(&self) -> f64 {
-        let moves = self.cells.iter().flat_map(|&a| self.cells.iter().filter(move |&&b| self.is_move(a, b)));
+        let moves = self
+            .cells
+            .iter()
+            .flat_map(|&a| self.cells.iter().filter(move |&&b| self.is_move(a, b)));
         moves.count() as f64 / self.cells.len() as f64
     }
 

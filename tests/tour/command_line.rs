@@ -7,10 +7,16 @@ fn a_tour_is_drawn_as_a_numbered_board_and_a_list_of_moves() {
     let text = run("tour zebra 5x16 --from a1").expect_status(0).stdout;
     assert!(text.starts_with("Open tour of 5x16 by the zebra, from a1: yes"), "{text}");
     let ranks = text.lines().filter(|line| line.starts_with(['1', '2', '3', '4', '5']));
-    let mut numbers: Vec<u32> = ranks.flat_map(|line| line.split_whitespace().skip(1)).map(|word| word.parse().unwrap()).collect();
+    let mut numbers: Vec<u32> = ranks
+        .flat_map(|line| line.split_whitespace().skip(1))
+        .map(|word| word.parse().unwrap())
+        .collect();
     numbers.sort_unstable();
     assert_eq!(numbers, (1..=80).collect::<Vec<_>>());
-    assert!(text.lines().any(|line| line.starts_with("a1 ") && line.split(' ').count() == 80), "{text}");
+    assert!(
+        text.lines().any(|line| line.starts_with("a1 ") && line.split(' ').count() == 80),
+        "{text}"
+    );
 }
 
 #[test]
@@ -29,7 +35,11 @@ fn each_no_gives_the_simplest_reason() {
         ("knight 4 --closed --method sat", "sat", "only a search proof"),
     ] {
         let answer = json(&format!("tour {question}"));
-        assert_eq!((&answer["answer"], &answer["checked"]), (&"no".into(), &true.into()), "{question}");
+        assert_eq!(
+            (&answer["answer"], &answer["checked"]),
+            (&"no".into(), &true.into()),
+            "{question}"
+        );
         assert_eq!(answer["reason"]["kind"], kind, "{question}");
         assert!(answer["reason"]["text"].as_str().unwrap().contains(words), "{answer}");
     }
@@ -37,9 +47,14 @@ fn each_no_gives_the_simplest_reason() {
 
 #[test]
 fn a_limit_is_unknown_or_a_gap_and_never_no() {
-    let answer = run("tour knight 15 --closed --method sat --timeout 0.2 --json").expect_status(3).json();
-    assert_eq!((&answer["answer"], &answer["reason"]["kind"]), (&"unknown".into(), &"timeout".into()));
-    let answer = run("tour knight 14 --longest --uncrossed --timeout 0.5 --json").expect_status(3).json();
+    let answer =
+        run("tour knight 15 --closed --method sat --timeout 0.2 --json").expect_status(3).json();
+    assert_eq!(
+        (&answer["answer"], &answer["reason"]["kind"]),
+        (&"unknown".into(), &"timeout".into())
+    );
+    let answer =
+        run("tour knight 14 --longest --uncrossed --timeout 0.5 --json").expect_status(3).json();
     assert_eq!((&answer["answer"], &answer["optimal"]), (&"yes".into(), &false.into()));
     assert!(answer["size"].as_u64().unwrap() < answer["bound"].as_u64().unwrap());
     let answer = run("tour knight 2000 --memory 10M --json").expect_status(3).json();

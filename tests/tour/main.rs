@@ -18,5 +18,6 @@ fn question(piece: &str, board: &str, closed: bool) -> TourQuestion {
 }
 
 fn solve(question: &TourQuestion) -> Answer {
-    boardsat::solve(&question.clone().into(), &Options::default()).unwrap_or_else(|error| panic!("{question}: {error}"))
+    boardsat::solve(&question.clone().into(), &Options::default())
+        .unwrap_or_else(|error| panic!("{question}: {error}"))
 }
