@@ -2,11 +2,13 @@
 """Ask thousands of random tour questions, and list those that are slow or undecided.
 
 Boards are drawn near the size at which a leaper's tours begin, where the hard cases are.
+Times are the processor time of the whole process, which uses one thread for these questions.
 """
 
 import argparse
 import json
 import math
+import os
 import random
 import subprocess
 import sys
@@ -103,13 +105,16 @@ FAMILIES: dict[str, Callable[[random.Random], Question]] = {
 
 def ask(program: str, question: Question, timeout: float) -> tuple[str, float]:
     command = [program, "tour", *question, "--json", "--timeout", str(timeout)]
+    before = os.times()
     done = subprocess.run(command, capture_output=True, text=True, check=False)
+    after = os.times()
     if done.returncode not in (0, 3):
         sys.exit(f"{command} failed: {done.stderr}")
     answer = json.loads(done.stdout)
     if answer["answer"] != "unknown" and not answer["checked"]:
         sys.exit(f"{command} gave an unchecked answer")
-    return answer["answer"], answer["seconds"]
+    user = after.children_user - before.children_user
+    return answer["answer"], user + after.children_system - before.children_system
 
 
 def main() -> None:

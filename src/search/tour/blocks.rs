@@ -7,6 +7,7 @@
 //! inequality that the factor meets with nothing to spare, or fails if a left copy is not full.
 
 use super::find::{Factor, Graph};
+use crate::cnf::Lit;
 use crate::error::Result;
 use crate::model::tour::TourModel;
 use crate::run::Run;
@@ -27,22 +28,27 @@ pub struct DoubleCover {
 impl DoubleCover {
     /// The cover of the edges that the ledger has not ruled out.
     pub fn new(model: &TourModel, ledger: &Ledger) -> Self {
-        let half = model.vertex_count();
+        Self::of_first(model.vertex_count(), model, ledger)
+    }
+
+    /// The same without the hub, as if the tour had to be closed.
+    pub fn of_cells(model: &TourModel, ledger: &Ledger) -> Self {
+        Self::of_first(model.graph.vertex_count(), model, ledger)
+    }
+
+    fn of_first(half: u32, model: &TourModel, ledger: &Ledger) -> Self {
         let free = |copy: u32| {
             let across = if copy < half { half } else { 0 };
-            model
-                .links(copy % half)
-                .iter()
-                .filter(|link| ledger.value(link.1).is_none())
-                .map(move |link| link.0 + across)
+            let is_free = move |link: &&(u32, Lit)| link.0 < half && ledger.value(link.1).is_none();
+            model.links(copy % half).iter().filter(is_free).map(move |link| link.0 + across)
         };
-        let used = model.edges().filter(|edge| ledger.value(edge.2) == Some(true));
+        let used = model.edges().filter(|edge| edge.1 < half && ledger.value(edge.2) == Some(true));
         let pinned = used.flat_map(|(u, v, _)| [(u, half + v), (v, half + u)]).collect();
         Self { graph: Graph::new(2 * half, free, pinned), half }
     }
 
-    /// A full factor, or the weights of a small set that shows that there is none.
-    pub fn fill(&self, run: &Run) -> Result<std::result::Result<Factor<'_>, Weights>> {
+    /// A factor that is full if it can be; and if not, the weights of a small set that shows why.
+    pub fn fill(&self, run: &Run) -> Result<(Factor<'_>, Option<Weights>)> {
         let (mut factor, mut random) = (Factor::new(&self.graph), run.random(0));
         let mut shortages = Vec::new();
         for (count, copy) in
@@ -61,7 +67,7 @@ impl DoubleCover {
                 }
             }
         }
-        Ok(shortages.into_iter().min_by_key(Vec::len).map_or(Ok(factor), Err))
+        Ok((factor, shortages.into_iter().min_by_key(Vec::len)))
     }
 
     /// Where an alternating trail goes next: by an unused edge from the left, a used one from the right.
@@ -93,7 +99,9 @@ impl DoubleCover {
     /// A whose moves all lead to as many cells B. The smallest first.
     pub fn letterings(&self, factor: &Factor) -> Vec<Weights> {
         let follows = |copy: u32, other: u32| copy < self.half || factor.uses(copy, other);
-        self.blocks(&follows, true)
+        let mut letterings = self.blocks(&follows, true);
+        letterings.retain(|weights| weights.iter().map(|weight| weight.1).sum::<i64>() >= 0);
+        letterings
     }
 
     /// The weights of the strong components that some trail enters. Each is tight once those before

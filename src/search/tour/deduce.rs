@@ -16,6 +16,9 @@ const SHORT_PROOF: usize = 4;
 /// Rounds in which only the innermost blocks are used, since those make the shortest proofs.
 const CAREFUL_ROUNDS: usize = 6;
 
+/// Letterings, and other parts, that one count of parts may use.
+const MOST_LETTERINGS: usize = 8;
+
 type Deduced<T = ()> = std::result::Result<T, Contradiction>;
 
 /// Fixes what counting can. Returns the proof if that leaves no tour.
@@ -34,12 +37,11 @@ pub fn deduce(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Optio
 /// A shortage of moves, or letters A and B that could only form a circuit of their own.
 fn single_count(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Deduced> {
     let cover = DoubleCover::new(model, ledger);
-    let proposals =
-        cover.fill(run)?.map_or_else(|shortage| vec![shortage], |factor| cover.letterings(&factor));
-    let mut first = proposals.into_iter().take(1);
-    Ok(first.try_for_each(|weights| {
-        ledger.force(weights).and_then(|_| require_connected(model, ledger))
-    }))
+    let (factor, shortage) = cover.fill(run)?;
+    let Some(weights) = shortage.or_else(|| cover.letterings(&factor).into_iter().next()) else {
+        return Ok(Ok(()));
+    };
+    Ok(ledger.force(weights).and_then(|_| require_connected(model, ledger)))
 }
 
 fn deduce_all(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Deduced> {
@@ -48,18 +50,48 @@ fn deduce_all(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Deduc
     }
     for round in 0.. {
         run.check()?;
-        let cover = DoubleCover::new(model, ledger);
-        let proposals = match cover.fill(run)? {
-            Ok(factor) => cover.tight_blocks(&factor, round < CAREFUL_ROUNDS),
-            Err(shortage) => vec![shortage],
-        };
-        match apply(model, ledger, proposals, round < CAREFUL_ROUNDS) {
+        let (cover, is_careful) = (DoubleCover::new(model, ledger), round < CAREFUL_ROUNDS);
+        let (factor, shortage) = cover.fill(run)?;
+        let proposals = shortage
+            .map_or_else(|| cover.tight_blocks(&factor, is_careful), |weights| vec![weights]);
+        let mut progress = apply(model, ledger, proposals, is_careful);
+        if matches!(progress, Ok(false)) && model.hub().is_some() {
+            let proposals = count_parts(model, ledger, run)?;
+            progress = apply(model, ledger, proposals, true);
+        }
+        match progress {
             Ok(true) => {}
             Ok(false) => break,
             Err(contradiction) => return Ok(Err(contradiction)),
         }
     }
     Ok(Ok(()))
+}
+
+/// For open tours, whose ends give a lettering some slack. Taking out the cells B leaves each A on
+/// its own, and perhaps other parts; but a path falls into at most one piece more than there are Bs.
+fn count_parts(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Vec<Vec<(u32, i64)>>> {
+    let cover = DoubleCover::of_cells(model, ledger);
+    let mut letters = vec![0; model.graph.vertex_count() as usize];
+    let mut weights = Vec::new();
+    let mut proposals = Vec::new();
+    for lettering in cover.letterings(&cover.fill(run)?.0).into_iter().take(MOST_LETTERINGS) {
+        if lettering.iter().any(|&(vertex, _)| letters[vertex as usize] != 0) {
+            continue;
+        }
+        lettering.iter().for_each(|&(vertex, weight)| letters[vertex as usize] = weight);
+        weights.extend(lettering);
+        let parts = components(model, ledger, |vertex| letters[vertex as usize] == 0);
+        let cuts = parts
+            .into_iter()
+            .take(MOST_LETTERINGS)
+            .filter_map(|members| cut_lemma(model, members, |_| 0.0));
+        let cuts: Vec<_> = cuts.map(|(step, row)| (ledger.add_lemma(step, row), 1)).collect();
+        proposals.push(
+            weights.iter().copied().chain(cuts).chain(model.hub().map(|hub| (hub, -1))).collect(),
+        );
+    }
+    Ok(proposals)
 }
 
 fn first_arguments(model: &TourModel, ledger: &mut Ledger) -> Deduced {
@@ -121,9 +153,9 @@ fn count_colours(model: &TourModel, ledger: &mut Ledger) -> Deduced {
     Ok(())
 }
 
-/// The sets of cells that the moves not yet ruled out hold together, the smallest first.
-fn components(model: &TourModel, ledger: &Ledger) -> Vec<Vec<u32>> {
-    let mut seen = vec![false; model.graph.vertex_count() as usize];
+/// The sets of `kept` cells that the moves not yet ruled out hold together, the smallest first.
+fn components(model: &TourModel, ledger: &Ledger, kept: impl Fn(u32) -> bool) -> Vec<Vec<u32>> {
+    let mut seen: Vec<bool> = (0..model.graph.vertex_count()).map(|vertex| !kept(vertex)).collect();
     let mut components = Vec::new();
     for start in 0..model.graph.vertex_count() {
         if std::mem::replace(&mut seen[start as usize], true) {
@@ -147,7 +179,7 @@ fn components(model: &TourModel, ledger: &Ledger) -> Vec<Vec<u32>> {
 
 /// With two components, a closed tour cannot leave either, and an open one needs both ends in each.
 fn require_connected(model: &TourModel, ledger: &mut Ledger) -> Deduced {
-    let components = components(model, ledger);
+    let components = components(model, ledger, |_| true);
     if components.len() < 2 {
         return Ok(());
     }

@@ -34,6 +34,10 @@ impl Count {
     }
 }
 
+fn letter(weight: i64) -> String {
+    if weight > 0 { "A" } else { "B" }.to_string()
+}
+
 impl Story<'_> {
     fn count(&self, weights: &Weights) -> Option<Count> {
         let (mut count, mut scores) = (Count::default(), BTreeMap::<Lit, i64>::new());
@@ -82,6 +86,8 @@ impl Story<'_> {
             && literals.is_empty()
         {
             self.separate_parts(&count)
+        } else if let Some(parts) = self.too_many_parts(&count, literals) {
+            parts
         } else if is_lettered && self.is_colouring(&count) {
             self.colours(&count, literals)
         } else if is_lettered {
@@ -112,6 +118,48 @@ impl Story<'_> {
         ("disconnected", format!("{opening} joins the {set} to the rest of the board{figure}."))
     }
 
+    /// Where the sum says that taking out the Bs leaves more parts than a tour can join.
+    fn too_many_parts(
+        &mut self,
+        count: &Count,
+        literals: &[Lit],
+    ) -> Option<(&'static str, String)> {
+        let mut labels: BTreeMap<u32, String> =
+            count.cells.iter().map(|&(vertex, weight)| (vertex, letter(weight))).collect();
+        let mut is_plain = literals.is_empty()
+            && count.gains.0.is_empty()
+            && count.losses.0.is_empty()
+            && !count.cuts.is_empty();
+        for (&(cut, weight), name) in count.cuts.iter().zip('C'..) {
+            is_plain &= weight == 1
+                && self.cuts[cut]
+                    .0
+                    .iter()
+                    .all(|&vertex| labels.insert(vertex, name.to_string()).is_none());
+        }
+        let ends = usize::from(self.model.hub().is_some());
+        if !is_plain
+            || count.hub != -(ends as i64)
+            || count.cells.iter().any(|cell| cell.1.abs() != 1)
+        {
+            return None;
+        }
+        let (alone, removed) = (count.cells_weighing(1), count.cells_weighing(-1));
+        let figure =
+            self.add_figure("the cells B, and the parts that they keep apart.", labels, &[]);
+        let parts = listed(('C'..).take(count.cuts.len()).map(String::from));
+        let possible = if self.fixed.is_empty() { "" } else { " by the moves not yet ruled out" };
+        let text = format!(
+            "Take out the {} marked B{figure}. A tour then falls into at most {} pieces. But the board falls into at least {} parts{possible}: \
+             each of the {} marked A on its own, and those marked {parts}.",
+            counted(removed, "cell"),
+            removed + ends,
+            alone + count.cuts.len(),
+            counted(alone, "cell"),
+        );
+        Some(("lettered-board", text))
+    }
+
     /// Whether the letters cover the board and every move changes them.
     fn is_colouring(&self, count: &Count) -> bool {
         let mut weights = vec![0; self.model.graph.vertex_count() as usize];
@@ -124,10 +172,7 @@ impl Story<'_> {
     fn lettered_figure(&mut self, count: &Count, caption: &str, moves: &[Lit]) -> String {
         self.add_figure(
             caption,
-            count
-                .cells
-                .iter()
-                .map(|&(vertex, weight)| (vertex, if weight > 0 { "A" } else { "B" }.to_string())),
+            count.cells.iter().map(|&(vertex, weight)| (vertex, letter(weight))),
             moves,
         )
     }
