@@ -30,7 +30,8 @@ fn each_no_gives_the_simplest_reason() {
         ("zebra 8", "count", "too few"),
         ("giraffe 8 --closed", "lettered-board", "Every move from an A leads to a B."),
         ("giraffe 11", "lettered-board", "both ends are on As"),
-        ("giraffe 8", "weights", "nothing that is possible scores above 0"),
+        ("giraffe 8", "lettered-board", "at least 18 parts"),
+        ("zebra 5x12", "weights", "Score each move"),
         ("knight 8 --closed --symmetry quarter-turn", "symmetry", "quarter-turn"),
         ("knight 4 --closed --method sat", "sat", "only a search proof"),
     ] {
