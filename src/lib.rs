@@ -1,4 +1,31 @@
-//! Tours, placements and puzzles of pieces on a board.
+//! Tours, placements and puzzles of pieces on a board: witnesses, exact counts and checkable proofs.
+//!
+//! Build a [`Question`], and hand it with some [`Options`] to one of these:
+//!
+//! | Function | Gives |
+//! |---|---|
+//! | [`solve`] | One solution or the best one, or the reason that there is none. |
+//! | [`count`] | The exact number of solutions. |
+//! | [`enumerate`] | Each solution in turn. |
+//! | [`export`] | A [`Cnf`], to write as DIMACS, or to add your own clauses to and solve. |
+//!
+//! [`check`], [`check_proof`] and [`decode`] verify what came from a file or another solver.
+//! Questions, answers and proofs have the program's JSON as their `serde` form. The library never
+//! prints or exits, and a limit gives [`Verdict::Unknown`], never [`Verdict::No`].
+//!
+//! ```
+//! use boardsat::{Options, TourQuestion, Verdict};
+//!
+//! let mut tour = TourQuestion::new("knight".parse()?, "6x6".parse()?);
+//! tour.closed = true;
+//! let (question, options) = (tour.into(), Options::default());
+//!
+//! let answer = boardsat::solve(&question, &options)?;
+//! assert_eq!((answer.verdict, answer.checked), (Verdict::Yes, true));
+//! assert_eq!(answer.cells.map(|cells| cells.len()), Some(36));
+//! assert_eq!(boardsat::count(&question, &options)?.count, Some(9862u32.into()));
+//! # Ok::<(), boardsat::Error>(())
+//! ```
 
 // In layers: a module imports only those above it.
 mod decimal;
@@ -29,8 +56,11 @@ pub use answer::{Answer, Reason, Verdict};
 pub use board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use engine::{count, enumerate, solve};
+pub use engine::{
+    Checked, Cnf, Literal, Model, check, check_proof, count, decode, enumerate, export, solve,
+};
 pub use error::{Error, Result, Stop};
+pub use num_bigint::BigUint;
 pub use proof::Proof;
 pub use question::{
     GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,

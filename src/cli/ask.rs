@@ -1,23 +1,27 @@
 //! Puts a question to the engine, and delivers what the flags ask for.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
 use super::{Status, output};
 use crate::answer::{Answer, Verdict};
-use crate::engine;
+use crate::cnf::dimacs;
 use crate::error::{Error, Result, bail, ensure};
+use crate::proof::Proof;
 use crate::question::Question;
 use crate::render::{svg, text};
 use crate::run::Options;
+use crate::{engine, verify};
 
 /// Answers a question. `options` start from `flags.options()`.
 pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> Result<Status> {
     refuse_senseless(question, flags, &options)?;
     question.validate()?;
-    let files = [&flags.proof, &flags.dimacs, &options.checkpoint];
+    let [cnf, lrat] =
+        flags.lrat.as_deref().map(lrat_paths).map_or([None, None], |paths| paths.map(Some));
+    let files = [&flags.proof, &flags.dimacs, &options.checkpoint, &cnf, &lrat];
     flags
         .print
         .require_writable(&files.into_iter().flat_map(Option::as_deref).collect::<Vec<_>>())?;
@@ -35,12 +39,14 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     drop(reporter);
     // The answer is printed even if its proof cannot be saved.
     let saved = flags.proof.as_deref().map_or(Ok(()), |path| write_proof(&answer, path));
+    let paired =
+        flags.lrat.as_deref().map_or(Ok(()), |prefix| write_lrat(answer.proof.as_ref(), prefix));
     let status = if flags.proof.as_deref().is_some_and(output::is_stdout) {
         draw(&answer, &flags.print).map(|()| Status::of(&answer))
     } else {
         show(&answer, &flags.print)
     };
-    saved.and(status)
+    saved.and(paired).and(status)
 }
 
 /// Prints an answer and draws its picture. A picture on standard output takes the place of the text.
@@ -52,7 +58,7 @@ pub fn show(answer: &Answer, flags: &PrintFlags) -> Result<Status> {
     drawn.map(|()| Status::of(answer))
 }
 
-fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
+pub fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
     flags.svg.as_deref().map_or(Ok(()), |path| output::write_file(path, &svg::answer(answer)?))
 }
 
@@ -111,6 +117,30 @@ fn write_proof(answer: &Answer, path: &Path) -> Result<()> {
         _ => "this method gives no certificate",
     };
     output::note(format_args!("No proof was written to {path:?}: {cause}."));
+    Ok(())
+}
+
+fn lrat_paths(prefix: &Path) -> [PathBuf; 2] {
+    ["cnf", "lrat"].map(|extension| prefix.with_added_extension(extension))
+}
+
+/// Writes the SAT part of a proof for outside checkers, or says that there is none.
+pub fn write_lrat(proof: Option<&Proof>, prefix: &Path) -> Result<()> {
+    let [cnf, lrat] = lrat_paths(prefix);
+    let Some(pair) = proof.map(verify::lrat_pair).transpose()?.flatten() else {
+        output::note(format_args!(
+            "Nothing was written to {cnf:?} or {lrat:?}: only a no or a bound that the SAT solver proved has such a pair, as with --method sat."
+        ));
+        return Ok(());
+    };
+    output::write_with(&cnf, |out| {
+        pair.notes.iter().try_for_each(|note| dimacs::write_comment(out, note))?;
+        dimacs::write_clauses(out, &pair.formula, &[])
+    })?;
+    output::write_with(&lrat, |out| {
+        pair.lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+    })?;
+    output::note(format_args!("Wrote {cnf:?} and {lrat:?}. {}", pair.notes.join(" ")));
     Ok(())
 }
 

@@ -1,6 +1,8 @@
 //! The front door: a question goes to its driver, and the answer to the checker.
 
+mod check;
 mod cnf;
+mod dimacs;
 
 use std::ops::ControlFlow;
 
@@ -10,7 +12,9 @@ use crate::proof::{Claim, Proof};
 use crate::question::Question;
 use crate::run::{Options, Run};
 use crate::{search, verify};
-pub use cnf::export;
+pub use check::{Checked, check, check_proof};
+pub use cnf::{Cnf, Literal, Model, export};
+pub use dimacs::decode;
 
 /// Finds a solution, or shows that there is none.
 pub fn solve(question: &Question, options: &Options) -> Result<Answer> {

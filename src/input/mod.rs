@@ -3,10 +3,45 @@
 
 mod cells;
 mod drawing;
+mod fields;
+mod listing;
+mod marked_board;
+mod numbered_board;
 pub mod puzzle;
+mod queens;
+mod stored;
 mod text;
 mod tokens;
+mod tour;
 
 pub use cells::read_cells;
 pub use drawing::{board_argument, read_drawing};
+pub use queens::read_queens;
+pub use stored::{Stored, is_json, is_stored, read_stored};
 pub use text::{read_file, text_argument};
+pub use tour::read_tour;
+
+use crate::board::Cell;
+use crate::error::{Result, ensure};
+
+/// Cells that were read, and what had to be assumed to read them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    pub cells: Vec<Cell>,
+    /// A sentence for the user, such as whether numbers were taken to count from 0 or from 1.
+    pub note: Option<String>,
+}
+
+fn require_typed_size(text: &str, limit: usize) -> Result<()> {
+    ensure!(
+        text.len() <= limit,
+        Input,
+        "the text has {} bytes, and the limit for what is typed is {} MiB: check that it is the right file",
+        text.len(),
+        limit >> 20
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -12,7 +12,17 @@ pub enum Token<'a> {
     Word(&'a str),
 }
 
-fn is_dash(c: char) -> bool {
+impl Token<'_> {
+    pub fn number(&self) -> Option<u32> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    pub fn cell(&self) -> Option<Cell> {
+        if let Self::Cell(cell) = *self { Some(cell) } else { None }
+    }
+}
+
+pub fn is_dash(c: char) -> bool {
     matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−')
 }
 
@@ -39,11 +49,25 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A cell such as `c2`, `AA10` or, with a piece's letter, `Qc2`. `Sheet1` is not one.
+fn algebraic(word: &str) -> Option<Cell> {
+    let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_lower = |letters: &str| letters.bytes().all(|letter| letter.is_ascii_lowercase());
+    let is_upper = letters.bytes().all(|letter| letter.is_ascii_uppercase());
+    match letters.strip_prefix(['K', 'Q', 'R', 'N', 'S', 'G', 'Z']) {
+        Some(file) if file.len() == 1 && is_lower(file) => word[1..].parse().ok(),
+        _ if letters.len() <= 2 || (letters.len() <= 4 && (is_lower(letters) || is_upper)) => {
+            word.parse().ok()
+        }
+        _ => None,
+    }
+}
+
 /// What a run from [`words`] is.
 pub fn token(word: &str) -> Result<Token<'_>> {
     let is_numeric = word.chars().all(|c| c.is_ascii_digit() || c == '.' || is_dash(c));
     if !is_numeric {
-        return Ok(word.parse().map_or(Token::Word(word), Token::Cell));
+        return Ok(algebraic(word).map_or(Token::Word(word), Token::Cell));
     }
     // A spreadsheet may write 7 as 7.0.
     let whole = word.split_once('.').filter(|(_, tail)| tail.bytes().all(|digit| digit == b'0'));

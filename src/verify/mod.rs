@@ -5,6 +5,7 @@ pub mod place;
 pub mod ponder;
 pub mod refutation;
 pub mod tour;
+pub mod typed_tour;
 
 use crate::answer::Answer;
 use crate::cnf::Formula;

@@ -1,5 +1,7 @@
 //! One file for each subcommand: its flags, and what it does with them.
 
+mod check;
+mod decode;
 mod graph;
 mod kings;
 mod manual;
@@ -24,6 +26,8 @@ pub enum Command {
     Solve(solve::Args),
     Graph(graph::Args),
     Survey(survey::Args),
+    Check(check::Args),
+    Decode(decode::Args),
     Merge(merge::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -39,6 +43,8 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Graph(args) => args.run(),
             Self::Survey(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Decode(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),

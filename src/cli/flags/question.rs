@@ -32,19 +32,22 @@ pub struct QuestionFlags {
     #[arg(long)]
     pub distinct: bool,
     /// List every solution, one a line
-    #[arg(long, conflicts_with_all = ["svg", "proof"])]
+    #[arg(long, conflicts_with_all = ["svg", "proof", "lrat"])]
     pub all: bool,
     /// List the first N solutions
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = ["svg", "proof"])]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = ["svg", "proof", "lrat"])]
     pub limit: Option<u64>,
     #[command(flatten)]
     pub print: PrintFlags,
     /// Write a self-contained certificate that `check` accepts
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub proof: Option<PathBuf>,
+    /// Write the SAT part of the proof as PREFIX.cnf and PREFIX.lrat, for outside checkers
+    #[arg(long, value_name = "PREFIX", help_heading = "Output")]
+    pub lrat: Option<PathBuf>,
     /// Write the question as self-contained CNF (- for standard output) and stop
     #[arg(long, value_name = "FILE", help_heading = "Output")]
-    #[arg(conflicts_with_all = ["count", "distinct", "all", "limit", "json", "svg", "proof"])]
+    #[arg(conflicts_with_all = ["count", "distinct", "all", "limit", "json", "svg", "proof", "lrat"])]
     pub dimacs: Option<PathBuf>,
     #[command(flatten)]
     pub search: SearchFlags,
@@ -53,7 +56,7 @@ pub struct QuestionFlags {
 impl QuestionFlags {
     /// The options of the run. From here on, Ctrl-C triggers their `interrupt`.
     pub fn options(&self) -> Result<Options> {
-        let proof = self.proof.is_some();
+        let proof = self.proof.is_some() || self.lrat.is_some();
         Ok(Options { distinct: self.distinct, proof, ..self.search.options()? })
     }
 

@@ -1,13 +1,22 @@
 //! Pictures.
 
+mod canvas;
 mod census;
+mod colour;
+mod document;
+mod pieces;
 mod place;
 mod ponder;
+mod reason;
 mod tour;
 
 use crate::answer::Answer;
 use crate::error::Result;
 use crate::question::Question;
+pub use canvas::Canvas;
+pub use colour::{Colour, INK};
+pub use document::{Picture, escape};
+pub use reason::reason;
 
 /// The picture of an answer, as a whole SVG document.
 pub fn answer(answer: &Answer) -> Result<String> {
@@ -18,3 +27,6 @@ pub fn answer(answer: &Answer) -> Result<String> {
         Question::Place(_) | Question::Puzzle(_) => place::answer(answer),
     }
 }
+
+#[cfg(test)]
+mod tests;

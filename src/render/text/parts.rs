@@ -5,12 +5,10 @@ use rustc_hash::FxHashMap;
 use super::Style;
 use crate::answer::Answer;
 use crate::answer::reason::Figure;
-use crate::board::{Board, Cell, Wrap, file_name};
+use crate::board::{Board, Cell, file_name};
 
 /// A terminal shows no board with more ranks than this.
 const MAX_TERMINAL_RANKS: u32 = 200;
-/// A board's name lists its holes up to this many.
-const MAX_NAMED_HOLES: usize = 4;
 /// A figure lists its moves up to this many.
 const MAX_LISTED_MOVES: usize = 40;
 
@@ -95,20 +93,7 @@ pub fn grid(board: &Board, style: Style, label: impl Fn(Cell) -> Option<String>)
 
 /// The board's size, with its holes and joined edges, in words.
 pub fn board_name(board: &Board) -> String {
-    let shape = match board.wrap() {
-        None => "",
-        Some(Wrap::Files) => " cylinder (files wrap)",
-        Some(Wrap::Ranks) => " cylinder (ranks wrap)",
-        Some(Wrap::Both) => " torus",
-    };
-    let holes = match board.holes() {
-        [] => String::new(),
-        few if few.len() <= MAX_NAMED_HOLES => {
-            format!(" without {}", few.iter().map(Cell::to_string).collect::<Vec<_>>().join(", "))
-        }
-        many => format!(" with {} holes", many.len()),
-    };
-    format!("{board}{shape}{holes}")
+    board.description()
 }
 
 /// Breaks the lines of a text between words, to the terminal's width.

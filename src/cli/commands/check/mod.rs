@@ -1,0 +1,111 @@
+//! `boardsat check`. It reports as verified only what the checker itself accepted.
+
+mod stored;
+mod typed;
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::board::{Board, Piece};
+use crate::cli::flags::{BoardFlags, PrintFlags};
+use crate::cli::{Status, output};
+use crate::error::{Error, Result, ensure};
+use crate::input;
+
+/// The version of this command's own `--json` output.
+const REPORT_FORMAT: u32 = 1;
+
+/// Verify an answer, a proof or a typed tour, without trusting the search
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  boardsat tour giraffe 8 --closed --proof giraffe.json
+  boardsat check giraffe.json
+  boardsat tour zebra 5x16 --json | boardsat check -
+  echo a1 b3 c1 a2 c3 b1 a3 c2 | boardsat check - --piece knight --board 3")]
+pub struct Args {
+    /// The output of --json or --proof, a folder of those, a list of moves or a numbered board; - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The piece that the file must be about [default for a typed tour: the one that makes most of its moves]
+    #[arg(long)]
+    piece: Option<String>,
+    /// The board that the file must be about [default for a typed tour: the least that holds it]
+    #[arg(long)]
+    board: Option<String>,
+    #[command(flatten)]
+    shape: BoardFlags,
+    /// Require a typed tour to end a move away from its start
+    #[arg(long)]
+    closed: bool,
+    #[command(flatten)]
+    print: PrintFlags,
+    /// Write the SAT part of a proof as PREFIX.cnf and PREFIX.lrat, for outside checkers
+    #[arg(long, value_name = "PREFIX", help_heading = "Output")]
+    lrat: Option<PathBuf>,
+}
+
+/// The piece and the board that the flags name.
+struct Expected {
+    piece: Option<Piece>,
+    board: Option<Board>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let board = self.board.as_deref().map(input::board_argument).transpose()?;
+        let expected = Expected {
+            piece: self.piece.as_deref().map(str::parse).transpose()?,
+            board: board.map(|board| self.shape.apply(board)).transpose()?,
+        };
+        self.print.require_writable(&[])?;
+        let checked = match &self.files[..] {
+            [file] if !file.is_dir() => {
+                let text = input::read_file(file)?;
+                if input::is_stored(&text) {
+                    self.refuse_typed_flags()?;
+                    stored::check_text(&self, &expected, &text)
+                } else {
+                    ensure!(
+                        self.lrat.is_none(),
+                        Input,
+                        "a typed tour has no SAT proof: drop --lrat"
+                    );
+                    typed::check(&self, expected, &text)
+                }
+            }
+            _ => {
+                self.refuse_typed_flags()?;
+                stored::check_files(&self, &expected)
+            }
+        };
+        if let (true, Err(Error::Rejected(text))) = (self.print.json, &checked) {
+            output::print(&output::json_line(&rejection(text))?)?;
+        }
+        checked
+    }
+
+    fn refuse_typed_flags(&self) -> Result<()> {
+        ensure!(
+            !self.closed && (self.board.is_some() || self.shape.is_empty()),
+            Input,
+            "an answer or a proof states its own question: drop --closed, --omit and --wrap"
+        );
+        Ok(())
+    }
+
+    /// Prints the report of what was accepted, unless a picture has taken standard output.
+    fn report(&self, json: &serde_json::Value, text: &str) -> Result<Status> {
+        if self.print.json {
+            output::print(&output::json_line(json)?)?;
+        } else if !self.print.svg.as_deref().is_some_and(output::is_stdout) {
+            output::print(text)?;
+        }
+        Ok(Status::Answered)
+    }
+}
+
+fn rejection(text: &str) -> serde_json::Value {
+    json!({"format": REPORT_FORMAT, "checked": false, "reason": {"kind": "rejected", "text": text}})
+}

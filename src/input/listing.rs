@@ -1,0 +1,247 @@
+//! Finds the data in a typed list, among its titles, headers, labels and comments.
+//!
+//! Words may stand before the data and after it. A line of words inside the data is more likely a
+//! slip than a title, so it is refused.
+
+use super::fields::are_labels;
+use super::tokens::{Token, token, tokens, words};
+use crate::board::{Cell, quoted};
+use crate::error::{Error, Result, bail, ensure};
+
+/// A list of cells, or of numbers.
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub cells: Vec<Cell>,
+    /// Each line's numbers. There are none if there are cells.
+    pub numbers: Vec<Vec<u32>>,
+    /// Whether the numbers stand in brackets two by two.
+    pub is_paired: bool,
+    /// Whether a header names the column before the row.
+    pub is_column_first: bool,
+}
+
+struct Line<'a> {
+    number: u64,
+    /// What stands before the data, like `queens =`.
+    label: &'a str,
+    data: &'a str,
+}
+
+fn is_word(word: &&str) -> bool {
+    matches!(token(word), Ok(Token::Word(_)))
+}
+
+fn without_comment(line: &str) -> &str {
+    let start = ["#", "//", "%"].iter().filter_map(|mark| line.find(mark)).min();
+    &line[..start.unwrap_or(line.len())]
+}
+
+/// The line as data, unless it is prose. A label needs a list after it: `n = 14` is prose.
+fn data_line(line: &str, number: u64) -> Option<Line<'_>> {
+    let Some(last) = words(line).filter(is_word).last() else {
+        return Some(Line { number, label: "", data: line });
+    };
+    let after_words = line.rfind(last)? + last.len();
+    let (label, data) = line.split_at(after_words + line[after_words..].find([':', '=', '['])?);
+    // The last colon of "size 14: ..." or "n=14: ..." ends the label.
+    let data = data.split_once(": ").map_or(data, |(_, list)| list);
+    (words(data).count() >= 3).then_some(Line { number, label, data })
+}
+
+/// Whether a header such as `col;row`, `x,y` or `file rank` puts the column first.
+fn names_column_first(header: &str) -> Option<bool> {
+    let axis = |word: &str| match word.to_lowercase().trim_end_matches('s') {
+        "row" | "rank" | "y" => Some(false),
+        "col" | "column" | "file" | "x" => Some(true),
+        _ => None,
+    };
+    let axes: Vec<bool> = words(header).filter_map(axis).take(3).collect();
+    matches!(axes[..], [first, second] if first != second).then(|| axes[0])
+}
+
+/// Rewrites a table whose every record holds words: `queen,0,1`, or a file and a rank as `b,1`.
+/// Returns the words that the records share, and the text without them.
+fn without_record_words(text: &str) -> Option<(String, String)> {
+    let is_file = |word: &str| word.len() <= 2 && word.bytes().all(|b| b.is_ascii_alphabetic());
+    let record = |line: &str| -> Option<(String, String)> {
+        let found: Vec<_> = words(without_comment(line)).take(8).collect();
+        match found[..] {
+            [file, rank] if is_file(file) && rank.parse::<u32>().is_ok() && !line.contains('=') => {
+                Some((String::new(), format!("{file}{rank}")))
+            }
+            _ => {
+                let (labels, data): (Vec<&str>, Vec<&str>) = found.into_iter().partition(is_word);
+                (!labels.is_empty() && (1..=3).contains(&data.len()))
+                    .then(|| (labels.join(" ").to_lowercase(), data.join(" ")))
+            }
+        }
+    };
+    let mut records = text.lines().filter_map(record);
+    let (mut shared, mut run) = (records.next()?.0, 1);
+    for (labels, _) in records {
+        if run >= 3 {
+            break;
+        }
+        (run, shared) = (if labels == shared { run + 1 } else { 1 }, labels);
+    }
+    let rewrite = |line: &str| match record(line) {
+        Some((labels, data)) if labels == shared => data + "\n",
+        _ => format!("{line}\n"),
+    };
+    (run >= 3).then(|| (shared.clone(), text.lines().map(rewrite).collect()))
+}
+
+/// Reads the list. Where several lists are labelled, `wanted` picks one, such as `queen`.
+pub fn read_listing(text: &str, wanted: &str) -> Result<Listing> {
+    let has_bare_line = |line| words(line).next().is_some() && !words(line).any(|w| is_word(&w));
+    let rewritten = (!text.lines().map(without_comment).any(has_bare_line))
+        .then(|| without_record_words(text))
+        .flatten();
+    let (header, text) = match &rewritten {
+        Some((labels, text)) => (labels.as_str(), text.as_str()),
+        None => ("", text),
+    };
+    let lines =
+        || text.lines().map(without_comment).zip(1u64..).filter(|x| words(x.0).next().is_some());
+    let mut data: Vec<Line> =
+        lines().filter_map(|(line, number)| data_line(line, number)).collect();
+    narrow(&mut data, wanted);
+    let (Some(first), Some(last)) = (data.first(), data.last()) else {
+        let first_word = lines().find_map(|(line, _)| words(line).find(is_word));
+        let cause =
+            first_word.map_or("it is empty".into(), |word| format!("{} is neither", quoted(word)));
+        bail!(
+            Input,
+            "found no list of cells or numbers ({cause}): write cells like a1 c2, or pairs like (0, 0), (1, 2)"
+        );
+    };
+    let is_column_first = names_column_first(header).unwrap_or(false);
+    let mut listing = Listing { is_column_first, ..Listing::default() };
+    let mut kept = data.iter().peekable();
+    for (line, number) in lines().take_while(|&(_, number)| number <= last.number + 1) {
+        if let Some(line) = kept.next_if(|line| line.number == number) {
+            listing.add(line).map_err(|error| Error::Input(format!("line {number}: {error}")))?;
+        } else if (first.number..last.number).contains(&number) || is_mistyped(line) {
+            let word = words(line).find(is_word).unwrap_or(line);
+            bail!(
+                Input,
+                "line {number}: {} does not fit the list around it: mend it, or keep only one list",
+                quoted(word)
+            );
+        } else if number < first.number {
+            listing.is_column_first = names_column_first(line).unwrap_or(listing.is_column_first);
+        }
+    }
+    listing.drop_numbering()?;
+    Ok(listing)
+}
+
+/// Whether a line that would pass for a title is data with one slip, like `13;1O`.
+fn is_mistyped(line: &str) -> bool {
+    let is_slip = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_digit())
+            && word.chars().all(|c| c.is_ascii_digit() || "OolI".contains(c))
+    };
+    words(line).any(|word| is_word(&word)) && words(line).filter(is_word).all(is_slip)
+}
+
+/// Keeps the lines of the one list that is meant.
+fn narrow(data: &mut Vec<Line>, wanted: &str) {
+    let is_whole_list = |line: &Line| {
+        let list = line.data.trim().trim_start_matches([':', '=', ' ']);
+        list.starts_with("[(") && list.ends_with(")]") && words(list).count() > 2
+    };
+    let is_wanted = |line: &Line| line.label.to_lowercase().contains(wanted) && is_whole_list(line);
+    let has_cells =
+        |line: &Line| words(line.data).any(|word| matches!(token(word), Ok(Token::Cell(_))));
+    // A printed answer holds a board as well as its list, and a title may hold a date.
+    let tests: [&dyn Fn(&Line) -> bool; 3] = [&is_wanted, &is_whole_list, &has_cells];
+    let cell_lines = data.iter().filter(|line| has_cells(line)).count();
+    let is_stray_cell =
+        cell_lines == 1 && data.iter().any(|line| has_cells(line) && words(line.data).count() <= 2);
+    let tests = &tests[..if is_stray_cell { 2 } else { 3 }];
+    if let Some(test) = tests.iter().find(|test| data.iter().any(test)) {
+        data.retain(test);
+    } else if data.iter().any(|line| line.label.is_empty()) {
+        data.retain(|line| {
+            line.label.is_empty()
+                || line.data.contains(['[', '('])
+                || line.label.to_lowercase().contains(wanted)
+        });
+    }
+}
+
+impl Listing {
+    fn add(&mut self, line: &Line) -> Result<()> {
+        let tokens = tokens(line.data)?;
+        self.cells.extend(tokens.iter().filter_map(Token::cell));
+        self.numbers.push(tokens.iter().filter_map(Token::number).collect());
+        self.is_column_first = names_column_first(line.label).unwrap_or(self.is_column_first);
+        let groups = line.data.split_inclusive([')', ']', '}']).filter_map(|part| {
+            part.rsplit_once(['(', '[', '{']).filter(|_| part.ends_with([')', ']', '}']))
+        });
+        for (_, group) in groups {
+            let size = words(group).count();
+            ensure!(
+                size == 2 || !self.is_paired,
+                Input,
+                "{} is not a pair like the others: give it one row and one column",
+                quoted(group.trim_end_matches([')', ']', '}']))
+            );
+            self.is_paired |= size == 2;
+        }
+        Ok(())
+    }
+
+    /// Drops the numbers that only count the entries, as in `1. a1 2. c2` or `1,0,0`.
+    fn drop_numbering(&mut self) -> Result<()> {
+        if !self.cells.is_empty() {
+            let numbers = std::mem::take(&mut self.numbers).concat();
+            let stray = numbers.windows(2).find(|pair| pair[1] <= pair[0]).map(|pair| pair[1]);
+            let stray = stray.or(numbers.first().copied().filter(|&first| first > 1));
+            if let Some(number) = stray {
+                bail!(
+                    Input,
+                    "the list mixes cells like {} with numbers like {number}: use one form throughout",
+                    self.cells[0]
+                );
+            }
+        } else if self.numbers.len() > 3 && self.numbers.iter().all(|line| line.len() == 3) {
+            let firsts: Vec<u32> = self.numbers.iter().map(|line| line[0]).collect();
+            if are_labels(&firsts) && firsts[0] <= 1 {
+                self.numbers.iter_mut().for_each(|line| drop(line.drain(..1)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The numbers two by two, as rows and columns, before any change of base.
+    pub fn pairs(&self) -> Result<Vec<Cell>> {
+        let in_twos = self.numbers.iter().filter(|line| line.len() == 2).count();
+        let odd = self.numbers.iter().find(|line| line.len() != 2);
+        if let Some(line) = odd.filter(|_| !self.is_paired && 2 * in_twos > self.numbers.len()) {
+            bail!(
+                Input,
+                "one line holds {:?} where the others hold a pair: give it one row and one column",
+                &line[..line.len().min(8)]
+            );
+        }
+        let numbers = self.numbers.concat();
+        let (pairs, rest) = numbers.as_chunks();
+        ensure!(
+            rest.is_empty(),
+            Input,
+            "the list has {} numbers, which do not make pairs: give each row its column",
+            numbers.len()
+        );
+        let cell = |&[a, b]: &[u32; 2]| {
+            if self.is_column_first { Cell::new(b, a) } else { Cell::new(a, b) }
+        };
+        Ok(pairs.iter().map(cell).collect())
+    }
+
+    /// The order of a pair, in words.
+    pub fn order(&self) -> &'static str {
+        if self.is_column_first { "(column, row)" } else { "(row, column)" }
+    }
+}

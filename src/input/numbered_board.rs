@@ -1,0 +1,219 @@
+//! A tour drawn as a board with the number of each visit, the last rank first.
+
+use rustc_hash::FxHashSet;
+
+use super::fields::{Field, are_labels, fields, table_lines};
+use super::tokens::{Token, is_dash, token};
+use crate::board::{Board, Cell, quoted};
+use crate::error::{Result, bail, ensure};
+
+/// A numbered board, as drawn.
+pub struct NumberedBoard {
+    pub board: Board,
+    /// Each number with its cell, in order of the numbers.
+    visits: Vec<(u32, Cell)>,
+}
+
+/// One square as typed: a visit's number, or none.
+#[derive(Clone, Copy)]
+struct Square {
+    number: Option<u32>,
+    is_blank: bool,
+    /// In a spaced line, the characters before its start and before its end.
+    span: Option<(u32, u32)>,
+}
+
+struct Rank {
+    line: u64,
+    squares: Vec<Square>,
+}
+
+fn square(field: &Field) -> Option<Square> {
+    let is_unvisited = field.text.chars().all(|c| is_dash(c) || ".·_*#xX□■".contains(c));
+    let number = if is_unvisited {
+        None
+    } else {
+        Some(token(field.text).ok().as_ref().and_then(Token::number)?)
+    };
+    let span =
+        field.column.map(|start| (start as u32, (start + field.text.chars().count()) as u32));
+    Some(Square { number, is_blank: field.text.is_empty(), span })
+}
+
+/// The lines of the board, which stand together among any lines of words.
+fn read_ranks(text: &str) -> Result<Vec<Rank>> {
+    let mut ranks = Vec::new();
+    let mut interruption = None;
+    for (text, line) in table_lines(text) {
+        let fields = fields(text);
+        match fields.iter().map(square).collect::<Option<Vec<_>>>() {
+            Some(squares) if interruption.is_none() => ranks.push(Rank { line, squares }),
+            Some(_) => bail!(Input, "{}", interruption.unwrap_or_default()),
+            None => {
+                let stray: Vec<_> = fields.iter().filter(|field| square(field).is_none()).collect();
+                let complaint = format!(
+                    "line {line}: {} is not a number: mend it, or keep only one board",
+                    quoted(stray[0].text)
+                );
+                // A rank with a slip in it is not a title.
+                let numbers =
+                    fields.iter().filter_map(square).filter(|x| x.number.is_some()).count();
+                ensure!(
+                    stray.len() > 1
+                        || numbers < 3
+                        || stray[0].text.chars().all(char::is_alphabetic)
+                            && stray[0].text.len() > 2,
+                    Input,
+                    "{complaint}"
+                );
+                interruption = interruption.or((!ranks.is_empty()).then_some(complaint));
+            }
+        }
+    }
+    Ok(ranks)
+}
+
+fn numbers(ranks: &[Rank]) -> impl Iterator<Item = u32> + '_ {
+    ranks.iter().flat_map(|rank| &rank.squares).filter_map(|square| square.number)
+}
+
+/// Removes numbered axes. They are told from visits by repeating the visits' numbers.
+/// Returns whether the ranks were numbered from the top.
+fn strip_labels(ranks: &mut Vec<Rank>) -> bool {
+    let repeats_visits = |labels: &[u32], ranks: &[Rank]| {
+        let greatest = labels.iter().copied().max().unwrap_or(0);
+        let small = || numbers(ranks).filter(move |number| (1..=greatest).contains(number));
+        labels.len() > 1
+            && are_labels(labels)
+            && small().count() > small().collect::<FxHashSet<_>>().len() + labels.len() / 2
+    };
+    for end in [ranks.len().saturating_sub(1), 0] {
+        if ranks.len() > 1 && repeats_visits(&numbers(&ranks[end..=end]).collect::<Vec<_>>(), ranks)
+        {
+            ranks.remove(end);
+        }
+    }
+    let firsts: Option<Vec<u32>> = ranks.iter().map(|rank| rank.squares.first()?.number).collect();
+    let Some(labels) = firsts.filter(|labels| repeats_visits(labels, ranks)) else { return false };
+    ranks.iter_mut().for_each(|rank| drop(rank.squares.drain(..1)));
+    labels[0] < labels[1]
+}
+
+/// The file of each square, where the squares stand in evenly spaced columns with gaps among them.
+fn aligned_files(ranks: &[Rank]) -> Option<Vec<Vec<u32>>> {
+    let spans: Option<Vec<Vec<_>>> =
+        ranks.iter().map(|rank| rank.squares.iter().map(|square| square.span).collect()).collect();
+    let spans = spans?;
+    let widest = spans.iter().flatten().map(|(start, end)| end - start).max()?;
+    let edges: [fn(&(u32, u32)) -> u32; 2] = [|span| span.1, |span| span.0];
+    edges.into_iter().find_map(|edge| {
+        let least = spans.iter().flatten().map(edge).min()?;
+        let pitch = spans
+            .iter()
+            .flatten()
+            .fold(0, |pitch, span| num_integer::gcd(pitch, edge(span) - least));
+        let files = |rank: &Vec<_>| rank.iter().map(|span| (edge(span) - least) / pitch).collect();
+        let files: Vec<Vec<u32>> = (pitch >= widest).then(|| spans.iter().map(files).collect())?;
+        files.iter().any(|rank| rank.windows(2).any(|pair| pair[1] > pair[0] + 1)).then_some(files)
+    })
+}
+
+/// The file of each square, where every rank spells out all of its squares.
+fn counted_files(ranks: &mut [Rank]) -> Result<Vec<Vec<u32>>> {
+    // A spreadsheet adds blank columns on either side.
+    let blanks = |rank: &Rank| rank.squares.iter().take_while(|square| square.is_blank).count();
+    let margin = ranks.iter().map(blanks).min().unwrap_or(0);
+    let filled = |rank: &Rank| {
+        rank.squares.iter().rposition(|square| !square.is_blank).map_or(0, |last| last + 1)
+    };
+    let width = ranks.iter().map(filled).max().unwrap_or(0);
+    let longest = ranks.iter().find(|rank| filled(rank) == width).map_or(0, |rank| rank.line);
+    for rank in ranks.iter_mut() {
+        ensure!(
+            rank.squares.len() >= width,
+            Input,
+            "line {} has {} squares and line {longest} has {width}: give every rank all its squares, with . for one that is not visited",
+            rank.line,
+            rank.squares.len()
+        );
+        rank.squares.truncate(width);
+        rank.squares.drain(..margin.min(width));
+    }
+    Ok(ranks.iter().map(|rank| (0..rank.squares.len() as u32).collect()).collect())
+}
+
+/// The board, or `None` if the numbers repeat as the pairs of a list do.
+pub fn read_numbered_board(text: &str) -> Result<Option<NumberedBoard>> {
+    let is_number_line =
+        |(line, _): &(&str, u64)| fields(line).iter().all(|field| square(field).is_some());
+    let typed: Vec<u32> = table_lines(text)
+        .filter(is_number_line)
+        .flat_map(|(line, _)| {
+            fields(line).iter().filter_map(|field| square(field)?.number).collect::<Vec<_>>()
+        })
+        .collect();
+    if !looks_like_visits(typed) {
+        return Ok(None);
+    }
+    let mut ranks = read_ranks(text)?;
+    let is_upside_down = strip_labels(&mut ranks);
+    let files = aligned_files(&ranks).map_or_else(|| counted_files(&mut ranks), Ok)?;
+    let width = files.iter().flatten().max().map_or(0, |last| last + 1);
+    let board = Board::new(ranks.len() as u32, width)?;
+    let mut visits = Vec::new();
+    for ((rank, files), place) in ranks.iter().zip(&files).zip(0..) {
+        let row = if is_upside_down { place } else { board.rows() - 1 - place };
+        let squares = rank.squares.iter().zip(files);
+        visits.extend(
+            squares.filter_map(|(square, &col)| Some((square.number?, Cell::new(row, col)))),
+        );
+    }
+    visits.sort_unstable();
+    // Several zeros mark the squares that are not visited.
+    if visits.get(1).is_some_and(|second| second.0 == 0) {
+        visits.retain(|visit| visit.0 != 0);
+    }
+    Ok(Some(NumberedBoard { board, visits }))
+}
+
+/// Whether most of the numbers, zeros aside, occur only once.
+fn looks_like_visits(mut numbers: Vec<u32>) -> bool {
+    numbers.retain(|&number| number != 0);
+    numbers.sort_unstable();
+    let single = numbers.chunk_by(|a, b| a == b).filter(|run| run.len() == 1).count();
+    2 * single > numbers.len()
+}
+
+impl NumberedBoard {
+    /// The first number, and the cells in order. Numbers that skip or repeat are a false claim.
+    pub fn path(&self) -> Result<(u32, Vec<Cell>)> {
+        let Some(&(first, _)) = self.visits.first() else {
+            bail!(Input, "the board has no numbered square")
+        };
+        let pairs = || self.visits.windows(2).map(|pair| (pair[0], pair[1]));
+        let missing =
+            (first > 1).then_some(1).or(pairs().find(|(a, b)| b.0 - a.0 > 1).map(|(a, _)| a.0 + 1));
+        let missing = missing.map(|number| format!("no square has the number {number}"));
+        let twice = pairs().find(|(a, b)| a.0 == b.0);
+        let twice =
+            twice.map(|(a, b)| format!("the number {} stands on both {} and {}", a.0, a.1, b.1));
+        let faults: Vec<String> = twice.into_iter().chain(missing).collect();
+        ensure!(faults.is_empty(), Rejected, "{}", faults.join(", and "));
+        let mut cells: Vec<Cell> = self.visits.iter().map(|visit| visit.1).collect();
+        // Boards of a hundred squares are printed with 00 for 100.
+        let shape = |a: usize, b: usize| {
+            let (rows, cols) =
+                (cells[a].row.abs_diff(cells[b].row), cells[a].col.abs_diff(cells[b].col));
+            (rows.min(cols), rows.max(cols))
+        };
+        if first == 0
+            && cells.len() == 100
+            && shape(0, 1) != shape(1, 2)
+            && shape(99, 0) == shape(1, 2)
+        {
+            cells.rotate_left(1);
+            return Ok((1, cells));
+        }
+        Ok((first, cells))
+    }
+}
