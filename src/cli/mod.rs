@@ -65,7 +65,11 @@ pub(crate) enum Status {
 
 impl Status {
     pub fn of(answer: &Answer) -> Self {
-        if answer.is_settled() { Self::Answered } else { Self::Unsettled }
+        if answer.is_settled() || answer.is_finished_shard() {
+            Self::Answered
+        } else {
+            Self::Unsettled
+        }
     }
 }
 

@@ -6,8 +6,9 @@ mod dimacs;
 
 use std::ops::ControlFlow;
 
+use crate::answer::shard::Goal;
 use crate::answer::{Answer, Verdict};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result, bail, ensure};
 use crate::proof::{Claim, Proof};
 use crate::question::Question;
 use crate::run::{Options, Run};
@@ -19,16 +20,19 @@ pub use dimacs::decode;
 /// Finds a solution, or shows that there is none.
 pub fn solve(question: &Question, options: &Options) -> Result<Answer> {
     question.validate()?;
-    solve_in(question, &Run::new(options))
+    solve_in(question, &Run::start(question, Goal::Solve, options)?)
 }
 
 /// Counts the solutions exactly.
 pub fn count(question: &Question, options: &Options) -> Result<Answer> {
     question.validate()?;
-    count_in(question, &Run::new(options))
+    count_in(question, &Run::start(question, Goal::Count, options)?)
 }
 
 pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
+    if !matches!(question, Question::Ponder(_)) {
+        run.require_undivided("the search for one solution, unlike --count,")?;
+    }
     let found = match question {
         Question::Tour(tour) => search::tour::solve(tour, run),
         Question::Ponder(_) | Question::Kings(_) => search::ponder::solve(question, run),
@@ -55,6 +59,11 @@ pub fn enumerate(
     mut visit: impl FnMut(Answer) -> ControlFlow<()>,
 ) -> Result<()> {
     question.validate()?;
+    ensure!(
+        options.checkpoint.is_none(),
+        Input,
+        "a list cannot be resumed: drop --checkpoint, or ask for --count"
+    );
     let run = Run::new(options);
     let mut checked = |answer| Ok(visit(finish(question, Ok(answer), &run)?));
     match question {
@@ -75,6 +84,7 @@ fn finish(question: &Question, found: Result<Answer>, run: &Run) -> Result<Answe
         Err(Error::Stopped(stop)) => Answer::stopped(question.clone(), stop, "none"),
         other => other?,
     };
+    run.conclude(&mut answer)?;
     answer.checked = verify::check_witness(&answer)?;
     if run.options().proof && answer.proof.is_none() && answer.optimal.is_none() {
         answer.proof = witness_proof(&answer);

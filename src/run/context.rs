@@ -1,20 +1,26 @@
 //! The state that every search carries: the options, the clock and the limits.
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Options, Progress};
+use super::journal::Journal;
+use super::{Interrupt, Options, Progress, memory};
 use crate::error::{Error, Result, Stop};
 
 /// A run in progress. It is cheap to clone, and may be sent to other threads.
 #[derive(Clone, Debug)]
 pub struct Run {
-    options: Arc<Options>,
-    started: Instant,
-    deadline: Option<Instant>,
+    pub(super) options: Arc<Options>,
+    pub(super) started: Instant,
+    pub(super) deadline: Option<Instant>,
+    pub(super) journal: Option<Arc<Mutex<Journal>>>,
+    /// On while a job whose unit has failed waits for its other units.
+    pub(super) failing: Interrupt,
+    /// The switches of the units that this run is a part of.
+    pub(super) abandoned: Vec<Interrupt>,
 }
 
 impl Run {
@@ -22,7 +28,31 @@ impl Run {
     pub fn new(options: &Options) -> Self {
         let started = Instant::now();
         let deadline = options.timeout.and_then(|timeout| started.checked_add(timeout));
-        Self { options: Arc::new(options.clone()), started, deadline }
+        let (options, failing) = (Arc::new(options.clone()), Interrupt::default());
+        Self { options, started, deadline, journal: None, failing, abandoned: Vec::new() }
+    }
+
+    pub(super) fn abandoned_by(&self, switch: Interrupt) -> Self {
+        let mut run = self.clone();
+        run.abandoned.push(switch);
+        run
+    }
+
+    /// A quiet run on one thread with a clock of its own, for one of `peers` that run side by side.
+    /// It stops when this one does.
+    pub fn part(&self, timeout: Option<Duration>, peers: usize) -> Self {
+        let mut part = Self::new(&Options {
+            threads: Some(1),
+            timeout,
+            memory: Some(self.memory_limit() / peers as u64),
+            progress: None,
+            shard: None,
+            checkpoint: None,
+            ..self.options().clone()
+        });
+        part.deadline = part.deadline.into_iter().chain(self.deadline).min();
+        part.abandoned.clone_from(&self.abandoned);
+        part
     }
 
     pub fn options(&self) -> &Options {
@@ -36,7 +66,9 @@ impl Run {
     /// Fails with [`Error::Stopped`] once the time is up or the run is interrupted. It reads the
     /// clock, so a tight loop should call it every few thousand steps.
     pub fn check(&self) -> Result<()> {
-        if self.options.interrupt.is_triggered() {
+        let mut switches =
+            [&self.options.interrupt, &self.failing].into_iter().chain(&self.abandoned);
+        if switches.any(Interrupt::is_triggered) {
             Err(Error::Stopped(Stop::Interrupted))
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Error::Stopped(Stop::Timeout))
@@ -54,14 +86,7 @@ impl Run {
 
     /// The bytes that the run may hold at once.
     pub fn memory_limit(&self) -> u64 {
-        self.options.memory.unwrap_or_else(|| {
-            static FREE: std::sync::OnceLock<u64> = std::sync::OnceLock::new();
-            *FREE.get_or_init(|| {
-                let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
-                system.refresh_memory();
-                system.available_memory() / 10 * 8
-            })
-        })
+        memory::limit(self.options.memory)
     }
 
     /// Fails with [`Error::Stopped`] if holding `needed` bytes in all would pass the limit.

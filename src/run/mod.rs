@@ -1,9 +1,13 @@
-//! One run of the engine: its options, its limits, and its work shared between threads.
+//! One run of the engine: its options, its limits, and its work shared between threads, shards and
+//! restarts.
 
+mod checkpoint;
 mod context;
+mod journal;
+mod memory;
 mod options;
-mod tally;
+mod units;
 
+pub use crate::answer::shard::Tally;
 pub use context::Run;
 pub use options::{Interrupt, Method, Options, Progress, Shard, SolverChoice};
-pub use tally::Tally;

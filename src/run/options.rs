@@ -46,6 +46,10 @@ impl Interrupt {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(super) fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     /// Whether the run was asked to end.
     pub fn is_triggered(&self) -> bool {
         self.0.load(Ordering::Relaxed)

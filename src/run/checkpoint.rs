@@ -1,0 +1,136 @@
+//! The checkpoint file: a header line with the format and a checksum, then a line of state.
+//!
+//! Each save is written beside the file, synced, and renamed over it. So whenever the process
+//! dies, the file holds one whole save.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::answer::shard::{Jobs, Task};
+use crate::error::{Error, Result, bail, ensure};
+use crate::limits::MAX_FILE_BYTES;
+
+/// The version of the checkpoint format. It covers what each unit of each job means.
+const FORMAT: u32 = 1;
+const KIND: &str = "checkpoint";
+const LEAST_PAUSE: Duration = Duration::from_millis(50);
+/// The pause after a save is this many times its length, which bounds the cost of saving.
+const PAUSE_FACTOR: u32 = 50;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u32,
+    kind: String,
+    crc32: u32,
+}
+
+/// All that a run needs to go on.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct State {
+    pub question: Value,
+    pub task: Task,
+    pub shard: Option<(u32, u32)>,
+    pub jobs: Jobs,
+}
+
+#[derive(Debug)]
+pub struct Checkpoint {
+    path: PathBuf,
+    next_save: Instant,
+}
+
+impl Checkpoint {
+    /// Gives `state` the jobs saved in the file, if there is one. A file that is refused is not
+    /// touched.
+    pub fn open(path: &Path, state: &mut State) -> Result<Self> {
+        let refuse = |why: String| {
+            Error::Input(format!(
+                "the checkpoint {path:?} {why}. It is left as it is: name another file, or remove it to start again"
+            ))
+        };
+        ensure!(path != Path::new("-"), Input, "a checkpoint is read and written: give it a file");
+        match fs::metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Ok(found) if !found.is_file() || found.len() > MAX_FILE_BYTES => {
+                bail!(Input, "{path:?} cannot be a checkpoint: give the name of a plain file")
+            }
+            _ => {
+                let bytes = fs::read(path).map_err(|e| refuse(format!("cannot be read: {e}")))?;
+                let saved = parse(&bytes).map_err(refuse)?;
+                if let Some(difference) = saved.difference(state) {
+                    return Err(refuse(format!("belongs to {difference}")));
+                }
+                log::info!("resuming from {path:?}");
+                state.jobs = saved.jobs;
+            }
+        }
+        // Replacing the file that a link leads to keeps the link.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_path_buf());
+        Ok(Self { path, next_save: Instant::now() + LEAST_PAUSE })
+    }
+
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.next_save
+    }
+
+    pub fn save(&mut self, state: &State) -> Result<()> {
+        let started = Instant::now();
+        self.write(state).map_err(|error| {
+            let path = &self.path;
+            Error::Failed(format!(
+                "cannot save the checkpoint {path:?}: {error}; any earlier save is kept"
+            ))
+        })?;
+        self.next_save = Instant::now() + LEAST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
+        Ok(())
+    }
+
+    fn write(&self, state: &State) -> io::Result<()> {
+        let body = serde_json::to_string(state)? + "\n";
+        if body.len() as u64 >= MAX_FILE_BYTES {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        let header =
+            Header { format: FORMAT, kind: KIND.into(), crc32: crc32fast::hash(body.as_bytes()) };
+        let path = std::path::absolute(&self.path)?;
+        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+        let create = |path: &Path| File::create_new(path);
+        let mut draft = tempfile::Builder::new().prefix(".boardsat-").make_in(folder, create)?;
+        draft.write_all((serde_json::to_string(&header)? + "\n" + &body).as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+impl State {
+    fn difference(&self, other: &Self) -> Option<String> {
+        if self.question != other.question {
+            let question: String = self.question.to_string().chars().take(200).collect();
+            return Some(format!("another question, {question}"));
+        }
+        let flag = self.task.difference(&other.task);
+        let flag = flag.or((self.shard != other.shard).then_some("--shard"))?;
+        Some(format!("a run that differs in {flag}"))
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<State, String> {
+    let first_line = bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    let body = &bytes[first_line.len()..];
+    match serde_json::from_slice::<Header>(first_line).ok().filter(|header| header.kind == KIND) {
+        None => Err("is damaged, or is no checkpoint".into()),
+        Some(Header { format, .. }) if format != FORMAT => {
+            Err(format!("has format {format}, and this version reads format {FORMAT}"))
+        }
+        Some(header) if header.crc32 != crc32fast::hash(body) => {
+            Err("is damaged: its checksum is wrong".into())
+        }
+        Some(_) => serde_json::from_slice(body).map_err(|error| format!("is damaged: {error}")),
+    }
+}
