@@ -144,15 +144,7 @@ fn counted_files(ranks: &mut [Rank]) -> Result<Vec<Vec<u32>>> {
 
 /// The board, or `None` if the numbers repeat as the pairs of a list do.
 pub fn read_numbered_board(text: &str) -> Result<Option<NumberedBoard>> {
-    let is_number_line =
-        |(line, _): &(&str, u64)| fields(line).iter().all(|field| square(field).is_some());
-    let typed: Vec<u32> = table_lines(text)
-        .filter(is_number_line)
-        .flat_map(|(line, _)| {
-            fields(line).iter().filter_map(|field| square(field)?.number).collect::<Vec<_>>()
-        })
-        .collect();
-    if !looks_like_visits(typed) {
+    if !looks_like_visits(text) {
         return Ok(None);
     }
     let mut ranks = read_ranks(text)?;
@@ -176,12 +168,22 @@ pub fn read_numbered_board(text: &str) -> Result<Option<NumberedBoard>> {
     Ok(Some(NumberedBoard { board, visits }))
 }
 
-/// Whether most of the numbers, zeros aside, occur only once.
-fn looks_like_visits(mut numbers: Vec<u32>) -> bool {
-    numbers.retain(|&number| number != 0);
+/// Whether the numbers could be visits, which differ, rather than rows and columns, which repeat.
+fn looks_like_visits(text: &str) -> bool {
+    let squares = |(line, _)| fields(line).iter().map(square).collect::<Option<Vec<_>>>();
+    let (mut numbers, mut widths) = (Vec::new(), Vec::new());
+    for squares in table_lines(text).filter_map(squares) {
+        let before = numbers.len();
+        numbers.extend(squares.iter().filter_map(|square| square.number));
+        widths.push(numbers.len() - before);
+    }
     numbers.sort_unstable();
-    let single = numbers.chunk_by(|a, b| a == b).filter(|run| run.len() == 1).count();
-    2 * single > numbers.len()
+    // A short list of pairs repeats little, so in its shape only a flawless numbering will do.
+    if widths.len() == 1 || widths.iter().all(|&width| width == 2) {
+        return are_labels(&numbers);
+    }
+    numbers.retain(|&number| number != 0);
+    2 * numbers.chunk_by(|a, b| a == b).count() > numbers.len()
 }
 
 impl NumberedBoard {
