@@ -47,14 +47,24 @@ fn fixing(model: &TourModel, transforms: &[Transform], least: i64, most: i64) ->
     )
 }
 
-/// Whether the hub, the length and the colours let the transform rotate a full tour by a `1/order` part.
+/// Whether the hub, the length and the colours let the transform rotate some solution by a
+/// `1/order` part.
 fn can_rotate(model: &TourModel, transform: Transform, order: u32) -> bool {
-    let length = model.vertex_count();
-    model.hub().is_none()
-        && length.is_multiple_of(order)
-        && model.graph.two_colouring().is_none_or(|colours| {
-            (colours[0] != colours[model.image(transform, 0) as usize]) == (length / order % 2 == 1)
+    let cells = model.graph.vertex_count();
+    let colours = model.graph.two_colouring();
+    let suits_colours = |steps: u32| {
+        colours.as_ref().is_none_or(|colours| {
+            let swaps = |vertex: u32| {
+                colours[vertex as usize] != colours[model.image(transform, vertex) as usize]
+            };
+            (0..cells).any(|vertex| swaps(vertex) == (steps % 2 == 1))
         })
+    };
+    let mut lengths = (cells - model.spare_cells..=cells)
+        .rev()
+        .filter(|length| length.is_multiple_of(order))
+        .take(2);
+    model.hub().is_none() && lengths.any(|length| suits_colours(length / order))
 }
 
 pub(super) fn rows(model: &TourModel) -> Vec<Row> {
@@ -65,12 +75,14 @@ pub(super) fn rows(model: &TourModel) -> Vec<Row> {
         Symmetry::Bergholtian => rows.push(fixing(model, &[Transform::HalfTurn], 2, 2)),
         _ => {}
     }
-    // The arguments below need a cycle that every transform really moves, and a known length.
+    // The arguments below need a cycle that every transform really moves.
     let transforms = &symmetry.group()[1..];
-    let moves_a_cell = |&transform: &Transform| {
-        (0..model.vertex_count()).any(|vertex| model.image(transform, vertex) != vertex)
+    let moves_the_cycle = |&transform: &Transform| {
+        let moved =
+            (0..model.vertex_count()).filter(|&vertex| model.image(transform, vertex) != vertex);
+        model.must_visit(moved.count(), false)
     };
-    if model.question.longest || !transforms.iter().all(moves_a_cell) {
+    if !transforms.iter().all(moves_the_cycle) {
         return rows;
     }
     let has_quarter_turn = transforms.contains(&Transform::QuarterTurn);

@@ -3,7 +3,7 @@
 //! Joining cycles finds most tours at once. Branch and cut refutes by counting. The SAT solver is
 //! best where neither applies. Turns are measured in work, not time, so the outcome is repeatable.
 
-use super::deduce::{colour_weights, deduce};
+use super::deduce::{deduce, deduce_lightly};
 use super::find::{Factor, Graph};
 use super::lazy::{TourRows, filled, open_edges};
 use crate::board::MoveGraph;
@@ -78,21 +78,6 @@ pub fn is_plain(question: &TourQuestion) -> bool {
     question.symmetry.is_none() && !question.uncrossed
 }
 
-/// In a two-coloured graph a circuit visits as many cells of one colour as of the other, so the
-/// limit on skipped cells can be rounded for each colour.
-fn add_parity_lemmas(model: &TourModel, ledger: &mut Ledger) {
-    let (Some(skip_row), Some(weights), None) =
-        (model.skip_row, colour_weights(model), model.hub())
-    else {
-        return;
-    };
-    for sign in [1, -1] {
-        let signed = weights.iter().map(|&(vertex, weight)| (vertex, sign * weight));
-        let (step, row) = ledger.rounded(&signed.chain([(skip_row, -2)]).collect(), 4, |_| false);
-        ledger.add_lemma(step, row);
-    }
-}
-
 /// Searches until it is decided, or until `go_on` says to stop. Between turns, `go_on` gets the work
 /// done and the longest cycle met on the way. Returns the name of the deciding method too.
 pub fn decide(
@@ -111,16 +96,12 @@ pub fn decide(
         let mut rows = TourRows::new(model, &ledger, run);
         return Ok((outcome(Resolver::new(ledger, run)?.advance(&mut rows, None, run)?)?, SAT));
     }
-    let joins = is_plain(question) && !question.longest;
-    let refuted = if joins {
-        deduce(model, &mut ledger, run)?
-    } else {
-        ledger.propagate().err().and_then(|found| ledger.close(found))
-    };
+    let joins = is_plain(question) && model.must_visit(1, false);
+    let refuted =
+        if joins { deduce(model, &mut ledger, run)? } else { deduce_lightly(model, &mut ledger) };
     if let Some(steps) = refuted {
         return Ok((Outcome::Refuted(steps), COUNTING));
     }
-    add_parity_lemmas(model, &mut ledger);
 
     let edges = open_edges(model, &ledger);
     let mut rows = TourRows::new(model, &ledger, run);

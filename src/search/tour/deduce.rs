@@ -21,7 +21,8 @@ const MOST_LETTERINGS: usize = 8;
 
 type Deduced<T = ()> = std::result::Result<T, Contradiction>;
 
-/// Fixes what counting can. Returns the proof if that leaves no tour.
+/// Fixes what counting can, where every cell must be visited and no variable is shared.
+/// Returns the proof if that leaves no tour.
 pub fn deduce(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Option<Vec<Step>>> {
     let Err(contradiction) = deduce_all(model, ledger, run)? else { return Ok(None) };
     let steps = ledger.close(contradiction);
@@ -32,6 +33,34 @@ pub fn deduce(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Optio
         }
     }
     Ok(steps)
+}
+
+/// The same for any model, with cells to spare or a symmetry, but by propagation and colours alone.
+pub fn deduce_lightly(model: &TourModel, ledger: &mut Ledger) -> Option<Vec<Step>> {
+    let deduced = ledger
+        .propagate()
+        .and_then(|()| count_skipped_colours(model, ledger))
+        .and_then(|()| ledger.propagate());
+    ledger.close(deduced.err()?)
+}
+
+/// A path visits about as many cells of one colour as of the other, so the limit on skipped cells
+/// gives a limit for each colour, which can be rounded.
+fn count_skipped_colours(model: &TourModel, ledger: &mut Ledger) -> Deduced {
+    let (Some(skip_row), Some(weights)) = (model.skip_row, colour_weights(model)) else {
+        return Ok(());
+    };
+    for sign in [1, -1] {
+        let signed = weights.iter().map(|&(vertex, weight)| (vertex, sign * weight));
+        let weights: Vec<_> =
+            signed.chain([(skip_row, -2)]).chain(model.hub().map(|hub| (hub, -1))).collect();
+        if model.hub().is_none() {
+            let (step, row) = ledger.rounded(&weights, 4, |_| false);
+            ledger.add_lemma(step, row);
+        }
+        ledger.force(weights)?;
+    }
+    Ok(())
 }
 
 /// A shortage of moves, or letters A and B that could only form a circuit of their own.
@@ -95,6 +124,9 @@ fn count_parts(model: &TourModel, ledger: &mut Ledger, run: &Run) -> Result<Vec<
 }
 
 fn first_arguments(model: &TourModel, ledger: &mut Ledger) -> Deduced {
+    if let Some(skip_row) = model.skip_row {
+        ledger.force(vec![(skip_row, -1)])?;
+    }
     let lacks_moves = (0..model.graph.vertex_count()).find(|&vertex| model.links(vertex).len() < 2);
     if let Some(contradiction) = lacks_moves.and_then(|vertex| ledger.refute(&vec![(vertex, 1)])) {
         return Err(contradiction);
@@ -134,7 +166,7 @@ fn apply(
 }
 
 /// The degree rows of one colour less those of the other, if every move changes colour.
-pub fn colour_weights(model: &TourModel) -> Option<Vec<(u32, i64)>> {
+fn colour_weights(model: &TourModel) -> Option<Vec<(u32, i64)>> {
     let colours = model.graph.two_colouring()?;
     Some((0..).zip(colours).map(|(vertex, colour)| (vertex, if colour { -1 } else { 1 })).collect())
 }
