@@ -1,7 +1,7 @@
 //! Tours as text: the numbered board and the moves, or the reason that there is none.
 
 use super::{Style, footer, grid, reason};
-use crate::answer::{Answer, Verdict};
+use crate::answer::Answer;
 use crate::board::Cell;
 use crate::question::TourQuestion;
 
@@ -10,12 +10,7 @@ const LONGEST_SHOWN: usize = 2500;
 const SHOWN_AT_EACH_END: usize = 8;
 
 pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String {
-    let verdict = match answer.verdict {
-        Verdict::Yes => "yes",
-        Verdict::No => "no",
-        Verdict::Unknown => "unknown",
-    };
-    let mut text = format!("{question}: {verdict}\n");
+    let mut text = format!("{question}: {}\n", answer.verdict);
     if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
         let standing = match answer.bound {
             Some(bound) if bound == size => ", and none is longer".to_string(),

@@ -125,7 +125,9 @@ pub fn decide(
                 &costs_near(model, joiner.as_ref().map(|joiner| &joiner.factor), run),
             ),
         });
-        match outcome(branching.advance(&mut rows, turn, run)?)? {
+        // The relaxation sees little of what crossings forbid.
+        let share = if question.uncrossed { turn / 16 } else { turn };
+        match outcome(branching.advance(&mut rows, share, run)?)? {
             Outcome::Undecided => {}
             decided => return Ok((decided, RELAXATION)),
         }

@@ -220,7 +220,7 @@ fn require_connected(model: &TourModel, ledger: &mut Ledger) -> Deduced {
         components.into_iter().take(2).filter_map(|members| cut_lemma(model, members, |_| 0.0))
     {
         let cut = (ledger.add_lemma(step, row), 1);
-        ledger.refute(&vec![cut]).map_or(Ok(()), Err)?;
+        ledger.refute_plainly(&vec![cut]).map_or(Ok(()), Err)?;
         weights.push(cut);
     }
     weights.extend(model.hub().map(|hub| (hub, -1)));

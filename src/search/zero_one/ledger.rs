@@ -263,6 +263,12 @@ impl<'a> Ledger<'a> {
         })
     }
 
+    /// The same, but resting on every fixed value in the sum, which can be easier to read.
+    pub fn refute_plainly(&self, weights: &RowWeights) -> Option<Contradiction> {
+        let needs = self.needs(&self.sum(weights), 0).into_iter().collect();
+        self.refute(weights).map(|contradiction| Contradiction { needs, ..contradiction })
+    }
+
     /// Fixes all that a weighted sum of rows forces, and says whether that was anything.
     pub fn force(&mut self, weights: RowWeights) -> Result<bool, Contradiction> {
         let sum = self.sum(&weights);
