@@ -12,7 +12,7 @@ use crate::{question, solve};
 #[test]
 fn the_models_of_an_export_are_the_solutions() {
     let mut counted = 0;
-    for (index, (case, question)) in cases(2, 500).into_iter().enumerate() {
+    for (index, (case, question)) in cases(2, 800).into_iter().enumerate() {
         let (most, solutions) = case.best().unwrap_or_default();
         if solutions > 200 || (most == 1 && case.cells.len() > 1) {
             continue;

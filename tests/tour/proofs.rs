@@ -239,5 +239,5 @@ fn no_mutant_proves_a_question_that_has_a_tour() {
 #[test]
 fn stored_proofs_and_answers_still_open() {
     let output = run("check tests/frozen/tour").expect_status(0).stdout;
-    assert!(output.contains("none has more than 54 cells"), "{output}");
+    assert!(output.contains("Accepted 9 of 9"), "{output}");
 }

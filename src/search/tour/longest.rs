@@ -19,6 +19,9 @@ use crate::run::{Method, Progress, Run};
 /// The work, for each cell, of a question that is asked only in case it is easy.
 const PROBE_WORK: u64 = 50_000;
 
+/// Most searches end sooner than this, and their progress would only be noise.
+const QUIET_SECONDS: f64 = 0.5;
+
 struct Search<'a> {
     question: &'a TourQuestion,
     graph: &'a MoveGraph,
@@ -90,10 +93,12 @@ impl Search<'_> {
     }
 
     fn report(&self) {
-        self.run.report(Progress::Improved {
-            best: self.best.len().to_string(),
-            bound: self.bound.to_string(),
-        });
+        if self.run.seconds() >= QUIET_SECONDS {
+            self.run.report(Progress::Improved {
+                best: self.best.len().to_string(),
+                bound: self.bound.to_string(),
+            });
+        }
     }
 
     fn close_gap(&mut self) -> Result<()> {
