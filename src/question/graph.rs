@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Piece};
+use super::TourQuestion;
+use crate::board::{Board, MoveGraph, Piece, Squares};
 use crate::error::Result;
 
-/// What does the move graph of a piece look like?
+/// What does the move graph of a piece look like? The answer is yes if it is connected.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GraphQuestion {
@@ -14,10 +15,35 @@ pub struct GraphQuestion {
     /// The board.
     #[serde(flatten)]
     pub board: Board,
+    /// The cells of the graph. If `None`, those that a tour would visit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub squares: Option<Squares>,
+    /// Whether the forced moves are those of an open tour, rather than a closed one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
 }
 
 impl GraphQuestion {
+    /// The graph on the cells that a tour would visit.
+    pub fn new(piece: Piece, board: Board) -> Self {
+        Self { piece, board, squares: None, open: false }
+    }
+
+    fn as_tour(&self) -> TourQuestion {
+        let tour = TourQuestion::new(self.piece.clone(), self.board.clone());
+        TourQuestion { squares: self.squares, ..tour }
+    }
+
+    /// The colours in the graph, with the default filled in.
+    pub(crate) fn chosen_squares(&self) -> Squares {
+        self.as_tour().toured_squares()
+    }
+
+    pub(crate) fn graph(&self) -> Result<MoveGraph> {
+        self.as_tour().graph()
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
-        Ok(())
+        self.as_tour().validate()
     }
 }

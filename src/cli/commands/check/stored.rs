@@ -27,7 +27,7 @@ fn require_expected(question: &Question, expected: &Expected) -> Result<()> {
     }
     // Every question about one piece stores it and its board as `graph` does.
     let stated = serde_json::to_value(question).and_then(GraphQuestion::deserialize);
-    let Ok(GraphQuestion { piece, board }) = stated else {
+    let Ok(GraphQuestion { piece, board, .. }) = stated else {
         bail!(Input, "this question is not about one piece on a board: drop --piece and --board")
     };
     ensure!(

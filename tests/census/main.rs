@@ -1,0 +1,7 @@
+//! Counting and listing tours, and the move graph.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod brute;
+mod properties;
