@@ -7,6 +7,10 @@ use serde::{Deserialize, Deserializer, Serializer, de::Error};
 /// Parsing takes quadratic time, so a longer number could stall a reader.
 const MAX_DIGITS: usize = 1_000_000;
 
+/// A count that is stored this way wherever it stands: in a list, or as a key.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, Deserialize)]
+pub struct Decimal(#[serde(with = "self")] pub BigUint);
+
 pub fn serialize<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(number)
 }

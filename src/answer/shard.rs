@@ -7,13 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Answer;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct Sum(#[serde(with = "crate::decimal")] BigUint);
+use crate::decimal::Decimal;
 
 /// Counts by name. A missing name counts zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally(BTreeMap<String, Sum>);
+pub struct Tally(BTreeMap<String, Decimal>);
 
 impl Tally {
     pub fn add(&mut self, name: impl Into<String>, count: impl Into<BigUint>) {

@@ -40,7 +40,7 @@ impl Transform {
     }
 
     /// The image of a cell in the rectangle from a1 to `last`.
-    pub(super) fn apply(self, Cell { row, col }: Cell, last: Cell) -> Cell {
+    pub fn apply(self, Cell { row, col }: Cell, last: Cell) -> Cell {
         let (far_row, far_col) = (last.row - row, last.col - col);
         Cell::from(match self {
             Self::Identity => (row, col),

@@ -102,7 +102,7 @@ pub(super) fn checked_solution(
 ) -> Result<Answer> {
     let mut answer = match question {
         Question::Tour(tour) => encode::tour::decode(tour, model)?,
-        Question::Ponder(_) | Question::Kings(_) => encode::ponder::decode(question, model)?,
+        Question::Ponder(_) | Question::Kings(_) => search::ponder::decode(question, model)?,
         Question::Place(_) | Question::Puzzle(_) => encode::place::decode(question, model)?,
         Question::Graph(_) => bail!(Input, "a move graph has no formula, and so no model"),
     };

@@ -4,4 +4,5 @@
 //! the numbering of its variables and rows is part of the proof format.
 
 pub mod place;
+pub mod ponder;
 pub mod tour;

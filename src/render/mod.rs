@@ -1,5 +1,6 @@
 //! Answers as text and pictures.
 
+mod ponder;
 pub mod survey;
 pub mod dot;
 pub mod svg;

@@ -38,6 +38,11 @@ impl Run {
         run
     }
 
+    /// The same run with no time limit, for the little that is left once an answer is found.
+    pub fn without_deadline(&self) -> Self {
+        Self { deadline: None, ..self.clone() }
+    }
+
     /// A quiet run on one thread with a clock of its own, for one of `peers` that run side by side.
     /// It stops when this one does.
     pub fn part(&self, timeout: Option<Duration>, peers: usize) -> Self {

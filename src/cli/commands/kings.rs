@@ -1,21 +1,37 @@
 //! `boardsat kings`.
 
-use crate::cli::Status;
+use crate::cli::ask::ask;
 use crate::cli::flags::QuestionFlags;
+use crate::cli::{Status, output};
 use crate::error::Result;
+use crate::input;
+use crate::question::KingsQuestion;
 
 /// Count the ways to place kings on the safe squares of given queens
+///
+/// A square is safe if exactly two queens attack it. No two kings may attack each other.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  boardsat kings 1,3,0,2")]
+  boardsat kings 1,9,7,5,3,12,10,13,11,6,4,2,0,8
+  boardsat kings '[(0, 2), (1, 5), (2, 3), (3, 1), (4, 7), (5, 4), (6, 6), (7, 0)]' --kings 4 --all
+  boardsat kings 'c1 f2 d3 b4 h5 e6 g7 a8' --proof none.json")]
 pub struct Args {
+    /// One queen for each rank: a list of columns or cells, a file, or - for standard input
+    queens: String,
+    /// The exact number of kings [default: the number of queens]
+    #[arg(long, value_name = "K")]
+    kings: Option<u32>,
     #[command(flatten)]
     flags: QuestionFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        crate::error::bail!(Failed, "not built yet")
+        let reading = input::read_queens(&input::text_argument(&self.queens)?)?;
+        reading.note.inspect(|note| output::note(note));
+        let mut question = KingsQuestion::new(reading.cells);
+        question.kings = self.kings.unwrap_or(question.kings);
+        ask(&question.into(), &self.flags, self.flags.options()?)
     }
 }
