@@ -46,7 +46,9 @@ def graph(question: dict[str, Any]) -> tuple[int, list[tuple[int, int]], list[in
     if question["closed"]:
         return len(vertex), edges, []
     require(len(vertex) > 1, "one cell alone is an open tour")
-    named = [vertex[question[key][0], question[key][1]] for key in ("from", "to") if key in question]
+    named = [
+        vertex[question[key][0], question[key][1]] for key in ("from", "to") if key in question
+    ]
     return len(vertex) + 1, edges + [(u, len(vertex)) for u in range(len(vertex))], named
 
 

@@ -15,12 +15,9 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 
-# Free leapers reach every cell of a large board; those with two odd lengths, every cell of a colour.
+# The leapers that reach every cell of a large board, or every cell of one colour.
 LEAPERS = [
-    (a, b)
-    for a in range(1, 6)
-    for b in range(a + 1, 10)
-    if math.gcd(a, b) == 1 and a + b <= 11
+    (a, b) for a in range(1, 6) for b in range(a + 1, 10) if math.gcd(a, b) == 1 and a + b <= 11
 ]
 MIXED = ["king", "knight+ferz", "knight+alfil", "zebra+dabbaba", "giraffe+alfil", "camel+0,3",
          "antelope+3,3", "fiveleaper", "2,5+0,4", "1,6+camel"]  # fmt: skip
