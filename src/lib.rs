@@ -66,3 +66,8 @@ pub use question::{
     GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,
 };
 pub use run::{Interrupt, Method, Options, Progress, SolverChoice};
+
+/// Compiles and runs the programs on the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -7,7 +7,7 @@ const RULES: [char; 3] = ['|', '│', '║'];
 pub struct Field<'a> {
     pub text: &'a str,
     /// In a spaced line, the characters before it.
-    pub column: Option<usize>,
+    pub column: Option<u32>,
 }
 
 fn is_wrapping(c: char) -> bool {
@@ -39,7 +39,7 @@ fn spaced(line: &str) -> Vec<Field<'_>> {
         if !text.is_empty() {
             fields.push(Field { text, column: Some(column) });
         }
-        column += text.chars().count() + 1;
+        column += text.chars().count() as u32 + 1;
     }
     fields
 }

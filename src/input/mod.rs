@@ -24,6 +24,9 @@ pub use tour::read_tour;
 use crate::board::Cell;
 use crate::error::{Result, ensure};
 
+/// Bytes in a typed placement or tour: enough for a tour of 1000x1000.
+const MAX_TYPED_BYTES: usize = 16 << 20;
+
 /// Cells that were read, and what had to be assumed to read them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
@@ -32,13 +35,13 @@ pub struct Reading {
     pub note: Option<String>,
 }
 
-fn require_typed_size(text: &str, limit: usize) -> Result<()> {
+fn require_typed_size(text: &str) -> Result<()> {
     ensure!(
-        text.len() <= limit,
+        text.len() <= MAX_TYPED_BYTES,
         Input,
-        "the text has {} bytes, and the limit for what is typed is {} MiB: check that it is the right file",
+        "the text has {} bytes, and the limit for what is typed is {} MiB: check that it is the right file, or give it as a --json answer",
         text.len(),
-        limit >> 20
+        MAX_TYPED_BYTES >> 20
     );
     Ok(())
 }

@@ -35,8 +35,7 @@ fn square(field: &Field) -> Option<Square> {
     } else {
         Some(token(field.text).ok().as_ref().and_then(Token::number)?)
     };
-    let span =
-        field.column.map(|start| (start as u32, (start + field.text.chars().count()) as u32));
+    let span = field.column.map(|start| (start, start + field.text.chars().count() as u32));
     Some(Square { number, is_blank: field.text.is_empty(), span })
 }
 

@@ -11,13 +11,11 @@ use super::{Reading, require_typed_size};
 use crate::board::Cell;
 use crate::error::{Result, bail, ensure};
 
-/// Enough for a drawing of 2000 queens.
-const MAX_BYTES: usize = 16 << 20;
 const SEVERAL: &str = "the text holds several placements, one a line: keep only one";
 
 /// Reads the queens, sorted by row. Whether they attack each other is for the question to say.
 pub fn read_queens(text: &str) -> Result<Reading> {
-    require_typed_size(text, MAX_BYTES)?;
+    require_typed_size(text)?;
     let mut reading = if is_json(text) {
         Reading { cells: read_cell_field(text, &["queens", "cells"])?, note: None }
     } else if let Some(digits) = joined_digits(text) {

@@ -7,9 +7,6 @@ use super::{Reading, require_typed_size};
 use crate::board::{Board, Cell};
 use crate::error::{Result, ensure};
 
-/// Enough for a tour of 2000x2000.
-const MAX_BYTES: usize = 64 << 20;
-
 /// A path as it was typed. Nothing about its moves has been checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TypedTour {
@@ -22,7 +19,7 @@ pub struct TypedTour {
 
 /// Reads a tour. The board, where it is known, settles whether pairs count from 0 or from 1.
 pub fn read_tour(text: &str, board: Option<&Board>) -> Result<TypedTour> {
-    require_typed_size(text, MAX_BYTES)?;
+    require_typed_size(text)?;
     let listed =
         |cells, note| TypedTour { reading: Reading { cells, note }, first_number: 1, drawn: None };
     if is_json(text) {

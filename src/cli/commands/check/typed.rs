@@ -8,7 +8,7 @@ use crate::board::{Board, Cell, Squares};
 use crate::cli::{Status, ask, output};
 use crate::error::{Result, bail, ensure};
 use crate::input;
-use crate::question::TourQuestion;
+use crate::question::{Question, TourQuestion};
 use crate::verify::typed_tour::{self, CheckedPath};
 
 /// The least board from a1 that holds the cells.
@@ -61,7 +61,7 @@ pub fn check(args: &Args, expected: Expected, text: &str) -> Result<Status> {
     let text = describe(&question, &path);
     let report = json!({
         "format": REPORT_FORMAT,
-        "question": crate::Question::from(question.clone()),
+        "question": Question::from(question.clone()),
         "checked": true,
         "shown": text.lines().next().and_then(|line| line.strip_prefix("Accepted. ")),
         "cells": path.cells,

@@ -1,0 +1,10 @@
+//! The program as a user meets it: flags, output, exit statuses, typed input and outside solvers.
+
+mod check;
+mod dimacs;
+mod flags;
+#[cfg(unix)]
+mod process;
+#[path = "../support/mod.rs"]
+mod support;
+mod typed;

@@ -1,0 +1,105 @@
+//! Placements and tours as people type and publish them.
+
+use std::fs;
+
+use crate::support::{Folder, json, repository, run, run_with_input};
+
+#[test]
+fn every_form_of_the_fourteen_queens_gives_41() {
+    for (form, note) in [
+        ("algebraic.txt", ""),
+        ("drawing.txt", "a1 at the bottom left"),
+        ("from-one.txt", "from 1"),
+        ("pairs.txt", "from 0"),
+        ("spreadsheet.csv", "from 0"),
+    ] {
+        let answer = run(&format!("kings tests/data/typed/queens-14-{form} --json"))
+            .expect_error(0, note)
+            .json();
+        assert_eq!(
+            (&answer["ways"], &answer["queens"][1]),
+            (&"41".into(), &serde_json::json!([1, 9])),
+            "{form}"
+        );
+    }
+    let pairs = fs::read_to_string(repository("tests/data/typed/queens-14-pairs.txt")).unwrap();
+    let utf16: Vec<u8> =
+        format!("\u{FEFF}{pairs}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(run_with_input("kings - --json", utf16).expect_status(0).json()["ways"], "41");
+}
+
+#[test]
+fn the_program_reads_its_own_output() {
+    for form in ["", "--json"] {
+        let found = run(&format!("ponder --size 14 --ways 41 {form}")).expect_status(0).stdout;
+        assert_eq!(run_with_input("kings - --json", found).expect_status(0).json()["ways"], "41");
+    }
+    for question in ["zebra 5x16", "camel 4x8 --longest", "knight 6 --closed"] {
+        let cells = json(&format!("tour {question}"))["cells"].clone();
+        let text = run(&format!("tour {question}")).stdout;
+        assert_eq!(run_with_input("check - --json", text).expect_status(0).json()["cells"], cells);
+    }
+}
+
+#[test]
+fn the_published_giraffe_tour_passes_in_both_forms() {
+    let check = |form: &str, flags: &str| {
+        json(&format!("check tests/data/typed/giraffe-5x8-{form}.txt {flags}"))
+    };
+    let moves = check("moves", "--piece giraffe --board 5x8");
+    assert_eq!((&moves["complete"], &moves["closed"]), (&true.into(), &false.into()));
+    assert_eq!(check("numbered", "--piece giraffe"), moves);
+    assert_eq!(check("numbered", ""), moves);
+}
+
+#[test]
+fn the_first_bad_move_is_named_with_what_it_really_is() {
+    run("check tests/data/typed/giraffe-5x8-bad-move-20.txt --piece giraffe --board 5x8")
+        .expect_error(1, "move 20 to 21 (d5 to a2) is a {3,3} move, not a giraffe's move");
+    for (tour, fault) in [
+        ("a1 b3 c6", "move 2 to 3 (b3 to c6) is a camel's move"),
+        ("a1 b3 c1 b3 d2", "repeated: b3; missed: b1, d1,"),
+        ("a1 b3 c5 a1", "move 3 to 1 (c5 to a1)"),
+        ("a1 b3 a5 b7 a9", "a9, is off the 8x8 board"),
+    ] {
+        run_with_input("check - --piece knight --board 8", tour).expect_error(1, fault);
+    }
+    run_with_input("check - --piece knight --closed", "a1 b3 c5").expect_error(1, "not closed");
+    run("check tests/data/typed/giraffe-5x8-numbered.txt --board 8x5")
+        .expect_error(2, "--board 5x8");
+}
+
+#[test]
+fn a_partial_path_is_accepted_as_a_path() {
+    let output =
+        run_with_input("check - --piece knight --board 3", "a1 b3 c1 a2 c3").expect_status(0);
+    assert!(
+        output.stdout.contains("not a tour") && output.stdout.contains("(4): b1, b2, c2, a3"),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn the_symmetry_of_a_tour_is_named() {
+    for (question, symmetry) in [
+        ("knight 6 --closed", "quarter-turn"),
+        ("knight 6x7 --closed", "eulerian"),
+        ("knight 3x10 --closed", "bergholtian"),
+        ("knight 3x10 --closed", "left-right"),
+        ("knight 5", "half-turn"),
+    ] {
+        let cells = &json(&format!("tour {question} --symmetry {symmetry}"))["cells"];
+        let report = run_with_input("check - --json", cells.to_string()).expect_status(0).json();
+        assert_eq!(report["symmetry"], symmetry, "{question}");
+    }
+    let ring = run_with_input("check - --json", "a1 b3 c1 a2 c3 b1 a3 c2").expect_status(0).json();
+    assert_eq!(ring["symmetry"], "full");
+}
+
+#[test]
+fn a_typed_tour_can_be_drawn() {
+    let folder = Folder::new();
+    folder.write("path.txt", "a1 b3 c1 a2");
+    folder.run("check path.txt --svg path.svg").expect_status(0);
+    assert!(roxmltree::Document::parse(&folder.read("path.svg")).is_ok());
+}
