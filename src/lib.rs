@@ -52,6 +52,7 @@ mod batch;
 mod render;
 mod cli;
 
+pub use answer::place::{OrbitClass, PlacedPiece, PlacementDetails};
 pub use answer::{Answer, Reason, Verdict};
 pub use board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 #[doc(hidden)]
@@ -62,6 +63,7 @@ pub use engine::{
 pub use error::{Error, Result, Stop};
 pub use num_bigint::BigUint;
 pub use proof::Proof;
+pub use question::place::Amount;
 pub use question::{
     GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,
 };

@@ -1,6 +1,7 @@
 //! Answers as text and pictures.
 
 mod ponder;
+mod place;
 pub mod survey;
 pub mod dot;
 pub mod svg;

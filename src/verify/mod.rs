@@ -43,7 +43,7 @@ fn accept(proof: &Proof) -> Result<Checked> {
     match &proof.question {
         Question::Tour(question) => tour::check_proof(question, proof),
         Question::Ponder(_) | Question::Kings(_) => ponder::check_proof(proof),
-        Question::Place(_) | Question::Puzzle(_) => place::check_proof(proof).map(Into::into),
+        Question::Place(_) | Question::Puzzle(_) => place::check_proof(proof),
         Question::Graph(_) => bail!(Rejected, "a graph question has no proof"),
     }
 }

@@ -1,17 +1,50 @@
 //! `boardsat place`.
 
+use crate::board::Symmetry;
 use crate::cli::Status;
-use crate::cli::flags::{PieceOnBoard, QuestionFlags, SplitFlags};
+use crate::cli::ask::ask;
+use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
 use crate::error::Result;
+use crate::input;
+use crate::question::PlaceQuestion;
+use crate::question::place::Amount;
 
 /// Find, count or optimise the placements of one kind of piece
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  boardsat place queen 8")]
+  boardsat place queen 8
+  boardsat place bishop 8 --most --count --distinct
+  boardsat place queen 8 --pieces 8 --fixed b4,d5 --all
+  boardsat place queen 8 --dominate --svg queens.svg
+  boardsat place queen 8 --most --attacks-at-most 1 --proof ten.json")]
 pub struct Args {
     #[command(flatten)]
     subject: PieceOnBoard,
+    /// Place exactly K pieces, the fixed ones included
+    #[arg(long, value_name = "K", group = "amount")]
+    pieces: Option<u64>,
+    /// Place as many as possible, and prove the bound (the default)
+    #[arg(long, group = "amount")]
+    most: bool,
+    /// Place as few as possible, and prove the bound (the default with --dominate)
+    #[arg(long, group = "amount")]
+    fewest: bool,
+    /// Place any number, none included
+    #[arg(long, group = "amount")]
+    any: bool,
+    /// Have every cell occupied or attacked
+    #[arg(long)]
+    dominate: bool,
+    /// Let each piece attack up to J others [default: 0, or any number with --dominate]
+    #[arg(long, value_name = "J")]
+    attacks_at_most: Option<u64>,
+    /// Start with pieces on these cells, like a1,c2 or "(0,0) (1,2)", or a file of them; may be repeated
+    #[arg(long, visible_alias = "fix", value_name = "CELLS")]
+    fixed: Vec<String>,
+    /// Only placements that this turn or reflection maps to themselves
+    #[arg(long, value_name = "S", value_parser = flags::symmetry(false), ignore_case = true)]
+    symmetry: Option<Symmetry>,
     #[command(flatten)]
     flags: QuestionFlags,
     #[command(flatten)]
@@ -19,7 +52,30 @@ pub struct Args {
 }
 
 impl Args {
+    fn amount(&self) -> Amount {
+        match self.pieces {
+            Some(count) => Amount::Exactly(count),
+            None if self.any => Amount::Any,
+            None if self.fewest || (self.dominate && !self.most) => Amount::Fewest,
+            None => Amount::Most,
+        }
+    }
+
     pub fn run(self) -> Result<Status> {
-        crate::error::bail!(Failed, "not built yet")
+        let (piece, board) = self.subject.read()?;
+        let mut fixed = Vec::new();
+        for list in &self.fixed {
+            fixed.extend(input::read_cells(&input::text_argument(list)?)?);
+        }
+        fixed.sort_unstable();
+        let question = PlaceQuestion {
+            pieces: self.amount(),
+            dominate: self.dominate,
+            attacks_at_most: self.attacks_at_most.or((!self.dominate).then_some(0)),
+            fixed,
+            symmetry: self.symmetry,
+            ..PlaceQuestion::new(piece, board)
+        };
+        ask(&question.into(), &self.flags, self.split.apply(self.flags.options()?))
     }
 }

@@ -1,0 +1,243 @@
+//! The general way: the methods take turns, with a budget that grows from round to round.
+//!
+//! No one of them suits every puzzle, and which does is not known in advance. Each exact method
+//! asks for a placement better than the best so far, and any of them may close the question.
+
+use std::cell::OnceCell;
+
+use super::Search;
+use super::certify::{MAX_SIMPLEX_ROWS, WORK_PER_CONFLICT, branch_and_cut};
+use crate::board::{Symmetry, Transform};
+use crate::cnf::{Row, System};
+use crate::encode::place::estimate_literals;
+use crate::error::Result;
+use crate::limits::MAX_LITERALS;
+use crate::run::SolverChoice;
+use crate::sat::{Outcome, Purpose, Solver};
+use crate::search::place::backtrack::{Pause, Tree, Walk};
+use crate::search::place::choices::Choices;
+use crate::search::place::clauses;
+use crate::search::place::count::{MAX_SWEEP_STATES, Sweep, Swept};
+use crate::search::place::find::Annealer;
+use crate::search::place::relaxation::Relaxation;
+use crate::search::zero_one::{BranchAndCut, Decision, Ledger, NoLazyRows};
+
+/// The first budget and the last. A unit of work is roughly a nanosecond.
+const FIRST_WORK: u64 = 1 << 19;
+const MAX_WORK: u64 = 1 << 29;
+/// What the solver takes to load a literal, and the sweep to follow a state.
+const WORK_PER_LITERAL: u64 = 40;
+const WORK_PER_STATE: u64 = 50;
+/// The work of the walk between two looks at the clock.
+const SLICE: u64 = 1 << 18;
+
+/// The methods that keep their state from one floor to the next.
+struct Lasting<'a> {
+    work: u64,
+    round: u64,
+    walk: Option<Walk<'a>>,
+    sweep: Option<Sweep<'a>>,
+    relaxation: Relaxation<'a>,
+    /// The groups that may be imposed in the hope of a symmetric solution, the largest first.
+    guesses: Vec<&'static [Transform]>,
+}
+
+/// The methods that are bound to one floor.
+#[derive(Default)]
+struct Passing<'a> {
+    solver: Option<Box<dyn Solver>>,
+    simplex: Option<BranchAndCut<'a>>,
+}
+
+impl Search<'_> {
+    pub(super) fn run_portfolio(&mut self, choices: Option<&Choices>) -> Result<()> {
+        let (puzzle, model) = (self.puzzle, self.model);
+        if self.refute_by_propagation(choices) {
+            return Ok(());
+        }
+        let symmetries = puzzle.symmetries();
+        let tree = choices.and_then(|choices| Tree::new(puzzle, choices));
+        let guesses =
+            [Symmetry::QuarterTurn, Symmetry::HalfTurn, Symmetry::Diagonal, Symmetry::LeftRight];
+        let is_open = |group: &&[Transform]| {
+            puzzle.symmetry.is_none()
+                && group.iter().all(|transform| symmetries.contains(transform))
+        };
+        let mut lasting = Lasting {
+            work: FIRST_WORK,
+            round: 0,
+            walk: tree.as_ref().zip(choices).map(|(tree, choices)| {
+                Walk::new(tree, tree.root(), choices.permutations(&symmetries))
+            }),
+            sweep: Sweep::new(puzzle, model),
+            relaxation: Relaxation::new(model),
+            guesses: guesses.into_iter().map(Symmetry::group).filter(is_open).collect(),
+        };
+        while !self.is_settled() {
+            let (floor, system) = (self.floor(), OnceCell::new());
+            let mut passing = Passing::default();
+            while !self.is_settled() && self.floor() == floor {
+                self.play_lasting(&mut lasting, choices)?;
+                if self.floor() == floor {
+                    self.play_passing(&lasting, &mut passing, &system)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fixed pieces often leave no choice at all.
+    fn refute_by_propagation(&mut self, choices: Option<&Choices>) -> bool {
+        let mut ledger = Ledger::new(&self.model.system);
+        let Some(steps) = ledger.propagate().err().and_then(|found| ledger.close(found)) else {
+            return false;
+        };
+        self.close(Some(steps), "propagation");
+        if let Some([first, second]) = choices
+            .and_then(|choices| choices.clash)
+            .map(|clash| clash.map(|spot| self.model.layout.cell(spot)))
+        {
+            let text =
+                format!("The pieces fixed on {first} and {second} break a rule between them.");
+            self.reason = Some(crate::answer::Reason::new("fixed", text));
+        }
+        true
+    }
+
+    fn play_lasting(&mut self, lasting: &mut Lasting, choices: Option<&Choices>) -> Result<()> {
+        lasting.round += 1;
+        lasting.work = (lasting.work * 3 / 2).min(MAX_WORK);
+        let (work, round) = (lasting.work, lasting.round);
+        self.anneal(self.puzzle.group(), work * 2 / 3, 2 * round)?;
+        if let Some(guess) = lasting.guesses.iter().cycle().nth(round as usize) {
+            self.anneal(guess, work / 3, 2 * round + 1)?;
+        }
+        if !self.is_settled()
+            && let Some(sum) =
+                lasting.relaxation.advance(work.div_ceil(Relaxation::cost(self.model)), self.run)?
+        {
+            self.limit_by_sum(sum, "relaxation");
+        }
+        if let Some((walk, choices)) = lasting.walk.as_mut().zip(choices) {
+            self.walk(walk, choices, 3 * work)?;
+        }
+        // A sweep cannot pause, so it starts again in every third round, with room for more states.
+        if let Some(sweep) = lasting.sweep.as_ref().filter(|_| !self.is_settled() && round % 3 == 1)
+        {
+            let states =
+                40 * work / WORK_PER_STATE / u64::from(self.model.system.variables).min(256);
+            let states = if work == MAX_WORK {
+                MAX_SWEEP_STATES
+            } else {
+                (states as usize).min(MAX_SWEEP_STATES)
+            };
+            match sweep.run(self.floor(), states, true, self.run)? {
+                Swept::TooWide => {
+                    lasting.sweep = lasting.sweep.take().filter(|_| states < MAX_SWEEP_STATES)
+                }
+                Swept::NoSolution => self.close(None, "row sweep"),
+                Swept::Solved(_, placement) => {
+                    self.offer(placement, "row sweep");
+                    self.close(None, "row sweep");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn anneal(&mut self, group: &[Transform], work: u64, stream: u64) -> Result<()> {
+        if self.is_settled() {
+            return Ok(());
+        }
+        let (mut found, range) = (None, (self.floor().unwrap_or(i64::MIN), self.bound));
+        let ended = Annealer::new(self.puzzle, self.model, group)
+            .cool(range, work, stream, self.run, &mut found);
+        found.into_iter().for_each(|placement| self.offer(placement, "annealing"));
+        ended
+    }
+
+    fn walk(&mut self, walk: &mut Walk, choices: &Choices, work: u64) -> Result<()> {
+        for _ in 0..work / SLICE {
+            if self.is_settled() {
+                break;
+            }
+            self.run.check()?;
+            match walk.advance(self.floor(), SLICE, false) {
+                Pause::Solution(chosen) => self.offer(choices.placement(&chosen), "backtracking"),
+                Pause::Counted(_) => {}
+                Pause::Finished => self.close(None, "backtracking"),
+            }
+        }
+        Ok(())
+    }
+
+    fn play_passing<'s>(
+        &mut self,
+        lasting: &Lasting,
+        passing: &mut Passing<'s>,
+        system: &'s OnceCell<System>,
+    ) -> Result<()> {
+        let floor = self.floor();
+        let work = if lasting.walk.is_some() { lasting.work / 2 } else { 2 * lasting.work };
+        if !self.is_settled() && self.model.system.rows.len() <= MAX_SIMPLEX_ROWS {
+            let system = system.get_or_init(|| self.model.system_with(floor));
+            let simplex =
+                passing.simplex.get_or_insert_with(|| branch_and_cut(system, floor.is_some()));
+            match simplex.advance(&mut NoLazyRows, work / 2, self.run)? {
+                Decision::Solution(found) => {
+                    self.offer(self.model.layout.placement(&found), "branch and cut")
+                }
+                Decision::Refuted(steps) => self.close(Some(steps), "branch and cut"),
+                Decision::Undecided => {}
+            }
+        }
+        // Only CaDiCaL keeps to a budget. Another would never hand back to a method that is better.
+        let keeps_budget = self.run.options().solver == SolverChoice::Cadical;
+        if self.is_settled() || self.floor() != floor || !(keeps_budget || lasting.walk.is_none()) {
+            return Ok(());
+        }
+        if passing.solver.is_none() {
+            passing.solver = self.load(floor, Vec::new(), work)?;
+        }
+        if let Some(solver) = &mut passing.solver
+            && self.ask(solver.as_mut(), work)?
+        {
+            self.close(None, "SAT");
+        }
+        // A solution that meets the bound has no freedom to spare, and a symmetric one less still.
+        if let Some(guess) = lasting.guesses.iter().take(2).cycle().nth(lasting.round as usize)
+            && !self.is_settled()
+            && keeps_budget
+            && let Some(mut solver) =
+                self.load(Some(self.bound), self.model.layout.ties(guess), work / 2)?
+        {
+            self.ask(solver.as_mut(), work / 2)?;
+        }
+        Ok(())
+    }
+
+    /// A solver for the placements that reach the floor, unless loading it would pass the budget.
+    fn load(
+        &self,
+        floor: Option<i64>,
+        mut more: Vec<Row>,
+        work: u64,
+    ) -> Result<Option<Box<dyn Solver>>> {
+        if let Some(floor) = floor {
+            more.push(self.model.demand(floor));
+            more.extend(self.sum.consequences(self.model, floor));
+        }
+        let literals = estimate_literals(self.model.system.rows.iter().chain(&more));
+        let fits = literals <= MAX_LITERALS && literals * WORK_PER_LITERAL <= 4 * work;
+        fits.then(|| clauses::load(self.model, &more, Purpose::Decide, self.run)).transpose()
+    }
+
+    /// Gives the solver a turn, and says whether it showed that its formula has no model.
+    fn ask(&mut self, solver: &mut dyn Solver, work: u64) -> Result<bool> {
+        let outcome = solver.solve_within(&[], Some(work / WORK_PER_CONFLICT))?;
+        if let Outcome::Satisfiable(found) = &outcome {
+            self.offer(self.model.layout.placement(found), "SAT");
+        }
+        Ok(outcome == Outcome::Unsatisfiable)
+    }
+}
