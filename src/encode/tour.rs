@@ -7,8 +7,8 @@
 //! so each solution extends to exactly one model.
 
 use crate::answer::{Answer, Verdict};
-use crate::board::{Cell, MoveGraph};
-use crate::cnf::{Assignment, ClauseSink, Lit, Row, add_row, require_size};
+use crate::board::{Cell, MoveGraph, move_bound};
+use crate::cnf::{Assignment, ClauseSink, Lit, Row, add_row};
 use crate::error::{Result, bail};
 use crate::model::tour::{TourModel, one_cell_paths};
 use crate::question::TourQuestion;
@@ -16,13 +16,22 @@ use crate::question::TourQuestion;
 /// Their product is past the limit on cells.
 const PRIMES: [usize; 9] = [2, 3, 5, 7, 11, 13, 17, 19, 23];
 
-/// Writes the whole question to an empty sink.
-pub fn add_tour(sink: &mut impl ClauseSink, model: &TourModel) -> Result<()> {
-    let vertices = model.vertex_count() as usize;
+/// The first primes whose product is at least the number of vertices.
+fn moduli(vertices: usize) -> &'static [usize] {
     let product = |count: usize| PRIMES[..count].iter().product::<usize>();
-    let moduli =
-        &PRIMES[..(0..PRIMES.len()).take_while(|&count| product(count) < vertices).count()];
-    require_size(model.edges().count() as u64 * (100 + 6 * moduli.iter().sum::<usize>() as u64))?;
+    &PRIMES[..(0..PRIMES.len()).take_while(|&count| product(count) < vertices).count()]
+}
+
+/// About the number of literals in the formula. It costs no pass over the cells.
+pub fn literal_bound(question: &TourQuestion) -> Result<u64> {
+    let cells = question.board.cell_count();
+    let edges = move_bound(&question.piece, &question.board)?
+        + if question.closed { 0 } else { cells as u64 };
+    Ok(edges * (100 + 6 * moduli(cells + 1).iter().sum::<usize>() as u64))
+}
+
+/// Writes the whole question to an empty sink.
+pub fn add_tour(sink: &mut impl ClauseSink, model: &TourModel) {
     model.system.add_to(sink);
     let arcs = Arcs::new(sink, model);
     let roots = add_roots(sink, model);
@@ -31,8 +40,9 @@ pub fn add_tour(sink: &mut impl ClauseSink, model: &TourModel) -> Result<()> {
             leave_by_first_edge(sink, model, &arcs, vertex as u32, root);
         }
     }
-    moduli.iter().for_each(|&modulus| add_distances(sink, model, &arcs, &roots, modulus));
-    Ok(())
+    for &modulus in moduli(model.vertex_count() as usize) {
+        add_distances(sink, model, &arcs, &roots, modulus);
+    }
 }
 
 /// For each vertex, the variables "the tour goes from it to its i-th neighbour".

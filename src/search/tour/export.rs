@@ -5,9 +5,9 @@
 
 use super::decide::is_plain;
 use super::deduce::deduce;
-use crate::cnf::{ClauseSink, Formula, Lit};
+use crate::cnf::{ClauseSink, Formula, Lit, require_size};
 use crate::encode::Export;
-use crate::encode::tour::{add_tour, variable_names};
+use crate::encode::tour::{add_tour, literal_bound, variable_names};
 use crate::error::{Error, Result, bail, ensure};
 use crate::model::tour::{TourModel, one_cell_paths};
 use crate::proof::Step;
@@ -18,7 +18,13 @@ use crate::search::zero_one::Ledger;
 /// A solver can find for itself a contradiction that sums at most so many rows.
 const RESOLVABLE_ROWS: usize = 24;
 
+/// With the clause ends, the model beside the formula, and the growth of its vectors.
+const BYTES_PER_LITERAL: u64 = 16;
+
 pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
+    let literals = literal_bound(question)?;
+    require_size(literals)?;
+    run.require_memory(BYTES_PER_LITERAL * literals)?;
     let graph = question.graph()?;
     let mut export = Export {
         formula: Formula::default(),
@@ -52,7 +58,7 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
         export.notes.push(format!("The formula asks for at least {least_cells} cells, the most that boardsat found possible."));
     }
     let model = TourModel::new(question, &graph, least_cells)?;
-    add_tour(&mut export.formula, &model)?;
+    add_tour(&mut export.formula, &model);
     export.projection = variable_names(&model);
     if run.options().method == Method::Auto && is_plain(question) && !question.longest {
         let implied = implied_clauses(&model, run)?;
