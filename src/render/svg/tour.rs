@@ -14,11 +14,11 @@ pub fn answer(answer: &Answer) -> Result<String> {
 
 fn picture(question: &TourQuestion, answer: &Answer) -> String {
     let Some(cells) = &answer.cells else {
-        let mut picture = Picture::new(&format!("{question}: {}", answer.verdict));
+        let mut picture = Picture::new(format!("{question}: {}", answer.verdict));
         reason(&mut picture, answer, &question.board);
         return picture.finish();
     };
-    let mut picture = Picture::new(&question.to_string());
+    let mut picture = Picture::new(question);
     let mut canvas = Canvas::new(&question.board);
     let mut visited = vec![false; question.board.area()];
     cells.iter().for_each(|&cell| visited[question.board.index(cell)] = true);
@@ -45,6 +45,6 @@ fn picture(question: &TourQuestion, answer: &Answer) -> String {
         Some(bound) => format!(" None has more than {bound} cells."),
         None => String::new(),
     };
-    picture.text(&format!("{} cells{ends}.{standing}", cells.len()));
+    picture.text(format!("{} cells{ends}.{standing}", cells.len()));
     picture.finish()
 }
