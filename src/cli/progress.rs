@@ -12,8 +12,8 @@ use crate::run::{Options, Progress};
 
 /// A run shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
-const BAR: &str = "{msg} [{wide_bar}] {human_pos}/{human_len}, {per_sec:1}, {eta} left";
-const SPINNER: &str = "{spinner} {msg}: {human_pos} in {elapsed}, {per_sec:1}";
+const BAR: &str = "{msg} [{wide_bar}] {human_pos}/{human_len}, {per_sec:0}, {eta} left";
+const SPINNER: &str = "{spinner} {msg}: {human_pos} in {elapsed}, {per_sec:0}";
 
 /// Shows a run's progress until it is dropped. Drop it before printing the answer.
 pub struct Reporter(Option<(Sender<Progress>, JoinHandle<()>)>);

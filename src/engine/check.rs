@@ -83,15 +83,7 @@ pub fn check(answer: &Answer) -> Result<Checked> {
 fn shown(answer: &Answer) -> String {
     let cells = answer.cells.as_ref().map_or(0, Vec::len);
     match &answer.question {
-        Question::Tour(tour) => {
-            let kind = match (tour.longest, tour.closed) {
-                (false, false) => "an open tour",
-                (false, true) => "a closed tour",
-                (true, false) => "a path",
-                (true, true) => "a circuit",
-            };
-            format!("The {} has {kind} of {cells} cells on {}.", tour.piece, tour.board)
-        }
+        Question::Tour(tour) => format!("{tour}: the path of {cells} cells is valid."),
         Question::Ponder(_) | Question::Kings(_) => {
             "The queens do not attack each other, and their kings have the stated number of ways."
                 .into()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::text::{looks_like_path, read_file};
+use super::text::{looks_like_path, plain, read_file};
 use crate::board::{Board, Cell, quoted};
 use crate::error::{Error, Result, bail, ensure};
 
@@ -35,8 +35,7 @@ fn is_cell(c: char) -> Option<bool> {
 
 /// Reads a drawing. Marks may be spaced or separated as in CSV, under a title.
 pub fn read_drawing(text: &str) -> Result<Board> {
-    // A word processor turns three dots into one character.
-    let text = text.replace('…', "...");
+    let text = plain(text);
     let is_title = |line: &str| {
         line.chars().filter(|c| c.is_alphabetic()).count() > line.matches(['#', '.']).count()
     };

@@ -59,6 +59,13 @@ pub fn are_labels(numbers: &[u32]) -> bool {
     (steps(1) || steps(-1)) && numbers.iter().min().is_some_and(|&least| least <= 1)
 }
 
+/// Whether the numbers are all those from 0 or from 1 up, each once.
+pub fn is_permutation(numbers: &[u32]) -> bool {
+    let mut sorted = numbers.to_vec();
+    sorted.sort_unstable();
+    are_labels(&sorted)
+}
+
 /// The lines of a table, from 1. A nested list on one line gives a line for each inner list.
 pub fn table_lines(text: &str) -> impl Iterator<Item = (&str, u64)> {
     let lines = text.lines().zip(1..);

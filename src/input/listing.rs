@@ -3,8 +3,8 @@
 //! Words may stand before the data and after it. A line of words inside the data is more likely a
 //! slip than a title, so it is refused.
 
-use super::fields::are_labels;
-use super::tokens::{Token, token, tokens, words};
+use super::fields::{fields, is_permutation};
+use super::tokens::{Token, is_prose, token, tokens, words};
 use crate::board::{Cell, quoted};
 use crate::error::{Error, Result, bail, ensure};
 
@@ -16,8 +16,14 @@ pub struct Listing {
     pub numbers: Vec<Vec<u32>>,
     /// Whether the numbers stand in brackets two by two.
     pub is_paired: bool,
-    /// Whether a header names the column before the row.
-    pub is_column_first: bool,
+    header: Option<Header>,
+}
+
+/// Where a header such as `col;row`, `x,y` or `move rank file` puts the two axes.
+#[derive(Clone, Copy, Debug)]
+struct Header {
+    row: usize,
+    col: usize,
 }
 
 struct Line<'a> {
@@ -33,7 +39,13 @@ fn is_word(word: &&str) -> bool {
 
 fn without_comment(line: &str) -> &str {
     let start = ["#", "//", "%"].iter().filter_map(|mark| line.find(mark)).min();
-    &line[..start.unwrap_or(line.len())]
+    let line = &line[..start.unwrap_or(line.len())];
+    let remark = line.trim_end().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let is_remark = |(before, inside): &(&str, &str)| {
+        before.contains(char::is_numeric)
+            && words(inside).all(|word| is_word(&word) && is_prose(word))
+    };
+    remark.filter(is_remark).map_or(line, |(before, _)| before)
 }
 
 /// The line as data, unless it is prose. A label needs a list after it: `n = 14` is prose.
@@ -42,21 +54,25 @@ fn data_line(line: &str, number: u64) -> Option<Line<'_>> {
         return Some(Line { number, label: "", data: line });
     };
     let after_words = line.rfind(last)? + last.len();
-    let (label, data) = line.split_at(after_words + line[after_words..].find([':', '=', '['])?);
+    let is_plain_label =
+        words(&line[..after_words]).all(is_prose) && words(&line[after_words..]).count() > 3;
+    let mark = line[after_words..].find([':', '=', '[']).or(is_plain_label.then_some(0))?;
+    let (label, data) = line.split_at(after_words + mark);
     // The last colon of "size 14: ..." or "n=14: ..." ends the label.
     let data = data.split_once(": ").map_or(data, |(_, list)| list);
     (words(data).count() >= 3).then_some(Line { number, label, data })
 }
 
-/// Whether a header such as `col;row`, `x,y` or `file rank` puts the column first.
-fn names_column_first(header: &str) -> Option<bool> {
-    let axis = |word: &str| match word.to_lowercase().trim_end_matches('s') {
-        "row" | "rank" | "y" => Some(false),
-        "col" | "column" | "file" | "x" => Some(true),
-        _ => None,
+fn read_header(line: &str) -> Option<Header> {
+    let fields = fields(line);
+    let place = |names: &[&str]| {
+        let is_named = |word: &str| names.contains(&word.to_lowercase().trim_end_matches('s'));
+        fields.iter().position(|field| words(field.text).any(is_named))
     };
-    let axes: Vec<bool> = words(header).filter_map(axis).take(3).collect();
-    matches!(axes[..], [first, second] if first != second).then(|| axes[0])
+    Some(Header {
+        row: place(&["row", "rank", "y"])?,
+        col: place(&["col", "column", "file", "x"])?,
+    })
 }
 
 /// Rewrites a table whose every record holds words: `queen,0,1`, or a file and a rank as `b,1`.
@@ -115,13 +131,15 @@ pub fn read_listing(text: &str, wanted: &str) -> Result<Listing> {
             "found no list of cells or numbers ({cause}): write cells like a1 c2, or pairs like (0, 0), (1, 2)"
         );
     };
-    let is_column_first = names_column_first(header).unwrap_or(false);
-    let mut listing = Listing { is_column_first, ..Listing::default() };
+    let mut listing = Listing { header: read_header(header), ..Listing::default() };
     let mut kept = data.iter().peekable();
     for (line, number) in lines().take_while(|&(_, number)| number <= last.number + 1) {
         if let Some(line) = kept.next_if(|line| line.number == number) {
             listing.add(line).map_err(|error| Error::Input(format!("line {number}: {error}")))?;
-        } else if (first.number..last.number).contains(&number) || is_mistyped(line) {
+        } else if (first.number..last.number).contains(&number)
+            || (number + 1 == first.number && is_mistyped(line, first.data))
+            || (number > last.number && is_mistyped(line, last.data))
+        {
             let word = words(line).find(is_word).unwrap_or(line);
             bail!(
                 Input,
@@ -129,20 +147,23 @@ pub fn read_listing(text: &str, wanted: &str) -> Result<Listing> {
                 quoted(word)
             );
         } else if number < first.number {
-            listing.is_column_first = names_column_first(line).unwrap_or(listing.is_column_first);
+            listing.header = read_header(line).or(listing.header);
         }
     }
     listing.drop_numbering()?;
     Ok(listing)
 }
 
-/// Whether a line that would pass for a title is data with one slip, like `13;1O`.
-fn is_mistyped(line: &str) -> bool {
-    let is_slip = |word: &str| {
-        word.starts_with(|c: char| c.is_ascii_digit())
-            && word.chars().all(|c| c.is_ascii_digit() || "OolI".contains(c))
-    };
-    words(line).any(|word| is_word(&word)) && words(line).filter(is_word).all(is_slip)
+/// Whether a line that would pass for a title is a record like its neighbour, but for a slip.
+fn is_mistyped(line: &str, neighbour: &str) -> bool {
+    let (text, data): (Vec<&str>, Vec<&str>) = words(line).partition(is_word);
+    let is_delimited =
+        [';', ',', '\t'].iter().any(|&mark| line.contains(mark) && neighbour.contains(mark));
+    let is_setting = line.contains(['=', ':'])
+        || (data.len() == 1 && !is_delimited && line.trim_start().starts_with(char::is_alphabetic));
+    let is_whole = is_delimited && data.len() > 1 && data.len() == words(neighbour).count();
+    let has_prose = text.iter().any(|word| is_prose(word));
+    !text.is_empty() && !data.is_empty() && !is_setting && (is_whole || !has_prose)
 }
 
 /// Keeps the lines of the one list that is meant.
@@ -176,7 +197,7 @@ impl Listing {
         let tokens = tokens(line.data)?;
         self.cells.extend(tokens.iter().filter_map(Token::cell));
         self.numbers.push(tokens.iter().filter_map(Token::number).collect());
-        self.is_column_first = names_column_first(line.label).unwrap_or(self.is_column_first);
+        self.header = read_header(line.label).or(self.header);
         let groups = line.data.split_inclusive([')', ']', '}']).filter_map(|part| {
             part.rsplit_once(['(', '[', '{']).filter(|_| part.ends_with([')', ']', '}']))
         });
@@ -206,25 +227,56 @@ impl Listing {
                     self.cells[0]
                 );
             }
-        } else if self.numbers.len() > 3 && self.numbers.iter().all(|line| line.len() == 3) {
-            let firsts: Vec<u32> = self.numbers.iter().map(|line| line[0]).collect();
-            if are_labels(&firsts) && firsts[0] <= 1 {
-                self.numbers.iter_mut().for_each(|line| drop(line.drain(..1)));
+        } else if self.numbers.len() > 3
+            && self.usual_width() == Some(3)
+            && !self.is_paired
+            && !is_permutation(&self.numbers.concat())
+        {
+            self.require_width(3)?;
+            let header = self.header.filter(|Header { row, col }| row != col && *row.max(col) < 3);
+            let index = header.map_or(0, |Header { row, col }| 3 - row - col);
+            let mut sorted = self.numbers.clone();
+            sorted.sort_by_key(|line| line[index]);
+            if is_permutation(&sorted.iter_mut().map(|line| line.remove(index)).collect::<Vec<_>>())
+            {
+                self.numbers = sorted;
             }
         }
         Ok(())
     }
 
+    /// How many numbers more than half of the lines hold, if there are several lines.
+    pub fn usual_width(&self) -> Option<usize> {
+        let lines = |width: usize| self.numbers.iter().filter(|line| line.len() == width).count();
+        [2, 3]
+            .into_iter()
+            .find(|&width| self.numbers.len() > 1 && 2 * lines(width) > self.numbers.len())
+    }
+
+    fn require_width(&self, width: usize) -> Result<()> {
+        let Some(line) = self.numbers.iter().find(|line| line.len() != width) else {
+            return Ok(());
+        };
+        bail!(
+            Input,
+            "one line holds {:?} where the others hold {width} numbers: mend it",
+            &line[..line.len().min(8)]
+        )
+    }
+
+    fn is_column_first(&self) -> bool {
+        self.header.is_some_and(|header| header.col < header.row)
+    }
+
     /// The numbers two by two, as rows and columns, before any change of base.
     pub fn pairs(&self) -> Result<Vec<Cell>> {
-        let in_twos = self.numbers.iter().filter(|line| line.len() == 2).count();
-        let odd = self.numbers.iter().find(|line| line.len() != 2);
-        if let Some(line) = odd.filter(|_| !self.is_paired && 2 * in_twos > self.numbers.len()) {
-            bail!(
+        match self.usual_width().filter(|_| !self.is_paired) {
+            Some(2) => self.require_width(2)?,
+            Some(_) => bail!(
                 Input,
-                "one line holds {:?} where the others hold a pair: give it one row and one column",
-                &line[..line.len().min(8)]
-            );
+                "the lines hold three numbers each, and none of them counts the lines: keep only a row and a column"
+            ),
+            None => {}
         }
         let numbers = self.numbers.concat();
         let (pairs, rest) = numbers.as_chunks();
@@ -235,13 +287,13 @@ impl Listing {
             numbers.len()
         );
         let cell = |&[a, b]: &[u32; 2]| {
-            if self.is_column_first { Cell::new(b, a) } else { Cell::new(a, b) }
+            if self.is_column_first() { Cell::new(b, a) } else { Cell::new(a, b) }
         };
         Ok(pairs.iter().map(cell).collect())
     }
 
     /// The order of a pair, in words.
     pub fn order(&self) -> &'static str {
-        if self.is_column_first { "(column, row)" } else { "(row, column)" }
+        if self.is_column_first() { "(column, row)" } else { "(row, column)" }
     }
 }

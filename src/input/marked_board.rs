@@ -1,6 +1,7 @@
 //! A square board drawn with a mark for each queen, or as zeros and ones.
 
 use super::fields::{are_labels, fields, table_lines};
+use super::tokens::{Token, token};
 use crate::board::Cell;
 use crate::error::{Result, ensure};
 
@@ -20,7 +21,8 @@ struct Rank {
 
 /// A spreadsheet may write 1 as 1.0.
 fn without_decimals(field: &str) -> &str {
-    if matches!(field, "0.0" | "1.0") { &field[..1] } else { field }
+    let is_decimal = field.starts_with("0.0") || field.starts_with("1.0");
+    if is_decimal && matches!(token(field), Ok(Token::Number(0 | 1))) { &field[..1] } else { field }
 }
 
 /// The line as a rank, in a drawing whose marks are `known`.
@@ -51,10 +53,8 @@ fn ranks(text: &str, known: &dyn Fn(char) -> bool) -> Vec<Rank> {
 /// The queens of a drawing, or `None` if the text is not one. The last rank is at the top, unless
 /// the ranks are numbered otherwise.
 pub fn read_marked_board(text: &str) -> Result<Option<Vec<Cell>>> {
-    // A word processor turns three dots into one character.
-    let text = text.replace('…', "...");
     let lettered =
-        ranks(&text, &|mark| [QUEENS, CROSSES, EMPTY].iter().any(|set| set.contains(mark)));
+        ranks(text, &|mark| [QUEENS, CROSSES, EMPTY].iter().any(|set| set.contains(mark)));
     let uses = |set: &&str| {
         2 * lettered.iter().filter(|rank| rank.marks.iter().any(|&mark| set.contains(mark))).count()
             > lettered.len()
@@ -65,11 +65,10 @@ pub fn read_marked_board(text: &str) -> Result<Option<Vec<Cell>>> {
     let (ranks, queen_marks) = match queen_marks {
         Some(marks) => (lettered, marks),
         None => {
-            let binary = ranks(&text, &|mark| "01.".contains(mark));
+            let binary = ranks(text, &|mark| "01.".contains(mark));
             let is_wide = |rank: &&Rank| rank.marks.iter().filter(|&&mark| mark != ' ').count() > 2;
             // A list of pairs has a few lines of zeros and ones too.
-            let numeric =
-                table_lines(&text).filter(|(line, _)| !line.contains(char::is_alphabetic));
+            let numeric = table_lines(text).filter(|(line, _)| !line.contains(char::is_alphabetic));
             let wide = binary.iter().filter(is_wide).count();
             if wide < 3 || 2 * wide <= numeric.count() {
                 return Ok(None);

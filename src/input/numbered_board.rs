@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::fields::{Field, are_labels, fields, table_lines};
-use super::tokens::{Token, is_dash, token};
+use super::tokens::{Token, is_dash, is_prose, token};
 use crate::board::{Board, Cell, quoted};
 use crate::error::{Result, bail, ensure};
 
@@ -49,22 +49,17 @@ fn read_ranks(text: &str) -> Result<Vec<Rank>> {
             Some(squares) if interruption.is_none() => ranks.push(Rank { line, squares }),
             Some(_) => bail!(Input, "{}", interruption.unwrap_or_default()),
             None => {
+                let is_number = |field: &&Field| square(field).is_some_and(|x| x.number.is_some());
                 let stray: Vec<_> = fields.iter().filter(|field| square(field).is_none()).collect();
                 let complaint = format!(
                     "line {line}: {} is not a number: mend it, or keep only one board",
                     quoted(stray[0].text)
                 );
                 // A rank with a slip in it is not a title.
-                let numbers =
-                    fields.iter().filter_map(square).filter(|x| x.number.is_some()).count();
-                ensure!(
-                    stray.len() > 1
-                        || numbers < 3
-                        || stray[0].text.chars().all(char::is_alphabetic)
-                            && stray[0].text.len() > 2,
-                    Input,
-                    "{complaint}"
-                );
+                let is_title =
+                    stray.iter().all(|field| is_prose(field.text) && field.column.is_some());
+                let numbers = fields.iter().filter(is_number).count();
+                ensure!(is_title || numbers < 2 * stray.len(), Input, "{complaint}");
                 interruption = interruption.or((!ranks.is_empty()).then_some(complaint));
             }
         }

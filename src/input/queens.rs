@@ -4,9 +4,11 @@
 //! permutation holds each number once and a list of pairs holds each twice; an axis counts from 0
 //! exactly when it holds a 0.
 
+use super::fields::is_permutation;
 use super::listing::{Listing, read_listing};
 use super::marked_board::read_marked_board;
 use super::stored::{is_json, read_cell_field};
+use super::text::plain;
 use super::{Reading, require_typed_size};
 use crate::board::Cell;
 use crate::error::{Result, bail, ensure};
@@ -16,6 +18,7 @@ const SEVERAL: &str = "the text holds several placements, one a line: keep only 
 /// Reads the queens, sorted by row. Whether they attack each other is for the question to say.
 pub fn read_queens(text: &str) -> Result<Reading> {
     require_typed_size(text)?;
+    let text = &*plain(text);
     let mut reading = if is_json(text) {
         Reading { cells: read_cell_field(text, &["queens", "cells"])?, note: None }
     } else if let Some(digits) = joined_digits(text) {
@@ -30,14 +33,6 @@ pub fn read_queens(text: &str) -> Result<Reading> {
     };
     reading.cells.sort_unstable();
     Ok(reading)
-}
-
-fn is_permutation(numbers: &[u32]) -> bool {
-    let mut sorted = numbers.to_vec();
-    sorted.sort_unstable();
-    sorted
-        .first()
-        .is_some_and(|&least| least <= 1 && sorted.iter().copied().eq((least..).take(sorted.len())))
 }
 
 /// A small permutation written without separators, like `15863724`.
@@ -61,8 +56,7 @@ fn from_listing(mut listing: Listing) -> Result<Reading> {
         listing.numbers = rows.iter().zip(cols).map(|(&row, &col)| vec![row, col]).collect();
     }
     let numbers = listing.numbers.concat();
-    let in_twos = listing.numbers.iter().filter(|line| line.len() == 2).count();
-    let is_table = listing.numbers.len() > 1 && 2 * in_twos > listing.numbers.len();
+    let is_table = listing.usual_width().is_some();
     let as_pairs = listing.pairs();
     let makes_pairs = as_pairs.as_ref().is_ok_and(|cells| {
         let rows: Vec<u32> = cells.iter().map(|cell| cell.row).collect();

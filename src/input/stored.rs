@@ -40,14 +40,14 @@ pub fn is_json(text: &str) -> bool {
 /// Whether the text is JSON that should be an answer or a proof, rather than a bare list of cells.
 pub fn is_stored(text: &str) -> bool {
     let has_key = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
-    is_json(text) && (has_key(&["format", "answer", "claim"]) || !has_key(&TOUR_KEYS))
+    has_key(&["format", "answer", "claim"]) || (is_json(text) && !has_key(&TOUR_KEYS))
 }
 
 fn unreadable(error: &serde_json::Error) -> Error {
     let fix = if error.is_eof() {
         "it was cut off, so write it again"
     } else {
-        "give the file as it was written"
+        "give it as it was written, with nothing around it"
     };
     Error::Input(format!("the JSON is malformed ({}): {fix}", brief(error)))
 }

@@ -52,6 +52,18 @@ fn list_forms(cells: &[Cell]) -> Vec<String> {
             each("\n", &|_, c| format!("\"{}.0\",\"{}.0\"", c.col + 1, c.row + 1))
         ),
         format!(",row,col\n{}", each("\n", &|place, c| format!("{place},{},{}", c.row, c.col))),
+        format!(
+            "col;step;row\n{}",
+            joined(
+                each("\n", &|place, c| format!("{};{place};{}", c.col, c.row))
+                    .lines()
+                    .rev()
+                    .map(String::from),
+                "\n"
+            )
+        ),
+        each("\n", &|_, c| format!("{:.2e} {:.2e}", c.row, c.col).replace('e', "e+0")),
+        format!("Found {} (first attempt)", each("，", &|_, c| c.to_string().replace('1', "１"))),
         format!("file;rank\n{}", each("\n", &|_, c| format!("{};{}", file_name(c.col), c.row + 1))),
         format!("piece,row,col\n{}", each("\n", &|_, c| format!("white,{},{}", c.row, c.col))),
         format!("{{\"cells\": [{}]}}", each(",", &|_, c| format!("[{},{}]", c.row, c.col))),
@@ -242,7 +254,10 @@ fn an_ambiguous_placement_is_refused_with_its_cause() {
         ("1 3 0 2\n2 0 3 1", "several placements"),
         ("0,1\n1,3\n2,O\n3,2", "line 3"),
         ("0,1\n1,3\n2,0\n3,1O", "line 4"),
-        ("0,1\n1,3\n2\n3,2", "where the others hold a pair"),
+        ("0,1\n1,3\n2\n3,2", "where the others hold 2 numbers"),
+        ("row;col\nNaN;1\n1;3\n2;0\n3;2", "line 2"),
+        ("about 0;1\n1;3\n2;0\n3;2", "line 1"),
+        ("1,0,1\n2,1\n3,2,0\n4,3,2\n5,4,4", "where the others hold 3 numbers"),
         ("(0,1) (1,3,2) (0) (3,2)", "not a pair"),
         ("(0,1) (1,3) (3,2)", "off it"),
         ("1 3 0 9", "9 is not from 0 to 3"),

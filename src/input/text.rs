@@ -1,5 +1,6 @@
 //! The one way from a user's bytes to text: any common encoding, any line ending.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -87,6 +88,19 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
     // DOS ends a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1A').len());
     Ok(text)
+}
+
+/// The text without what word processors and East Asian keyboards make of dots, digits and letters.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
+        '\u{A0}' | '\u{3000}' => ' ',
+        _ => c,
+    };
+    text.replace('…', "...").chars().map(narrow).collect()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {

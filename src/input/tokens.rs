@@ -35,7 +35,9 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
         let (gap, word) = rest.split_at(start);
         let is_digit_at = |at: usize| word.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
         let inside = |at: usize, c: char| {
-            c.is_alphanumeric() || (c == '.' && is_digit_at(0) && is_digit_at(at + 1))
+            let is_exponent = matches!(c, '+' | '-') && word[..at].ends_with(['e', 'E']);
+            c.is_alphanumeric()
+                || ((c == '.' || is_exponent) && is_digit_at(0) && is_digit_at(at + 1))
         };
         let end = word.char_indices().find(|&(at, c)| !inside(at, c)).map_or(word.len(), |x| x.0);
         // In "3-4" and "3 - 4" the dash separates; in "3, -4" and "(-4" it is a sign.
@@ -65,20 +67,35 @@ fn algebraic(word: &str) -> Option<Cell> {
 
 /// What a run from [`words`] is.
 pub fn token(word: &str) -> Result<Token<'_>> {
-    let is_numeric = word.chars().all(|c| c.is_ascii_digit() || c == '.' || is_dash(c));
+    if let Ok(number) = word.parse() {
+        return Ok(Token::Number(number));
+    }
+    // A spreadsheet may write 7 as 7.0, and NumPy as 7.0e+00. But 1e4 is a numbered move.
+    let is_numeric = word.contains(|c: char| c.is_ascii_digit())
+        && word.chars().all(|c| c.is_ascii_digit() || ".+eE".contains(c) || is_dash(c))
+        && (word.contains(['.', '+']) || !word.contains(['e', 'E']));
     if !is_numeric {
         return Ok(algebraic(word).map_or(Token::Word(word), Token::Cell));
     }
-    // A spreadsheet may write 7 as 7.0.
-    let whole = word.split_once('.').filter(|(_, tail)| tail.bytes().all(|digit| digit == b'0'));
-    match whole.map_or(word, |(whole, _)| whole).parse() {
-        Ok(number) => Ok(Token::Number(number)),
-        Err(_) => bail!(
+    match word.parse::<f64>() {
+        Ok(number) if f64::from(number as u32) == number => Ok(Token::Number(number as u32)),
+        _ => bail!(
             Input,
             "{} cannot be a row, a column or a move's number: those are whole numbers from 0 or 1",
             quoted(word)
         ),
     }
+}
+
+/// Whether a word could stand in a title. What a typist or a spreadsheet leaves in place of a
+/// number, such as `1O` or `NaN`, could not.
+pub fn is_prose(word: &str) -> bool {
+    let word = word.to_lowercase();
+    let is_missing =
+        ["nan", "inf", "infinity", "null", "none", "div", "ref", "value"].contains(&word.as_str());
+    let is_size =
+        word.split_once('x').is_some_and(|(a, b)| a.parse::<u32>().and(b.parse::<u32>()).is_ok());
+    is_size || (word.chars().filter(|c| c.is_alphabetic()).count() > 2 && !is_missing)
 }
 
 pub fn tokens(line: &str) -> Result<Vec<Token<'_>>> {
@@ -91,7 +108,8 @@ mod tests {
 
     #[test]
     fn a_dash_separates_unless_it_is_a_sign() {
-        for line in ["3-4", "3 - 4", "3–4", "(3,4)", "3--4", "3.0;4.00", "3. 4."] {
+        for line in ["3-4", "3 - 4", "3–4", "(3,4)", "3--4", "3.0;4.00", "3. 4.", "3.0e+00 0.4E+01"]
+        {
             assert_eq!(tokens(line), Ok(vec![Token::Number(3), Token::Number(4)]), "{line}");
         }
         for line in ["3,-4", "3 −4", "-3 4", "3.5", "99999999999"] {

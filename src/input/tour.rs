@@ -3,6 +3,7 @@
 use super::listing::read_listing;
 use super::numbered_board::read_numbered_board;
 use super::stored::{TOUR_KEYS, is_json, read_cell_field};
+use super::text::plain;
 use super::{Reading, require_typed_size};
 use crate::board::{Board, Cell};
 use crate::error::{Result, ensure};
@@ -20,6 +21,7 @@ pub struct TypedTour {
 /// Reads a tour. The board, where it is known, settles whether pairs count from 0 or from 1.
 pub fn read_tour(text: &str, board: Option<&Board>) -> Result<TypedTour> {
     require_typed_size(text)?;
+    let text = &*plain(text);
     let listed =
         |cells, note| TypedTour { reading: Reading { cells, note }, first_number: 1, drawn: None };
     if is_json(text) {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Style;
-use crate::answer::Answer;
 use crate::answer::reason::Figure;
+use crate::answer::{Answer, Verdict};
 use crate::board::{Board, Cell, file_name};
 
 /// A terminal shows no board with more ranks than this.
@@ -150,6 +150,9 @@ pub fn footer(answer: &Answer) -> String {
         long => format!("{long:.2} s"),
     };
     let checked = match (answer.checked, &answer.proof) {
+        (false, _) if answer.verdict == Verdict::Unknown && answer.method == "none" => {
+            return format!("Stopped after {time}.\n");
+        }
         (false, _) => "Not independently checked.",
         (true, Some(_)) => "The checker accepted the proof.",
         (true, None) => "The checker accepted the solution.",
