@@ -1,5 +1,6 @@
 //! A question as a self-contained formula, to which a caller may add clauses.
 
+use std::fmt;
 use std::ops::{Bound, ControlFlow, Not, RangeBounds};
 use std::sync::OnceLock;
 
@@ -58,6 +59,12 @@ pub struct Cnf {
     own_clauses: usize,
     /// Each literal by its meaning. Only a caller that looks one up pays for this.
     by_meaning: OnceLock<FxHashMap<String, Lit>>,
+}
+
+impl fmt::Debug for Cnf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cnf").field("question", &self.question).finish_non_exhaustive()
+    }
 }
 
 /// A solution of a [`Cnf`].

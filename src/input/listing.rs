@@ -209,7 +209,8 @@ impl Listing {
                 "{} is not a pair like the others: give it one row and one column",
                 quoted(group.trim_end_matches([')', ']', '}']))
             );
-            self.is_paired |= size == 2;
+            // A rank of a numbered board may hold two numbers among its holes.
+            self.is_paired |= size == 2 && fields(group).len() == 2;
         }
         Ok(())
     }

@@ -71,26 +71,32 @@ fn numbers(ranks: &[Rank]) -> impl Iterator<Item = u32> + '_ {
     ranks.iter().flat_map(|rank| &rank.squares).filter_map(|square| square.number)
 }
 
-/// Removes numbered axes. They are told from visits by repeating the visits' numbers.
-/// Returns whether the ranks were numbered from the top.
+/// Whether the numbers name an axis. They are told from visits by repeating the visits' numbers.
+fn name_an_axis(labels: &[u32], ranks: &[Rank]) -> bool {
+    let greatest = labels.iter().copied().max().unwrap_or(0);
+    let small = || numbers(ranks).filter(move |number| (1..=greatest).contains(number));
+    let repeats = || small().count() - small().collect::<FxHashSet<_>>().len();
+    labels.len() > 1 && are_labels(labels) && repeats() > labels.len() / 2
+}
+
+/// Removes the numbers of the ranks, if they have them, and says whether those run from the top.
+fn strip_rank_labels(ranks: &mut [Rank]) -> Option<bool> {
+    let firsts: Option<Vec<u32>> = ranks.iter().map(|rank| rank.squares.first()?.number).collect();
+    let labels = firsts.filter(|labels| name_an_axis(labels, ranks))?;
+    ranks.iter_mut().for_each(|rank| drop(rank.squares.drain(..1)));
+    Some(labels[0] < labels[1])
+}
+
+/// Removes numbered axes, and says whether the ranks were numbered from the top.
 fn strip_labels(ranks: &mut Vec<Rank>) -> bool {
-    let repeats_visits = |labels: &[u32], ranks: &[Rank]| {
-        let greatest = labels.iter().copied().max().unwrap_or(0);
-        let small = || numbers(ranks).filter(move |number| (1..=greatest).contains(number));
-        labels.len() > 1
-            && are_labels(labels)
-            && small().count() > small().collect::<FxHashSet<_>>().len() + labels.len() / 2
-    };
+    // The ranks' numbers go first where they can: with one of them, a rank may count like an axis.
+    let from_top = strip_rank_labels(ranks);
     for end in [ranks.len().saturating_sub(1), 0] {
-        if ranks.len() > 1 && repeats_visits(&numbers(&ranks[end..=end]).collect::<Vec<_>>(), ranks)
-        {
+        if ranks.len() > 1 && name_an_axis(&numbers(&ranks[end..=end]).collect::<Vec<_>>(), ranks) {
             ranks.remove(end);
         }
     }
-    let firsts: Option<Vec<u32>> = ranks.iter().map(|rank| rank.squares.first()?.number).collect();
-    let Some(labels) = firsts.filter(|labels| repeats_visits(labels, ranks)) else { return false };
-    ranks.iter_mut().for_each(|rank| drop(rank.squares.drain(..1)));
-    labels[0] < labels[1]
+    from_top.or_else(|| strip_rank_labels(ranks)).unwrap_or(false)
 }
 
 /// The file of each square, where the squares stand in evenly spaced columns with gaps among them.
