@@ -1,16 +1,20 @@
 //! Safe squares and their kings on boards up to 64x64, one word to a rank.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::polynomial::coefficient;
-use super::sweep::Sweep;
-use crate::board::Cell;
 use crate::error::Result;
 use crate::run::Run;
 
 pub const MAX_SIZE: usize = 64;
 /// The shapes remembered before all are forgotten.
 const MAX_SHAPES: usize = 1 << 16;
+/// The new shapes between looks at the limits.
+const SHAPES_PER_CHECK: usize = 1 << 14;
+/// Where the counts of the empty shape lie.
+const NO_SQUARES: Range<usize> = 0..1;
 
 /// A set of squares. Rank r is word r + 1, so every rank has a word above and below it.
 #[derive(Clone, Copy)]
@@ -118,50 +122,69 @@ impl Squares {
 pub struct ShapeCounter {
     kings: usize,
     /// Where each shape's counts lie in `counts`.
-    shapes: FxHashMap<Box<[u64]>, (usize, usize)>,
+    shapes: FxHashMap<Box<[u64]>, Range<usize>>,
     counts: Vec<f64>,
-    factors: Vec<(usize, usize)>,
+    factors: Vec<Range<usize>>,
     scratch: Vec<f64>,
 }
 
 impl ShapeCounter {
     pub fn new(kings: u32) -> Self {
-        let (shapes, counts, factors, scratch) = Default::default();
-        Self { kings: kings as usize, shapes, counts, factors, scratch }
+        let (shapes, factors, scratch) = Default::default();
+        Self { kings: kings as usize, shapes, counts: vec![1.0], factors, scratch }
     }
 
     /// The number of ways: exact below 2^53, and close above.
     pub fn ways(&mut self, mut safe: Squares, run: &Run) -> Result<f64> {
         if self.shapes.len() > MAX_SHAPES {
             self.shapes.clear();
-            self.counts.clear();
+            self.counts.truncate(NO_SQUARES.end);
         }
         self.factors.clear();
         let mut group = [0; MAX_SIZE + 3];
         for first in bits(safe.occupied).map(|row| row + 1) {
             while safe.ranks[first] != 0 {
                 let last = safe.take_group(first, &mut group);
-                let shape = &mut group[first..=last];
-                let margin = shape.iter().fold(0, |files, rank| files | rank).trailing_zeros();
-                shape.iter_mut().for_each(|rank| *rank >>= margin);
-                let factor = match self.shapes.get(shape) {
-                    Some(&known) => known,
-                    None => self.learn(shape, run)?,
-                };
+                let factor = self.counts_of(&mut group[first..=last], run)?;
                 self.factors.push(factor);
-                shape.fill(0);
+                group[first..=last].fill(0);
             }
         }
-        let factors = self.factors.iter().map(|&(start, end)| &self.counts[start..end]);
+        let factors = self.factors.iter().map(|factor| &self.counts[factor.clone()]);
         coefficient(factors, self.kings, &mut self.scratch, run)
     }
 
-    fn learn(&mut self, shape: &[u64], run: &Run) -> Result<(usize, usize)> {
-        let cells_of = |(row, &rank)| bits(rank).map(move |col| Cell::new(row, col as u32));
-        let cells: Vec<Cell> = (0..).zip(shape).flat_map(cells_of).collect();
+    /// Where the counts of some squares lie. A new shape is split on the square at one end, which
+    /// is either empty or holds a king; both remainders are shapes that are likely to be known.
+    fn counts_of(&mut self, ranks: &mut [u64], run: &Run) -> Result<Range<usize>> {
+        let Some(first) = ranks.iter().position(|&rank| rank != 0) else { return Ok(NO_SQUARES) };
+        let last = ranks.iter().rposition(|&rank| rank != 0).unwrap_or(first);
+        let shape = &mut ranks[first..=last];
+        let files = shape.iter().fold(0, |files, rank| files | rank);
+        shape.iter_mut().for_each(|rank| *rank >>= files.trailing_zeros());
+        if let Some(known) = self.shapes.get(shape) {
+            return Ok(known.clone());
+        }
+        if self.shapes.len().is_multiple_of(SHAPES_PER_CHECK) && !self.shapes.is_empty() {
+            run.check()?;
+            run.require_memory(self.counts.len() as u64 * 32)?;
+        }
+        let key: Box<[u64]> = (*shape).into();
+        let is_wide = (files.ilog2() - files.trailing_zeros()) as usize > last - first;
+        let row = shape.iter().position(|rank| !is_wide || rank & 1 == 1).unwrap_or(0);
+        let square = shape[row] & shape[row].wrapping_neg();
+        shape[row] ^= square;
+        let empty = self.counts_of(shape, run)?;
+        shape.copy_from_slice(&key);
+        shape.iter_mut().take(row + 2).skip(row.saturating_sub(1)).for_each(|rank| *rank &= !spread(square));
+        let taken = self.counts_of(shape, run)?;
         let start = self.counts.len();
-        self.counts.extend(Sweep::along(&cells, run)?.counts::<f64>(self.kings, run)?);
-        self.shapes.insert(shape.into(), (start, self.counts.len()));
-        Ok((start, self.counts.len()))
+        self.counts.extend_from_within(empty.clone());
+        self.counts.resize(start + empty.len().max(taken.len() + 1).min(self.kings + 1), 0.0);
+        for (sum, term) in (start + 1..self.counts.len()).zip(taken) {
+            self.counts[sum] += self.counts[term];
+        }
+        self.shapes.insert(key, start..self.counts.len());
+        Ok(start..self.counts.len())
     }
 }
