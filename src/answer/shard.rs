@@ -77,8 +77,8 @@ pub struct Job {
     pub ahead: BTreeSet<u64>,
     /// The sum over the turns that are done.
     pub sums: Tally,
-    /// What single units found, in the order of the units.
-    pub finds: Vec<(u64, Value)>,
+    /// What single units found, as JSON text, in the order of the units.
+    pub finds: Vec<(u64, String)>,
 }
 
 impl Job {

@@ -1,1 +1,5 @@
-//! Runs of many questions or many parts: surveys, and the joining of shards.
+//! Work made of many questions or many runs: surveys, shards joined, and cubes.
+
+pub mod cubes;
+pub mod merge;
+pub mod survey;

@@ -7,12 +7,13 @@ use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
 use super::{Status, output};
 use crate::answer::{Answer, Verdict};
+use crate::batch::cubes;
 use crate::cnf::dimacs;
 use crate::error::{Error, Result, bail, ensure};
 use crate::proof::Proof;
 use crate::question::Question;
 use crate::render::{svg, text};
-use crate::run::Options;
+use crate::run::{Options, Run};
 use crate::{engine, verify};
 
 /// Answers a question. `options` start from `flags.options()`.
@@ -32,6 +33,11 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     if let Some(path) = &flags.dimacs {
         let cnf = engine::export(question, &options)?;
         drop(reporter);
+        if let Some(wanted) = flags.cubes {
+            let cubes = cubes::split(&cnf, wanted as usize, &Run::new(&options))?;
+            let written = output::write_with(path, |out| cubes::write_icnf(&cnf, &cubes, out));
+            return written.map(|()| Status::Answered);
+        }
         return output::write_with(path, |out| cnf.write_dimacs(out)).map(|()| Status::Answered);
     }
     let find = if flags.count { engine::count } else { engine::solve };

@@ -11,7 +11,7 @@ use num_traits::Zero;
 use serde::Serialize;
 
 use super::checkpoint::{Checkpoint, State};
-use super::{Method, Options, Run, Shard};
+use super::{Interrupt, Method, Options, Run, Shard};
 use crate::answer::shard::{Goal, Job, Jobs, ShardPart, Task};
 use crate::answer::{Answer, Reason, Verdict};
 use crate::error::{Error, Result, bail, ensure};
@@ -72,11 +72,17 @@ impl Run {
     }
 
     /// Starts a run that finds these jobs done. It divides its work as a shard would.
-    pub fn replay(question: &impl Serialize, task: Task, jobs: Jobs) -> Result<Self> {
+    pub fn replay(
+        question: &impl Serialize,
+        task: Task,
+        jobs: Jobs,
+        interrupt: Interrupt,
+    ) -> Result<Self> {
         let Task { seed, distinct, by_ends, .. } = task;
         let method = if task.sat { Method::Sat } else { Method::Auto };
         let shard = Some(Shard::WHOLE);
-        let options = Options { method, seed, distinct, by_ends, shard, ..Options::default() };
+        let options =
+            Options { method, seed, distinct, by_ends, shard, interrupt, ..Options::default() };
         Self::with_jobs(question, task, jobs, &options)
     }
 

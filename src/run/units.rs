@@ -8,7 +8,6 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard};
 
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::Value;
 
 use super::{Interrupt, Progress, Run, Shard, Tally};
 use crate::answer::shard::Job;
@@ -28,6 +27,12 @@ impl Shard {
         turn.saturating_mul(of).saturating_add((u64::from(self.index) - 1 + turn % of) % of)
     }
 
+    /// The shard that a unit falls to.
+    pub fn holding(unit: u64, of: u32) -> Self {
+        let count = u64::from(of);
+        Self { index: ((unit % count + count - unit / count % count) % count) as u32 + 1, of }
+    }
+
     /// How many of so many units are this shard's.
     pub fn turns(self, units: u64) -> u64 {
         let rounds = units / u64::from(self.of);
@@ -36,9 +41,9 @@ impl Shard {
 }
 
 /// What one unit gives.
-type Yield = (Tally, Option<Value>);
+type Yield = (Tally, Option<String>);
 type Work<'a> = &'a (dyn Fn(u64, &Run) -> Result<Yield> + Sync);
-type Deliver<'a> = &'a mut (dyn FnMut(&Value) -> Result<ControlFlow<()>> + Send);
+type Deliver<'a> = &'a mut (dyn FnMut(&str) -> Result<ControlFlow<()>> + Send);
 
 /// What the workers of one job share.
 struct Desk<'a> {
@@ -68,9 +73,9 @@ impl Desk<'_> {
     }
 
     /// Acts on the finds so far.
-    fn review(&mut self, shard: Shard) -> Result<()> {
-        while let Some((unit, find)) = self.job.finds.get(self.delivered) {
-            let turn = unit / u64::from(shard.of);
+    fn review(&mut self, run: &Run) -> Result<()> {
+        while let Some((unit, find)) = self.job.finds.get_mut(self.delivered) {
+            let turn = *unit / u64::from(run.shard().of);
             let flow = match &mut self.deliver {
                 None => ControlFlow::Break(()),
                 Some(_) if turn >= self.job.done.min(self.end) => break,
@@ -80,18 +85,22 @@ impl Desk<'_> {
                 self.end_at(turn);
                 break;
             }
+            if run.options().checkpoint.is_none() {
+                *find = String::new();
+            }
             self.delivered += 1;
         }
         Ok(())
     }
 }
 
-fn to_find(find: impl Serialize) -> Result<Value> {
-    serde_json::to_value(find).map_err(|error| Error::Failed(format!("cannot write JSON: {error}")))
+fn to_find(find: impl Serialize) -> Result<String> {
+    serde_json::to_string(&find)
+        .map_err(|error| Error::Failed(format!("cannot write JSON: {error}")))
 }
 
-fn from_find<T: DeserializeOwned>(find: &Value) -> Result<T> {
-    T::deserialize(find)
+fn from_find<T: DeserializeOwned>(find: &str) -> Result<T> {
+    serde_json::from_str(find)
         .map_err(|error| Error::Input(format!("the saved work is damaged: {error}")))
 }
 
@@ -109,7 +118,7 @@ impl Run {
         work: impl Fn(usize) -> Result<Tally> + Sync,
     ) -> Result<Tally> {
         let work = |unit, _: &Self| Ok((work(unit as usize)?, None));
-        Ok(self.run_job(label, Some(units as u64), &work, None)?.sums)
+        Ok(self.run_job(label, self.job(label, Some(units as u64))?, &work, None)?.sums)
     }
 
     /// The find of the lowest unit that has one. Without `units`, the search ends only with a find
@@ -122,40 +131,45 @@ impl Run {
     ) -> Result<Option<T>> {
         let work =
             |unit, run: &Self| Ok((Tally::default(), work(unit, run)?.map(to_find).transpose()?));
-        let job = self.run_job(label, units, &work, None)?;
+        let job = self.run_job(label, self.job(label, units)?, &work, None)?;
         job.finds.first().map(|(_, find)| from_find(find)).transpose()
     }
 
     /// Hands the result of each unit to `deliver`, in order, until it breaks. Results from a
-    /// checkpoint are delivered again.
+    /// checkpoint are delivered again if they are final, and worked out again if not.
     pub fn each<T: Serialize + DeserializeOwned>(
         &self,
         label: &str,
         units: u64,
         work: impl Fn(u64, &Self) -> Result<T> + Sync,
+        is_final: impl Fn(&T) -> bool,
         mut deliver: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
         let work = |unit, run: &Self| Ok((Tally::default(), Some(to_find(work(unit, run)?)?)));
-        let mut deliver = |find: &Value| deliver(from_find(find)?);
-        self.run_job(label, Some(units), &work, Some(&mut deliver)).map(drop)
+        let mut deliver = |find: &str| deliver(from_find(find)?);
+        let mut job = Job { units: Some(units), ..Job::default() };
+        for (unit, find) in self.job(label, Some(units))?.finds {
+            if is_final(&from_find(&find)?) {
+                job.mark_done(unit / u64::from(self.shard().of));
+                job.finds.push((unit, find));
+            }
+        }
+        self.run_job(label, job, &work, Some(&mut deliver)).map(drop)
     }
 
-    fn run_job(
-        &self,
-        label: &str,
-        units: Option<u64>,
-        work: Work,
-        deliver: Option<Deliver>,
-    ) -> Result<Job> {
-        let job = match self.journal() {
-            Some(mut journal) => journal.begin(label, units)?,
-            None => Job { units, ..Job::default() },
-        };
-        let end = units.map_or(u64::MAX, |units| self.shard().turns(units));
+    fn job(&self, label: &str, units: Option<u64>) -> Result<Job> {
+        match self.journal() {
+            Some(mut journal) => journal.begin(label, units),
+            None => Ok(Job { units, ..Job::default() }),
+        }
+    }
+
+    fn run_job(&self, label: &str, job: Job, work: Work, deliver: Option<Deliver>) -> Result<Job> {
+        let end = job.units.map_or(u64::MAX, |units| self.shard().turns(units));
         let next_turn = job.done;
         let mut desk =
             Desk { job, next_turn, end, busy: Vec::new(), deliver, delivered: 0, error: None };
-        desk.review(self.shard())?;
+        desk.review(self)?;
         let workers =
             (self.threads() as u64).min(desk.end.saturating_sub(next_turn)).min(MAX_WORKERS);
         let desk = Mutex::new(desk);
@@ -228,7 +242,7 @@ impl Run {
             journal.note(label, job);
             journal.save()?;
         }
-        desk.review(self.shard())
+        desk.review(self)
     }
 }
 
@@ -254,6 +268,9 @@ mod tests {
             let shards = || (1..=of).map(|index| Shard { index, of });
             let share = |shard: Shard| (0..shard.turns(units)).map(move |turn| shard.unit(turn));
             let mut all: Vec<_> = shards().flat_map(share).collect();
+            assert!(
+                shards().all(|shard| share(shard).all(|unit| Shard::holding(unit, of) == shard))
+            );
             all.sort_unstable();
             assert!(all.into_iter().eq(0..units));
             assert!(shards().all(|shard| shard.turns(units) <= units.div_ceil(of.into())));
@@ -292,7 +309,7 @@ mod tests {
             seen.push(unit);
             Ok(if unit == 40 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        on_threads(4).each("list", 100, |unit, _| Ok(unit), deliver).unwrap();
+        on_threads(4).each("list", 100, |unit, _| Ok(unit), |_| true, deliver).unwrap();
         assert!(seen.into_iter().eq(0..=40));
     }
 }

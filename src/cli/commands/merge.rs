@@ -1,21 +1,75 @@
 //! `boardsat merge`.
 
-use crate::cli::Status;
-use crate::cli::flags::PrintFlags;
-use crate::error::Result;
+use std::path::PathBuf;
+
+use super::survey::TableFlags;
+use crate::batch::merge::{Merged, Piece, merge};
+use crate::cli::ask::show;
+use crate::cli::{Status, interrupt};
+use crate::error::{Error, Result, bail, ensure};
+use crate::input::{self, Stored};
+use crate::render::survey::Table;
 
 /// Join the --json outputs of all the shards of a run
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
+  boardsat ponder --size 10 --spectrum --shard 1/2 --json > 1.json
+  boardsat ponder --size 10 --spectrum --shard 2/2 --json > 2.json
   boardsat merge 1.json 2.json")]
 pub struct Args {
+    /// What the shards printed, in any order; - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
-    print: PrintFlags,
+    table: TableFlags,
 }
 
 impl Args {
+    fn read(&self) -> Result<Vec<Piece>> {
+        let mut pieces = Vec::new();
+        for path in &self.files {
+            let (text, before) = (input::read_file(path)?, pieces.len());
+            for (line, stored) in input::read_stored(&text) {
+                match stored
+                    .map_err(|error| Error::Input(format!("{path:?}, line {line}: {error}")))?
+                {
+                    Stored::Answer(answer) => {
+                        pieces.push(Piece::new(format!("{path:?}"), *answer)?)
+                    }
+                    Stored::Proof(_) => {
+                        bail!(Input, "{path:?} is a proof: give what --shard I/N --json printed")
+                    }
+                }
+            }
+            ensure!(
+                pieces.len() > before,
+                Input,
+                "{path:?} is empty, so its shard is missing: run that again"
+            );
+        }
+        Ok(pieces)
+    }
+
     pub fn run(self) -> Result<Status> {
-        crate::error::bail!(Failed, "not built yet")
+        let (pieces, flags) = (self.read()?, &self.table);
+        flags.require_writable(None)?;
+        match merge(pieces, interrupt::catch())? {
+            Merged::Survey(survey, entries) => {
+                entries.iter().try_for_each(|entry| flags.stream(entry).map(drop))?;
+                flags.show(&Table { survey: &survey, entries: &entries })
+            }
+            Merged::Answer(answer) => {
+                let is_plain = flags.csv.is_none() && flags.html.is_none();
+                ensure!(is_plain, Input, "--csv and --html are for surveys: drop them");
+                let has_picture = answer.count.is_none() || answer.ponder.spectrum.is_some();
+                ensure!(
+                    has_picture || flags.print.svg.is_none(),
+                    Input,
+                    "a count has no picture: drop --svg"
+                );
+                show(&answer, &flags.print)
+            }
+        }
     }
 }

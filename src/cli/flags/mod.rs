@@ -8,4 +8,4 @@ mod values;
 pub use board::{BoardFlags, PieceOnBoard};
 pub use question::{PrintFlags, QuestionFlags};
 pub use search::{SearchFlags, SplitFlags};
-pub use values::{squares, symmetry};
+pub use values::{squares, symmetry, wrap};

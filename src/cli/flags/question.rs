@@ -49,6 +49,10 @@ pub struct QuestionFlags {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     #[arg(conflicts_with_all = ["count", "distinct", "all", "limit", "json", "svg", "proof", "lrat"])]
     pub dimacs: Option<PathBuf>,
+    /// With --dimacs: write iCNF, cut into up to N cubes for a cube-and-conquer solver
+    #[arg(long, value_name = "N", requires = "dimacs", help_heading = "Output")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub cubes: Option<u32>,
     #[command(flatten)]
     pub search: SearchFlags,
 }

@@ -176,7 +176,11 @@ impl ShapeCounter {
         shape[row] ^= square;
         let empty = self.counts_of(shape, run)?;
         shape.copy_from_slice(&key);
-        shape.iter_mut().take(row + 2).skip(row.saturating_sub(1)).for_each(|rank| *rank &= !spread(square));
+        shape
+            .iter_mut()
+            .take(row + 2)
+            .skip(row.saturating_sub(1))
+            .for_each(|rank| *rank &= !spread(square));
         let taken = self.counts_of(shape, run)?;
         let start = self.counts.len();
         self.counts.extend_from_within(empty.clone());

@@ -1,1 +1,0 @@
-//! Surveys as text, CSV, SVG and HTML.
