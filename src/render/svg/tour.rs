@@ -18,7 +18,7 @@ fn picture(question: &TourQuestion, answer: &Answer) -> String {
         reason(&mut picture, answer, &question.board);
         return picture.finish();
     };
-    let mut picture = Picture::new(question);
+    let mut picture = Picture::new(question.to_string());
     let mut canvas = Canvas::new(&question.board);
     let mut visited = vec![false; question.board.area()];
     cells.iter().for_each(|&cell| visited[question.board.index(cell)] = true);
