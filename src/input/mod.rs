@@ -26,6 +26,8 @@ use crate::error::{Result, ensure};
 
 /// Bytes in a typed placement or tour: enough for a tour of 1000x1000.
 const MAX_TYPED_BYTES: usize = 16 << 20;
+/// Its lines and fields, each of which takes far more memory than its one byte.
+const MAX_SEPARATORS: usize = 4_000_000;
 
 /// Cells that were read, and what had to be assumed to read them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +44,11 @@ fn require_typed_size(text: &str) -> Result<()> {
         "the text has {} bytes, and the limit for what is typed is {} MiB: check that it is the right file, or give it as a --json answer",
         text.len(),
         MAX_TYPED_BYTES >> 20
+    );
+    ensure!(
+        text.bytes().filter(|byte| b"\n\t,;|&]".contains(byte)).count() <= MAX_SEPARATORS,
+        Input,
+        "the text is past the limit of {MAX_SEPARATORS} lines and fields: check that it is the right file"
     );
     Ok(())
 }

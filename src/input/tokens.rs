@@ -57,6 +57,7 @@ fn algebraic(word: &str) -> Option<Cell> {
     let is_lower = |letters: &str| letters.bytes().all(|letter| letter.is_ascii_lowercase());
     let is_upper = letters.bytes().all(|letter| letter.is_ascii_uppercase());
     match letters.strip_prefix(['K', 'Q', 'R', 'N', 'S', 'G', 'Z']) {
+        _ if letters.len() == word.len() => None,
         Some(file) if file.len() == 1 && is_lower(file) => word[1..].parse().ok(),
         _ if letters.len() <= 2 || (letters.len() <= 4 && (is_lower(letters) || is_upper)) => {
             word.parse().ok()
