@@ -5,8 +5,7 @@
 //! from the target it is estimated from the most kings that fit, which is much cheaper to find.
 //!
 //! Few ways need an extreme placement. Under a half turn each change counts twice, so extremes come
-//! sooner. Every other walk for no way keeps that symmetry if the side is odd; on an even side it
-//! would leave both long diagonals free.
+//! sooner. On a large board most such walks keep that symmetry at first, and then let it go.
 //!
 //! Nothing here is trusted: whatever is found is counted again exactly.
 
@@ -15,22 +14,27 @@ use std::sync::LazyLock;
 use rand::{Rng, RngCore, seq::SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::bitboard::{MAX_SIZE, ShapeCounter, Squares, diagonals};
+use super::bitboard::{Lines, MAX_SIZE, ShapeCounter, Squares};
+use super::core::core;
 use crate::error::Result;
 use crate::run::Run;
 
 /// The energies, in units of the final temperature, of each king too many and of a factor of e in
 /// the ways.
-const KING: f32 = 2.0;
-const LOG_WAYS: f32 = 0.8;
+const KING: f32 = 1.6;
+const LOG_WAYS: f32 = 1.5;
 /// The distance that stands for "too many kings fit for the target to be near".
 const FAR: f32 = 8.0;
 /// The number of queens lifted is steered to give about this many ways to put them back.
-const CHOICES: f32 = 24.0;
+const CHOICES: u32 = 16;
 /// The inverse temperature at the start of a walk. It ends at 1.
-const HOT: f32 = 0.5;
+const HOT: f32 = 0.35;
 /// The steps of the first walk, for each queen.
-const STEPS: f32 = 20.0;
+const STEPS: usize = 30;
+/// Smaller boards gain nothing from symmetry.
+const LEAST_SYMMETRIC_SIZE: usize = 29;
+/// The most cores that are drawn to choose one.
+const MAX_CORES: usize = 20_000;
 /// A step gives up after placing this many queens.
 const MAX_NODES: u32 = 4000;
 
@@ -62,7 +66,8 @@ pub struct Walk<'a> {
     random: Xoshiro256PlusPlus,
     accept: Accept<'a>,
     run: &'a Run,
-    is_symmetric: bool,
+    /// The queens that have no image, while the others are kept symmetric.
+    core: Vec<(u32, u32)>,
     coldness: f32,
     /// The placement being built, and the step's choice so far with its noisy energy.
     files: Vec<u32>,
@@ -90,7 +95,7 @@ impl<'a> Walk<'a> {
             random: run.random(0),
             accept,
             run,
-            is_symmetric: false,
+            core: Vec::new(),
             coldness: HOT,
             files: Vec::new(),
             chosen: Vec::new(),
@@ -104,42 +109,66 @@ impl<'a> Walk<'a> {
     /// Walk number `number`, which depends on that and the seed alone. Later walks cool more slowly.
     pub fn take(mut self, size: usize, number: u64) -> Result<Option<Vec<u32>>> {
         self.random = self.run.random(number);
-        self.is_symmetric = self.target == 0.0 && size % 2 == 1 && number % 2 == 0;
-        self.files = vec![size as u32 / 2; size];
-        let copies = 1 + usize::from(self.is_symmetric);
-        let mut rows: Vec<u32> = (0..(size / copies) as u32).collect();
+        self.files = vec![0; size];
+        let steps = (STEPS * size) << (number / 2).min(size as u64 / 8);
+        let wants_few = self.most_room <= self.kings.saturating_add(1);
+        let all_rows = (0..size as u32).collect();
+        let is_found = if wants_few && size >= LEAST_SYMMETRIC_SIZE && number % 8 != 7 {
+            self.cool_in_pairs(steps)? || self.cool(all_rows, steps / 2, 1.0)?
+        } else {
+            self.cool(all_rows, steps, HOT)?
+        };
+        Ok(is_found.then_some(self.files))
+    }
+
+    fn cool_in_pairs(&mut self, steps: usize) -> Result<bool> {
+        let size = self.files.len() as u32;
+        self.core = core(size, steps.min(MAX_CORES), &mut self.random);
+        self.core.iter().for_each(|&(row, col)| self.files[row as usize] = col);
+        let is_paired = |row: &u32| self.core.iter().all(|queen| queen.0 != *row);
+        let is_found = self.cool((0..size / 2).filter(is_paired).collect(), steps, HOT);
+        self.core.clear();
+        is_found
+    }
+
+    /// Moves the queens of some ranks while the inverse temperature goes from `start` to 1.
+    /// Returns true if `files` is an answer.
+    fn cool(&mut self, mut rows: Vec<u32>, steps: usize, start: f32) -> Result<bool> {
+        let copies = if self.is_symmetric() { 2.0 } else { 1.0 };
         let mut lifted = rows.len() / 3;
-        let steps = (STEPS as usize * size) << (number / 2).min(size as u64 / 4);
         for step in 0..steps {
             self.run.check()?;
-            self.coldness = (HOT + (1.0 - HOT) * step as f32 / steps as f32) / copies as f32;
+            self.coldness = (start + (1.0 - start) * step as f32 / steps as f32) / copies;
             let count = if self.chosen.is_empty() { rows.len() } else { lifted };
             let (rows_lifted, rows_kept) = rows.partial_shuffle(&mut self.random, count);
             if self.step(rows_lifted, rows_kept)? {
-                return Ok(Some(self.files));
+                return Ok(true);
             }
-            let is_narrow = self.choices < CHOICES as u32 && self.nodes_left > 0;
+            let is_narrow = self.choices < CHOICES && self.nodes_left > 0;
             lifted = if is_narrow { rows.len().min(lifted + 1) } else { lifted.saturating_sub(1) };
         }
-        Ok(None)
+        Ok(false)
+    }
+
+    fn is_symmetric(&self) -> bool {
+        !self.core.is_empty()
     }
 
     /// Puts the lifted queens back. Returns true if `files` is an answer.
     fn step(&mut self, lifted: &[u32], kept: &[u32]) -> Result<bool> {
-        let size = self.files.len();
-        let (mut files, mut free) = (u64::MAX >> (64 - size), [u128::MAX; 2]);
-        let centre = self.is_symmetric.then_some(size as u32 / 2);
-        for row in kept.iter().copied().chain(centre) {
-            self.put(row, self.files[row as usize], &mut files, &mut free);
-        }
-        let last = size as u32 - 1;
+        let (size, last) = (self.files.len(), self.files.len() as u32 - 1);
+        let mut free = Lines::new(size);
+        kept.iter().for_each(|&row| self.put(row, self.files[row as usize], &mut free));
+        self.core.iter().for_each(|&(row, col)| free.take(size, row, col));
+        // A queen's image must not be attacked either.
+        let mut usable = free;
+        self.core.iter().for_each(|&(row, col)| usable.take(size, last - row, last - col));
+        let [falling, rising] = usable.diagonals;
+        let open = |row| usable.files & (falling >> row) as u64 & (rising >> (last - row)) as u64;
         self.gaps.clear();
-        self.gaps.extend(lifted.iter().map(|&row| {
-            let open = files & (free[0] >> row) as u64 & (free[1] >> (last - row)) as u64;
-            Gap { row, open }
-        }));
+        self.gaps.extend(lifted.iter().map(|&row| Gap { row, open: open(row) }));
         (self.least, self.choices, self.nodes_left) = (f32::INFINITY, 0, MAX_NODES);
-        if self.fill(0, files, free)? {
+        if self.fill(0, free)? {
             return Ok(true);
         }
         if !self.chosen.is_empty() {
@@ -149,18 +178,13 @@ impl<'a> Walk<'a> {
     }
 
     /// Puts a queen down, with its image if the walk is symmetric.
-    #[inline(always)]
-    fn put(&mut self, row: u32, col: u32, files: &mut u64, free: &mut [u128; 2]) {
-        let last = self.files.len() as u32 - 1;
-        let mut put = |row: u32, col: u32| {
-            let [falling, rising] = diagonals(last as usize + 1, row as usize, col as usize);
-            self.files[row as usize] = col;
-            *files &= !(1 << col);
-            *free = [free[0] & !(1 << falling), free[1] & !(1 << rising)];
-        };
-        put(row, col);
-        if self.is_symmetric {
-            put(last - row, last - col);
+    fn put(&mut self, row: u32, col: u32, free: &mut Lines) {
+        let (size, last) = (self.files.len(), self.files.len() as u32 - 1);
+        self.files[row as usize] = col;
+        free.take(size, row, col);
+        if self.is_symmetric() {
+            self.files[(last - row) as usize] = last - col;
+            free.take(size, last - row, last - col);
         }
     }
 
@@ -172,7 +196,7 @@ impl<'a> Walk<'a> {
             twice |= once & gap.open;
             once |= gap.open;
         }
-        let lone = if self.is_symmetric { 0 } else { files & !twice };
+        let lone = if self.is_symmetric() { 0 } else { files & !twice };
         if lone != 0 {
             let file = (once == files).then_some(lone & lone.wrapping_neg())?;
             return gaps.iter().position(|gap| gap.open & file != 0).map(|place| (place, file));
@@ -191,12 +215,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Goes through the ways to fill the gaps from `from` on.
-    fn fill(&mut self, from: usize, files: u64, free: [u128; 2]) -> Result<bool> {
+    fn fill(&mut self, from: usize, free: Lines) -> Result<bool> {
         let end = self.gaps.len();
         if from == end {
-            return self.weigh(free);
+            return self.weigh(free.diagonals);
         }
-        let Some((place, open)) = self.tightest(from, files) else { return Ok(false) };
+        let Some((place, open)) = self.tightest(from, free.files) else { return Ok(false) };
         self.gaps.swap(from, from + place);
         let (row, last) = (self.gaps[from].row, self.files.len() as u32 - 1);
         // Starting at a random file keeps a step that is cut short from always leaning one way.
@@ -206,18 +230,18 @@ impl<'a> Walk<'a> {
             self.nodes_left -= 1;
             let col = (open.trailing_zeros() + turn) % 64;
             open &= open - 1;
-            let (mut files, mut free) = (files, free);
-            self.put(row, col, &mut files, &mut free);
+            let mut free = free;
+            self.put(row, col, &mut free);
             self.gaps.extend_from_within(from + 1..end);
-            let mut is_alive = true;
+            let (mut is_alive, is_symmetric) = (true, self.is_symmetric());
             for gap in &mut self.gaps[end..] {
                 gap.open &= !attacked(1 << col, gap.row.abs_diff(row));
-                if self.is_symmetric {
+                if is_symmetric {
                     gap.open &= !attacked(1 << (last - col), last - row - gap.row);
                 }
                 is_alive &= gap.open != 0;
             }
-            if is_alive && self.fill(end, files, free)? {
+            if is_alive && self.fill(end, free)? {
                 return Ok(true);
             }
             self.gaps.truncate(end);
@@ -228,7 +252,7 @@ impl<'a> Walk<'a> {
     /// Enters a whole placement in the step's draw. Returns true if it is an answer.
     fn weigh(&mut self, free: [u128; 2]) -> Result<bool> {
         self.choices += 1;
-        if self.choices >= 4 * CHOICES as u32 {
+        if self.choices >= 4 * CHOICES {
             self.nodes_left = 0;
         }
         let safe = Squares::between(self.files.len(), free);

@@ -42,6 +42,26 @@ pub fn diagonals(size: usize, row: usize, col: usize) -> [usize; 2] {
     [row + col, col + size - 1 - row]
 }
 
+/// The files and the diagonals that hold no queen.
+#[derive(Clone, Copy)]
+pub struct Lines {
+    pub files: u64,
+    pub diagonals: [u128; 2],
+}
+
+impl Lines {
+    pub fn new(size: usize) -> Self {
+        Self { files: u64::MAX >> (64 - size), diagonals: [u128::MAX; 2] }
+    }
+
+    pub fn take(&mut self, size: usize, row: u32, col: u32) {
+        let [falling, rising] = diagonals(size, row as usize, col as usize);
+        self.files &= !(1 << col);
+        self.diagonals[0] &= !(1 << falling);
+        self.diagonals[1] &= !(1 << rising);
+    }
+}
+
 impl Squares {
     /// The squares both of whose [`diagonals`] are free.
     pub fn between(size: usize, [mut falling, rising]: [u128; 2]) -> Self {
@@ -59,12 +79,9 @@ impl Squares {
 
     /// The safe squares of the queens on these files.
     pub fn safe(files: &[u32]) -> Self {
-        let mut free = [u128::MAX; 2];
-        for (row, &col) in files.iter().enumerate() {
-            let [falling, rising] = diagonals(files.len(), row, col as usize);
-            free = [free[0] & !(1 << falling), free[1] & !(1 << rising)];
-        }
-        Self::between(files.len(), free)
+        let mut free = Lines::new(files.len());
+        (0..).zip(files).for_each(|(row, &col)| free.take(files.len(), row, col));
+        Self::between(files.len(), free.diagonals)
     }
 
     /// A number of kings that fit, which is nearly always the most.

@@ -3,6 +3,7 @@
 mod anneal;
 mod bitboard;
 mod by_sat;
+mod core;
 mod count;
 mod explain;
 mod kings;
