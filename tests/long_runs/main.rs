@@ -1,0 +1,18 @@
+//! Surveys, shards, checkpoints, cubes and the cluster scripts.
+
+mod checkpoints;
+mod shards;
+#[path = "../support/mod.rs"]
+mod support;
+mod surveys;
+
+use serde_json::Value;
+
+const SURVEY: &str = "survey knight --rows 3..5 --cols 3..10";
+
+/// The answers that a command printed, without the times, which vary.
+fn answers(output: support::Output) -> Vec<Value> {
+    let mut answers = output.expect_status(0).json_lines();
+    answers.iter_mut().for_each(|answer| answer["seconds"] = Value::Null);
+    answers
+}
