@@ -40,7 +40,7 @@ pub fn export(puzzle: &Puzzle, model: &Model, floor: Option<i64>) -> Result<Expo
     system.add_to(&mut formula);
     let layout = &model.layout;
     let describe = |spot| {
-        let meaning = format!("{} on {}", puzzle.armies[layout.army(spot)].name, layout.cell(spot));
+        let meaning = format!("{} {}", puzzle.armies[layout.army(spot)].name, layout.cell(spot));
         (Layout::variable(spot), meaning)
     };
     let note = |floor| {

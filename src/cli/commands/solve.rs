@@ -1,15 +1,32 @@
 //! `boardsat solve`.
 
+use std::path::PathBuf;
+
+use crate::board::Symmetry;
 use crate::cli::Status;
-use crate::cli::flags::{QuestionFlags, SplitFlags};
-use crate::error::Result;
+use crate::cli::ask::ask;
+use crate::cli::flags::{self, BoardFlags, QuestionFlags, SplitFlags};
+use crate::error::{Error, Result};
+use crate::input::{self, puzzle};
 
 /// Answer the question in a puzzle file
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
-  boardsat solve puzzle.toml")]
+  boardsat solve puzzles/ponder-2008-08.toml
+  boardsat solve puzzles/ponder-2023-02-kings.toml --count
+  boardsat solve puzzles/peaceable-queens.toml --board 6 --svg armies.svg")]
 pub struct Args {
+    /// A puzzle file in TOML, or - for standard input
+    puzzle: PathBuf,
+    /// Use this board in place of the file's: ROWSxCOLS, N for a square, or a drawing's file
+    #[arg(long)]
+    board: Option<String>,
+    #[command(flatten)]
+    shape: BoardFlags,
+    /// Only solutions that this turn or reflection maps to themselves, in place of the file's
+    #[arg(long, value_name = "S", value_parser = flags::symmetry(true), ignore_case = true)]
+    symmetry: Option<Symmetry>,
     #[command(flatten)]
     flags: QuestionFlags,
     #[command(flatten)]
@@ -18,6 +35,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        crate::error::bail!(Failed, "not built yet")
+        let text = input::read_file(&self.puzzle)?;
+        let overrides = puzzle::Overrides {
+            board: self.board.as_deref().map(input::board_argument).transpose()?,
+            reshape: Some(&|board| self.shape.apply(board)),
+            symmetry: self.symmetry,
+        };
+        let question = puzzle::read(&text, overrides)
+            .map_err(|error| Error::Input(format!("{:?}: {error}", self.puzzle)))?;
+        ask(&question, &self.flags, self.split.apply(self.flags.options()?))
     }
 }

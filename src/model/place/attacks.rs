@@ -193,27 +193,27 @@ impl Builder<'_> {
         }
     }
 
-    /// On a line, every piece but the last has another ahead of it. With the limit on how many
-    /// each sees, this bounds the pieces by the lines: 4n/3 queens that each attack one other.
+    /// Only the last piece of a line sees nothing ahead, and a piece that sees few others is last in
+    /// all its other directions. That bounds the pieces by the lines: 4n/3 queens that each see one.
     fn count_along_lines(&mut self, look: &Look, most: i64) {
-        let mut sightings: FxHashMap<Cell, Vec<Signal>> = FxHashMap::default();
+        let mut outlooks: FxHashMap<Cell, Vec<Signal>> = FxHashMap::default();
         for &ride in &look.rides {
-            for line in self.layout.lines(ride).iter().filter(|line| line.len() > 1) {
+            for line in self.layout.lines(ride) {
                 let mut terms = Vec::new();
-                for &cell in line {
+                for &cell in &line {
                     let is_piece = self.holds(cell, &look.wanted);
                     let ahead = look.nearest.get(&(cell, ride)).copied().unwrap_or(Signal::False);
-                    let sees = self.and(is_piece, ahead);
-                    sightings.entry(cell).or_default().push(sees);
-                    terms.extend([(is_piece, 1), (sees, -1)]);
+                    let is_last = self.and(is_piece, !ahead);
+                    outlooks.entry(cell).or_default().push(is_last);
+                    terms.push((is_last, 1));
                 }
                 self.push(Role::Implied, at_most(1, terms));
             }
         }
         for cell in self.puzzle.board.cells() {
-            let is_piece = self.holds(cell, &look.wanted);
-            let seen = sightings.get(&cell).into_iter().flatten().map(|&sees| (sees, 1));
-            self.push(Role::Implied, at_most(0, seen.chain([(is_piece, -most)]).collect()));
+            let needed = (self.holds(cell, &look.wanted), look.rides.len() as i64 - most);
+            let lasts = outlooks[&cell].iter().map(|&is_last| (is_last, -1));
+            self.push(Role::Implied, at_most(0, lasts.chain([needed]).collect()));
         }
     }
 }

@@ -152,7 +152,11 @@ impl Builder<'_> {
     }
 
     fn pieces_along(&self, armies: &Armies, line: &[Cell]) -> Vec<Lit> {
-        line.iter().flat_map(|&cell| self.layout.pieces_on(armies, cell)).collect()
+        let mut pieces = Vec::with_capacity(armies.len() * line.len());
+        for &army in armies {
+            pieces.extend(line.iter().map(|&cell| self.layout.piece_on(army, cell)));
+        }
+        pieces
     }
 
     fn any_along(&mut self, armies: &Armies, line: &[Cell]) -> Option<Lit> {

@@ -80,6 +80,9 @@ impl Layout {
 
     /// The rows that tie each variable to the first of its orbit.
     pub fn ties(&self, group: &[Transform]) -> Vec<Row> {
+        if group.len() == 1 {
+            return Vec::new();
+        }
         let tie = |spot| {
             let leader = self.leader(group, spot);
             let terms = [(Self::variable(leader), 1), (Self::variable(spot), -1)];
@@ -118,10 +121,13 @@ impl Layout {
                 continue;
             }
             let mut line: Vec<_> = board.ray(cell, (-rows, -cols)).collect();
-            line.iter().for_each(|&cell| seen[board.index(cell)] = true);
+            let mut ahead = board.ray(cell, (rows, cols)).peekable();
+            let is_ring = ahead.peek() == line.last();
             line.reverse();
             line.push(cell);
-            line.extend(board.ray(cell, (rows, cols)).filter(|&cell| !seen[board.index(cell)]));
+            if !is_ring {
+                line.extend(ahead);
+            }
             line.iter().for_each(|&cell| seen[board.index(cell)] = true);
             lines.push(line);
         }

@@ -23,8 +23,12 @@ pub fn answer(answer: &Answer, style: Style) -> String {
 }
 
 fn counts(answer: &Answer) -> String {
+    let label = match answer.shard.as_ref().filter(|shard| shard.of > 1) {
+        Some(shard) => format!("Partial count, of shard {}/{} alone", shard.index, shard.of),
+        None => "Placements".into(),
+    };
     let mut text =
-        answer.count.as_ref().map_or(String::new(), |count| format!("Placements: {count}\n"));
+        answer.count.as_ref().map_or(String::new(), |count| format!("{label}: {count}\n"));
     if let Some(distinct) = &answer.distinct {
         text += &format!("Distinct up to symmetry: {distinct}\n");
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::bits::Bits;
 use crate::board::Transform;
 use crate::cnf::{Lit, Row};
-use crate::model::place::{Layout, Model, Role, Spot};
+use crate::model::place::{Model, Role, Spot};
 
 /// More items than this are not given a matrix of conflicts.
 const MAX_MATRIX_ITEMS: usize = 16_384;
@@ -64,9 +64,14 @@ impl Reader<'_> {
     fn read(&mut self, row: &Row) -> Option<&[(Spot, Lit)]> {
         self.members.clear();
         for &(variable, weight) in row.terms() {
-            for &input in self.model.gate(variable).unwrap_or(&[variable]) {
-                let spot = (weight == 1 && input > 0).then(|| Layout::spot_of(input))?;
-                self.members.push((*self.leaders.get(spot as usize)?, variable));
+            let leader =
+                |input: Lit| self.leaders.get((input - 1) as usize).filter(|_| weight == 1);
+            if let Some(&leader) = leader(variable) {
+                self.members.push((leader, variable));
+                continue;
+            }
+            for &input in self.model.gate(variable)? {
+                self.members.push((*leader(input)?, variable));
             }
         }
         Some(&self.members)
@@ -108,15 +113,16 @@ impl<'a> Choices<'a> {
         for (id, row) in rules(model) {
             let members = reader.read(row)?;
             let is_met =
-                members.iter().any(|member| matches!(states[member.0 as usize], State::In(_)));
+                || members.iter().any(|member| matches!(states[member.0 as usize], State::In(_)));
             let items = |members: &[(Spot, Lit)]| -> Vec<u32> {
                 let items = members.iter().map(|member| item_of[member.0 as usize]);
-                let mut items: Vec<_> = items.filter(|&item| item != u32::MAX).collect();
+                let mut items: Vec<_> = items.collect();
+                items.retain(|&item| item != u32::MAX);
                 items.sort_unstable();
                 items.dedup();
                 items
             };
-            if row.lower == Some(1) && !is_met {
+            if row.lower == Some(1) && !is_met() {
                 choices.covers.push(items(members));
             }
             if row.upper == Some(1) && members.len() > row.terms().len() {
@@ -143,7 +149,10 @@ impl<'a> Choices<'a> {
             let is_vacuous = row.upper.is_none_or(|upper| upper >= row.terms().len() as i64);
             let has_shape = row.lower.is_none_or(|lower| lower <= 1)
                 && (is_vacuous || matches!(row.upper, Some(0 | 1)));
-            if let (&[(only, _)], Some(1)) = (has_shape.then(|| reader.read(row))??, row.lower) {
+            has_shape.then_some(())?;
+            if row.lower == Some(1)
+                && let &[(only, _)] = reader.read(row)?
+            {
                 states[only as usize] = State::In(id);
                 has_forced = true;
             }
@@ -197,6 +206,18 @@ impl<'a> Choices<'a> {
     pub fn pieces(&self, chosen: &[u32]) -> u64 {
         self.forced.len() as u64
             + chosen.iter().map(|&item| u64::from(self.size(item))).sum::<u64>()
+    }
+
+    /// The items, less as many of the last as it takes to come down to `pieces`, where sizes allow.
+    pub fn trimmed(&self, mut chosen: Vec<u32>, pieces: u64) -> Vec<u32> {
+        let mut excess = self.pieces(&chosen).saturating_sub(pieces);
+        chosen.reverse();
+        chosen.retain(|&item| {
+            let rest = excess.checked_sub(self.size(item).into());
+            excess = rest.unwrap_or(excess);
+            rest.is_none()
+        });
+        chosen
     }
 
     /// The spots of a solution with these items, in order.

@@ -14,11 +14,11 @@ use crate::model::place::{Layout, Model, Role, Spot};
 use crate::question::place::Puzzle;
 use crate::run::Run;
 
-/// The reward for the heaviest piece. Below 1, it never pays to break a row for it.
-const REWARD: f64 = 0.9;
-/// The temperatures at the start and at the end, in rewards of a middling piece.
-const HOT: f64 = 0.42;
-const COLD: f64 = 0.12;
+/// The reward for the heaviest piece. Well below 1, it does not pay to break a row for it.
+const REWARD: f64 = 0.6;
+/// The temperatures at the start and at the end, if all pieces weigh the same.
+const HOT: f64 = 0.28;
+const COLD: f64 = 0.08;
 /// Moves between two changes of temperature.
 const MOVES: u32 = 256;
 
@@ -246,6 +246,6 @@ impl<'a> Annealer<'a> {
 }
 
 /// Close to `exp(-rise)`, in arithmetic that gives the same bits on every platform.
-fn chance(rise: f64) -> f64 {
+pub fn chance(rise: f64) -> f64 {
     (0..6).fold((1.0 - rise / 64.0).clamp(0.0, 1.0), |power, _| power * power)
 }

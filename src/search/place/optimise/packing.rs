@@ -42,12 +42,7 @@ impl Search<'_> {
             0 => (count.at_least.max(1), most),
             _ => (count.at_least, count.at_least),
         };
-        let mut chosen = find::pack(choices, &partition, wanted, self.run)?;
-        let mut excess = choices.pieces(&chosen).saturating_sub(kept);
-        chosen.reverse();
-        chosen.retain(|&item| {
-            excess.checked_sub(choices.size(item).into()).map(|rest| excess = rest).is_none()
-        });
+        let chosen = choices.trimmed(find::pack(choices, &partition, wanted, self.run)?, kept);
         if count.admit(choices.pieces(&chosen)) {
             let method = if partition.solution.is_some() { "matching" } else { "local search" };
             self.offer(choices.placement(&chosen), method);

@@ -18,7 +18,7 @@ use crate::search::place::backtrack::{Pause, Tree, Walk};
 use crate::search::place::choices::Choices;
 use crate::search::place::clauses;
 use crate::search::place::count::{MAX_SWEEP_STATES, Sweep, Swept};
-use crate::search::place::find::Annealer;
+use crate::search::place::find::{Annealer, Exchanger};
 use crate::search::place::relaxation::Relaxation;
 use crate::search::zero_one::{BranchAndCut, Decision, Ledger, NoLazyRows};
 
@@ -37,6 +37,7 @@ struct Lasting<'a> {
     round: u64,
     walk: Option<Walk<'a>>,
     sweep: Option<Sweep<'a>>,
+    exchanger: Option<Exchanger<'a>>,
     relaxation: Relaxation<'a>,
     /// The groups that may be imposed in the hope of a symmetric solution, the largest first.
     guesses: Vec<&'static [Transform]>,
@@ -70,6 +71,7 @@ impl Search<'_> {
                 Walk::new(tree, tree.root(), choices.permutations(&symmetries))
             }),
             sweep: Sweep::new(puzzle, model),
+            exchanger: choices.and_then(|choices| Exchanger::new(puzzle, choices)),
             relaxation: Relaxation::new(model),
             guesses: guesses.into_iter().map(Symmetry::group).filter(is_open).collect(),
         };
@@ -108,7 +110,14 @@ impl Search<'_> {
         lasting.round += 1;
         lasting.work = (lasting.work * 3 / 2).min(MAX_WORK);
         let (work, round) = (lasting.work, lasting.round);
-        self.anneal(self.puzzle.group(), work * 2 / 3, 2 * round)?;
+        if let Some(exchanger) = &mut lasting.exchanger {
+            let mut found = None;
+            let ended = exchanger.search(self.bound, 3 * work, 2 * round, self.run, &mut found);
+            found.into_iter().for_each(|placement| self.offer(placement, "annealing"));
+            ended?;
+        } else {
+            self.anneal(self.puzzle.group(), work * 2 / 3, 2 * round)?;
+        }
         if let Some(guess) = lasting.guesses.iter().cycle().nth(round as usize) {
             self.anneal(guess, work / 3, 2 * round + 1)?;
         }

@@ -1,0 +1,127 @@
+//! The `[[army]]` tables, and the words that refer to armies.
+
+use super::region::Regions;
+use super::table::{Table, Value, normal, suggestion};
+use crate::board::quoted;
+use crate::error::Result;
+use crate::question::place::{Army, Limits, MAX_ARMIES, Occupants};
+
+const KEYS: [&str; 7] = ["piece", "name", "count", "fixed", "in", "except", "value"];
+/// The words that pick cells without naming an army.
+const GENERAL: [&str; 3] = ["piece", "empty", "cell"];
+const MAX_NAME: usize = 40;
+
+pub fn read(file: &Table, has_goal: bool, regions: &mut Regions) -> Result<Vec<Army>> {
+    let list =
+        file.need("army", "[[army]] and, on the next line, piece = \"queen\"; or add a [tour]")?;
+    let values = list.items();
+    list.require((1..=MAX_ARMIES).contains(&values.len()), || {
+        format!("a puzzle has from 1 to {MAX_ARMIES} armies")
+    })?;
+    let mut armies: Vec<Army> = Vec::new();
+    for value in values {
+        let table = value.table("[[army]]", &KEYS)?;
+        if !has_goal {
+            table.refuse(
+                &["value"],
+                "counts only if the file has a goal, such as goal = \"most\" at its top",
+            )?;
+        }
+        let mut army = read_army(&table, regions)?;
+        let is_new = armies.iter().all(|other| normal(&other.name) != normal(&army.name));
+        value.require(is_new, || {
+            format!("two armies are called {}: give this one a name of its own", army.name)
+        })?;
+        if let Some(cell) =
+            army.fixed.iter().find(|cell| armies.iter().any(|other| other.fixed.contains(cell)))
+        {
+            return Err(value.error(&format!("two armies have a piece fixed on {cell}: move one")));
+        }
+        if let Some(count) = table.get("count") {
+            read_count(count, &mut army, &armies)?;
+        }
+        value.locate(army.validate(regions.board))?;
+        armies.push(army);
+    }
+    Ok(armies)
+}
+
+fn read_army(table: &Table, regions: &mut Regions) -> Result<Army> {
+    let piece = table.need("piece", "piece = \"queen\"")?;
+    let is_stone = normal(&piece.text()?) == "stone";
+    let mut army = Army::new(String::new(), (!is_stone).then(|| piece.parsed()).transpose()?);
+    army.name = match table.get("name") {
+        Some(value) => read_name(value)?,
+        None => piece.text()?.split_whitespace().collect::<String>().to_lowercase(),
+    };
+    army.fixed = table.read("fixed", |value| regions.cells(value))?.unwrap_or_default();
+    army.within = regions.of(table)?;
+    army.value = table.read("value", Value::parsed)?.unwrap_or(army.value);
+    Ok(army)
+}
+
+fn read_name(value: Value) -> Result<String> {
+    let name = value.text()?.trim().to_string();
+    let is_plain = name.starts_with(char::is_alphabetic)
+        && name.chars().count() <= MAX_NAME
+        && name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
+    value.require(is_plain, || {
+        format!("{} cannot name an army: start with a letter, and use up to {MAX_NAME} letters, digits and hyphens", quoted(&name))
+    })?;
+    let is_taken = GENERAL.contains(&normal(&name).as_str());
+    value.require(!is_taken, || {
+        format!("{name} has a meaning of its own in rules: choose another name")
+    })?;
+    Ok(name)
+}
+
+/// A number, a range such as `2..5` or `3..`, or the name of an earlier army.
+fn read_count(value: Value, army: &mut Army, earlier: &[Army]) -> Result<()> {
+    let text = value.text().unwrap_or_else(|_| "[...]".into()).replace('…', "..");
+    army.as_many_as = earlier.iter().position(|other| normal(&other.name) == normal(&text));
+    if army.as_many_as.is_some() {
+        return Ok(());
+    }
+    let end = |text: &str| {
+        if text.trim().is_empty() { Some(None) } else { text.trim().parse().ok().map(Some) }
+    };
+    let limits = match text.split_once("..") {
+        Some((least, most)) => end(least)
+            .zip(end(most))
+            .map(|(least, at_most)| Limits { at_least: least.unwrap_or(0), at_most }),
+        None => text.trim().parse().ok().map(Limits::exactly),
+    };
+    army.count = limits.ok_or_else(|| {
+        value.error(&format!(
+            "count cannot be {}: write a number, a range like \"2..5\" or \"3..\", or the name of an earlier army; or leave it out for any number",
+            quoted(&text)
+        ))
+    })?;
+    Ok(())
+}
+
+/// A word or a list of them: an army's name, `piece` for any, `empty`, or `cell` for both.
+pub fn occupants(value: Value, armies: &[Army]) -> Result<Occupants> {
+    let mut occupants = Occupants::pieces([]);
+    value.require(!value.items().is_empty(), || {
+        "this list is empty: name an army, or write \"piece\" for any".into()
+    })?;
+    for item in value.items() {
+        let word = normal(&item.text()?);
+        occupants.empty |= word == "empty" || word == "cell";
+        if word == "piece" || word == "cell" {
+            occupants.armies.extend(0..armies.len());
+        } else if let Some(army) = armies.iter().position(|army| normal(&army.name) == word) {
+            occupants.armies.insert(army);
+        } else if word != "empty" {
+            let words: Vec<_> =
+                armies.iter().map(|army| army.name.as_str()).chain(GENERAL).collect();
+            return Err(item.error(&format!(
+                "no army is called {}: {}",
+                quoted(&word),
+                suggestion(&word, &words)
+            )));
+        }
+    }
+    Ok(occupants)
+}

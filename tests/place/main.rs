@@ -1,0 +1,11 @@
+//! Placements and puzzle files, against published values, brute force and the SAT loop.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod brute;
+mod checker;
+mod files;
+mod known;
+mod random;
+mod samples;
