@@ -24,9 +24,16 @@ def require(holds: object, why: str) -> None:
         raise ValueError(why)
 
 
+def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    require(len(dict(pairs)) == len(pairs), "a field is given twice")
+    return dict(pairs)
+
+
 def graph(question: dict[str, Any]) -> tuple[int, list[tuple[int, int]], list[int]]:
     """The number of vertices, the edges in the order of their variables, and the named cells."""
     require(question["kind"] == "tour" and set(question) <= KEYS, "not a plain tour question")
+    require(type(question["closed"]) is bool, "closed is not true or false")
+    require(question.get("wrap", "both") in ("ranks", "files", "both"), "no such wrap")
     parts = "+".join(NAMES.get(part, part) for part in question["piece"].split("+"))
     leaps = [tuple(map(int, part.split(","))) for part in parts.split("+")]
     rows, cols = map(int, question["board"].split("x"))
@@ -35,6 +42,7 @@ def graph(question: dict[str, Any]) -> tuple[int, list[tuple[int, int]], list[in
     squares = question.get("squares", "dark" if keeps_colour else "all")
     colours = {"dark": [0], "light": [1], "all": [0, 1]}[squares]
     holes = {tuple(cell) for cell in question.get("omit", [])}
+    require(all(0 <= r < rows and 0 <= c < cols for r, c in holes), "a hole is off the board")
     places = [(r, c) for r in range(rows) for c in range(cols) if (r + c) % 2 in colours]
     vertex = {cell: v for v, cell in enumerate(cell for cell in places if cell not in holes)}
     steps = {(s * p, t * q) for a, b in leaps for p, q in ((a, b), (b, a))
@@ -98,7 +106,7 @@ def check(proof: dict[str, Any]) -> None:
         else:
             require(rule == "refute" and spare < 0, f"{where}: not a contradiction by counting")
             if not cases:
-                return
+                return require(number == len(proof["steps"]), f"{where}: the proof goes on")
             assumed, true = cases.pop()
             true.add(-assumed)
     raise ValueError("the proof stops without a contradiction")
@@ -108,7 +116,8 @@ if __name__ == "__main__":
     for path in sys.argv[1:] or sys.exit(__doc__):
         try:
             with open(path, encoding="utf-8") as file:
-                check(json.load(file))
+                proof = json.load(file, object_pairs_hook=unique)
+            check(proof)
         except (OSError, ValueError, LookupError, TypeError) as error:
             sys.exit(f"{path}: not accepted: {error}")
-        print(f"{path}: there is no tour")
+        print(f"{path}: there is no tour for {json.dumps(proof['question'])}")

@@ -20,7 +20,8 @@ pub struct MoveGraph {
     neighbours: Vec<u32>,
 }
 
-/// The number of ordered pairs of places that a move joins, or more. It costs no pass over the cells.
+/// The number of ordered pairs of places that a move joins, or more. It costs no pass over the cells,
+/// and stops once past the limit.
 fn arc_bound(piece: &Piece, board: &Board) -> u64 {
     let starts = |(rows, cols): (i32, i32), times: u64| {
         let fit = |side: u32, step: i32, wraps: bool| {
@@ -37,7 +38,14 @@ fn arc_bound(piece: &Piece, board: &Board) -> u64 {
         .ride_vectors()
         .into_iter()
         .flat_map(|ride| (1..=ride_length(board, ride)).map(move |times| starts(ride, times)));
-    leaps.chain(rides).fold(0, u64::saturating_add)
+    let mut total = 0;
+    for arcs in leaps.chain(rides) {
+        total += arcs;
+        if total > 2 * MAX_MOVES {
+            break;
+        }
+    }
+    total
 }
 
 /// The most times that a step can be repeated before it leaves the board or comes round.
@@ -63,7 +71,7 @@ pub fn move_bound(piece: &Piece, board: &Board) -> Result<u64> {
     ensure!(
         moves <= MAX_MOVES,
         Input,
-        "the {piece} has about {moves} moves on {board}, and the limit is {MAX_MOVES}: choose a smaller board"
+        "the {piece} has more moves on {board} than the limit of {MAX_MOVES}: choose a smaller board"
     );
     Ok(moves)
 }

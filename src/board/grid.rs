@@ -247,6 +247,11 @@ impl Board {
 
     /// Whether the transform maps the board, with its holes and joined edges, to itself.
     pub(crate) fn is_fixed_by(&self, transform: Transform) -> bool {
+        self.keeps_holes(transform, Squares::All)
+    }
+
+    /// The same, heeding only the holes of the given colours.
+    pub(crate) fn keeps_holes(&self, transform: Transform, squares: Squares) -> bool {
         let (low, high) = self.frame;
         let square =
             high.row - low.row == high.col - low.col && self.wraps_files() == self.wraps_ranks();
@@ -258,6 +263,7 @@ impl Board {
                 .holes
                 .iter()
                 .filter(framed)
+                .filter(|&&hole| squares.include(hole))
                 .all(|&hole| !self.contains(self.image(transform, hole)))
     }
 

@@ -3,7 +3,9 @@
 //! A question stated this way can go to the SAT solver as clauses, to the linear relaxation as it
 //! is, and to the checker as the premises of a proof.
 
-use super::{Assignment, ClauseSink, Lit, add_row};
+use super::translate::literal_bound;
+use super::{Assignment, ClauseSink, Lit, add_row, require_size};
+use crate::error::Result;
 
 /// `lower <= sum of coefficient * variable <= upper`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,6 +101,11 @@ impl System {
             row.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number as u32));
         }
         rows_of
+    }
+
+    /// Refuses a system whose clauses would pass the limit on literals.
+    pub fn require_translatable(&self) -> Result<()> {
+        require_size(self.rows.iter().map(literal_bound).fold(0, u64::saturating_add))
     }
 
     /// Writes the system to an empty sink. Each solution extends to exactly one model.

@@ -40,6 +40,28 @@ pub fn add_row(sink: &mut (impl ClauseSink + ?Sized), row: &Row) {
     }
 }
 
+/// About the most literals that the clauses of a row can have. It takes one pass over the terms.
+pub fn literal_bound(row: &Row) -> u64 {
+    let weights = || row.terms().iter().map(|term| term.1);
+    let (least, greatest): (i64, i64) =
+        (weights().map(|weight| weight.min(0)).sum(), weights().map(|weight| weight.max(0)).sum());
+    let (terms, unit) = (row.terms().len() as u64, weights().fold(0, num_integer::gcd).max(1));
+    let for_threshold = |threshold: i64| {
+        // A prefix of the terms matters only in so many of its weights.
+        let levels = ((threshold - least).min(greatest - threshold + 1) / unit).max(0) as u64;
+        if levels <= 1 {
+            terms
+        } else {
+            (10 * terms).saturating_mul(levels.min(1 << terms.min(40)))
+        }
+    };
+    row.lower
+        .into_iter()
+        .chain(row.upper.map(|upper| upper + 1))
+        .map(for_threshold)
+        .fold(0, u64::saturating_add)
+}
+
 /// Forbids each set of terms that reaches the threshold with its last member, unless there are too
 /// many. Sets are taken in lexicographic order.
 fn forbid_directly(

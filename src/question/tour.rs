@@ -83,7 +83,7 @@ impl TourQuestion {
     pub(crate) fn graph_is_fixed_by(&self, transform: Transform) -> bool {
         let squares = self.toured_squares();
         // A transform keeps every cell's colour or changes every cell's.
-        self.board.is_fixed_by(transform)
+        self.board.keeps_holes(transform, squares)
             && self.cells().take(1).all(|cell| squares.include(self.board.image(transform, cell)))
     }
 

@@ -17,6 +17,7 @@ pub fn check(formula: &Formula, lines: &[String]) -> Check {
             return Ok(());
         }
         clauses.add_clause(&clause);
+        clauses.require_whole().map_err(|error| error.to_string())?;
     }
     Err("the LRAT lines do not reach the empty clause".into())
 }

@@ -233,6 +233,7 @@ impl Checker<'_> {
     }
 
     fn clauses(&self, rows: &[u32], units: &[Lit]) -> Check<Formula> {
+        self.system.require_translatable().map_err(|error| error.to_string())?;
         let mut formula = Formula::default();
         self.system.add_to(&mut formula);
         for &number in rows {
@@ -245,6 +246,7 @@ impl Checker<'_> {
             })?;
             formula.add_clause(&[unit]);
         }
+        formula.require_whole().map_err(|error| error.to_string())?;
         Ok(formula)
     }
 }

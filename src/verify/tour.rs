@@ -173,10 +173,16 @@ pub fn check_proof(question: &TourQuestion, proof: &Proof) -> Result<Checked> {
 }
 
 fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Option<Formula>> {
-    let graph = question.graph()?;
-    if least_cells > graph.vertex_count() && proof.steps.is_empty() {
+    if proof.steps.is_empty() {
+        let is_trivial = question.cells().count() < least_cells as usize;
+        ensure!(
+            is_trivial,
+            Rejected,
+            "the proof has no steps, so it stops without a contradiction"
+        );
         return Ok(None);
     }
+    let graph = question.graph()?;
     let model = TourModel::new(question, &graph, least_cells)?;
     refutation::check(
         &model.system,

@@ -30,6 +30,8 @@ fn each_no_gives_the_simplest_reason() {
         ("zebra 8", "count", "too few"),
         ("giraffe 8 --closed", "lettered-board", "Every move from an A leads to a B."),
         ("giraffe 11", "lettered-board", "both ends are on As"),
+        ("knight 6x4 --from b4", "lettered-board", "the other end is on an A"),
+        ("knight 4x2600 --closed", "lettered-board", "too large to draw"),
         ("giraffe 8", "lettered-board", "at least 18 parts"),
         ("zebra 5x12", "weights", "Score each move"),
         ("knight 8 --closed --symmetry quarter-turn", "symmetry", "quarter-turn"),
@@ -44,6 +46,11 @@ fn each_no_gives_the_simplest_reason() {
         assert_eq!(answer["reason"]["kind"], kind, "{question}");
         assert!(answer["reason"]["text"].as_str().unwrap().contains(words), "{answer}");
     }
+}
+
+#[test]
+fn a_hole_of_the_other_colour_breaks_no_symmetry() {
+    assert_eq!(json("tour ferz 3 --omit b1 --symmetry half-turn --longest")["size"], 3);
 }
 
 #[test]

@@ -103,4 +103,11 @@ fn the_second_checker_agrees() {
     folder.run("tour giraffe 8 --proof p.json").expect_status(0);
     folder.write("forged.json", folder.read("p.json").replace("giraffe", "knight"));
     second_checker(&["forged.json".into()]).expect_error(1, "step 3");
+    for field in [r#""omit":["a1"]"#, r#""wrap":"torus""#, r#""closed":false"#, r#""holes":[]"#] {
+        folder.write(
+            "forged.json",
+            folder.read("p.json").replace(r#""board""#, &format!(r#"{field},"board""#)),
+        );
+        second_checker(&["forged.json".into()]).expect_error(1, "not accepted");
+    }
 }

@@ -112,6 +112,14 @@ fn a_path_that_may_skip_cells_has_fewer_cuts() {
 }
 
 #[test]
+fn a_small_file_cannot_ask_for_an_endless_formula() {
+    let mut proof = forged(json!([{"rule": "lrat", "rows": [], "units": [], "lines": []}]));
+    (proof["question"]["board"], proof["question"]["longest"]) = ("200x200".into(), true.into());
+    proof["claim"] = json!({"kind": "bound", "bound": "20000"});
+    assert_refused(&proof, "limit");
+}
+
+#[test]
 fn one_cell_is_a_tour_though_the_rows_have_no_solution() {
     let mut proof = forged(json!([{"rule": "refute", "weights": [[1, [0]]]}]));
     proof["question"]["board"] = "1x1".into();

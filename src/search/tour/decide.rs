@@ -109,8 +109,11 @@ pub fn decide(
         if joins { filled(Factor::new(&edges), |_| false, &[], run, 1)? } else { None };
     let (mut branching, mut resolver) = (None, None);
     // Only CaDiCaL hands control back when its turn is over.
-    let sat_turn =
-        if run.options().solver == SolverChoice::Cadical { SAT_TURN } else { 100 * SAT_TURN };
+    let sat_turn = match run.options().solver {
+        SolverChoice::Cadical if is_plain(question) => SAT_TURN,
+        SolverChoice::Cadical => 0,
+        _ => 100 * SAT_TURN,
+    };
     let (mut turn, mut work) = (FIRST_TURN.max(2000 * u64::from(model.vertex_count())), 0);
     loop {
         if let Some(joiner) = &mut joiner
@@ -131,8 +134,7 @@ pub fn decide(
             Outcome::Undecided => {}
             decided => return Ok((decided, RELAXATION)),
         }
-        if turn >= sat_turn || !is_plain(question) && run.options().solver == SolverChoice::Cadical
-        {
+        if turn >= sat_turn && model.system.require_translatable().is_ok() {
             let resolver = match &mut resolver {
                 Some(resolver) => resolver,
                 None => resolver.insert(Resolver::new(ledger.clone(), run)?),

@@ -58,6 +58,7 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
         export.notes.push(format!("The formula asks for at least {least_cells} cells, the most that boardsat found possible."));
     }
     let model = TourModel::new(question, &graph, least_cells)?;
+    model.system.require_translatable()?;
     add_tour(&mut export.formula, &model);
     export.projection = variable_names(&model);
     if run.options().method == Method::Auto && is_plain(question) && !question.longest {

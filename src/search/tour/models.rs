@@ -34,6 +34,7 @@ pub fn for_each_by_sat(
         return Ok(());
     }
     let model = TourModel::new(question, &graph, size)?;
+    model.system.require_translatable()?;
     let mut solver = new_solver(run, Purpose::Enumerate)?;
     model.system.add_to(solver.as_mut());
     let skips = (0..graph.vertex_count()).filter_map(|vertex| model.skip(vertex));

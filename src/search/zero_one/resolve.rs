@@ -27,6 +27,7 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     /// The solver gets the system and the fixed values. The ledger must have no open assumption.
     pub fn new(ledger: Ledger<'a>, run: &Run) -> Result<Self> {
+        ledger.system().require_translatable()?;
         let mut solver = sat::new_solver(run, Purpose::Decide)?;
         ledger.system().add_to(solver.as_mut());
         ledger.fixed().for_each(|literal| solver.add_clause(&[literal]));

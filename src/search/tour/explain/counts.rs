@@ -146,7 +146,7 @@ impl Story<'_> {
         }
         let (alone, removed) = (count.cells_weighing(1), count.cells_weighing(-1));
         let figure =
-            self.add_figure("the cells B, and the parts that they keep apart.", labels, &[]);
+            self.add_needed_figure("the cells B, and the parts that they keep apart.", labels, &[]);
         let parts = listed(('C'..).take(count.cuts.len()).map(String::from));
         let possible = if self.fixed.is_empty() { "" } else { " by the moves not yet ruled out" };
         let text = format!(
@@ -170,7 +170,7 @@ impl Story<'_> {
     }
 
     fn lettered_figure(&mut self, count: &Count, caption: &str, moves: &[Lit]) -> String {
-        self.add_figure(
+        self.add_needed_figure(
             caption,
             count.cells.iter().map(|&(vertex, weight)| (vertex, letter(weight))),
             moves,
@@ -219,9 +219,25 @@ impl Story<'_> {
     fn letters(&mut self, count: &Count, literals: &[Lit]) -> (&'static str, String) {
         let (a, b) = (count.cells_weighing(1), count.cells_weighing(-1));
         let figure = self.lettered_figure(count, "the cells marked A and B.", &count.gains.0);
-        let (need, room) = (2 * a as i64 + 2 * count.hub, 2 * b as i64);
-        let ends =
-            if count.hub < 0 { ", even if both ends of the tour are among them" } else { "" };
+        // An end that is known to be elsewhere cannot stand in for one of the As' moves.
+        let is_elsewhere = |&edge: &Lit| count.hub < 0 && self.is_end(edge);
+        let elsewhere: Vec<Lit> = count.losses.0.iter().copied().filter(is_elsewhere).collect();
+        let is_on_b = |&edge: &Lit| count.cells.contains(&(self.edges[edge as usize].0, -1));
+        let at_bs: Vec<Lit> = count
+            .losses
+            .0
+            .iter()
+            .copied()
+            .filter(|edge| !is_elsewhere(edge) || is_on_b(edge))
+            .collect();
+        let free_ends = -2 * count.hub - elsewhere.len() as i64;
+        let (need, room) = (2 * a as i64 - free_ends, 2 * b as i64);
+        let ends = match (free_ends, self.edge_names(&elsewhere)) {
+            (2, _) => ", even if both ends of the tour are among them".to_string(),
+            (1, known) => format!(", since the tour has {known} and only one other"),
+            (_, known) if !elsewhere.is_empty() => format!(", since the tour has {known}"),
+            _ => String::new(),
+        };
         let possible = if self.fixed.is_empty() { "move" } else { "move not yet ruled out" };
         let mut text = format!(
             "The {} marked A{figure} need {need} moves in all{ends}. Every {possible} from an A leads to a B",
@@ -235,12 +251,9 @@ impl Story<'_> {
             );
         }
         text += &format!(". The {} marked B can take {room}", counted(b, "cell"));
-        if !count.losses.0.is_empty() {
-            text += &format!(
-                ", of which {} use up {}",
-                self.edge_names(&count.losses.0),
-                count.losses.1
-            );
+        if !at_bs.is_empty() {
+            let used = count.losses.1 - elsewhere.len() as i64;
+            text += &format!(", less {used} for {}", self.edge_names(&at_bs));
         }
         text += &match count.spare() {
             ..0 => format!(". That is {} too few.", -count.spare()),
@@ -248,13 +261,16 @@ impl Story<'_> {
                 let settled =
                     count.drags.iter().map(|&edge| -edge).chain(count.gains.0.iter().copied());
                 settled.for_each(|literal| self.fix(literal));
-                let exceptions =
-                    if count.gains.0.is_empty() { "" } else { "each exception is used, " };
-                let ends = if count.hub < 0 { "both ends are on As, " } else { "" };
-                format!(
-                    ". Nothing is to spare, so {exceptions}{ends}{}the Bs have no further moves but to As.",
-                    if exceptions.len() + ends.len() > 0 { "and " } else { "" }
-                )
+                let consequences = [
+                    (!count.gains.0.is_empty(), "each exception is used"),
+                    (free_ends == 2, "both ends are on As"),
+                    (free_ends == 1, "the other end is on an A"),
+                    (count.hub == 0 && self.model.hub().is_some(), "no further B is an end"),
+                    (true, "the Bs have no further moves but to As"),
+                ];
+                let told =
+                    consequences.into_iter().filter(|part| part.0).map(|part| part.1.to_string());
+                format!(". Nothing is to spare, so {}.", listed(told))
             }
             spare => format!(". Only {spare} is to spare, which {}.", self.consequences(literals)),
         };
@@ -265,7 +281,7 @@ impl Story<'_> {
     }
 
     fn table(&mut self, count: &Count, literals: &[Lit]) -> (&'static str, String) {
-        let figure = self.add_figure(
+        let figure = self.add_needed_figure(
             "the weights; an unmarked cell weighs 0.",
             count.cells.iter().map(|&(vertex, weight)| (vertex, weight.to_string())),
             &count.gains.0,
@@ -286,7 +302,7 @@ impl Story<'_> {
             } else {
                 format!(
                     "the cells marked X{}",
-                    self.add_figure(
+                    self.add_needed_figure(
                         "a set that the tour must enter and leave.",
                         cells.iter().map(|&vertex| (vertex, "X".to_string())),
                         &[]

@@ -9,11 +9,21 @@ const LONGEST_CHAIN: usize = 16;
 
 /// What one row fixed.
 pub struct Forced {
-    pub row: u32,
-    pub literals: Vec<Lit>,
+    row: u32,
+    literals: Vec<Lit>,
 }
 
 impl Story<'_> {
+    /// Notes what one row fixes. A reader takes a full row to rule out all its other edges, not only
+    /// those that the proof goes on to need.
+    pub(super) fn note_forced(&mut self, row: u32, literals: &[Lit]) {
+        self.pending.push(Forced { row, literals: literals.to_vec() });
+        if literals[0] < 0 {
+            let model = self.model;
+            model.system.rows[row as usize].terms().iter().for_each(|term| self.fix(-term.0));
+        }
+    }
+
     fn forced_sentence(&self, Forced { row, literals }: &Forced) -> String {
         let (cells, consequences) = (self.model.graph.vertex_count(), self.consequences(literals));
         match (literals[0] > 0, *row) {

@@ -74,7 +74,7 @@ fn summary(steps: &[Step]) -> Reason {
         _ => (
             "weights",
             format!(
-                "A weighted count of the moves at each cell, and across {cuts}, cannot balance. It is too long to show"
+                "A weighted count of the moves at each cell, and across {cuts},  cannot balance"
             ),
         ),
     };
@@ -127,9 +127,7 @@ impl Story<'_> {
             }
             Step::Force { weights, literals } => {
                 match only_row(weights).filter(|row| row.0 < given) {
-                    Some((row, _)) => {
-                        self.pending.push(forced::Forced { row, literals: literals.clone() })
-                    }
+                    Some((row, _)) => self.note_forced(row, literals),
                     None => self.tell_count(weights, literals)?,
                 }
                 literals.iter().for_each(|&literal| self.fix(literal));
@@ -161,8 +159,11 @@ impl Story<'_> {
         Some(())
     }
 
+    /// Fixes a literal, unless its variable has a value.
     fn fix(&mut self, literal: Lit) {
-        if self.values[literal.unsigned_abs() as usize].replace(literal > 0).is_none() {
+        let value = &mut self.values[literal.unsigned_abs() as usize];
+        if value.is_none() {
+            *value = Some(literal > 0);
             self.fixed.push(literal);
         }
     }
@@ -188,5 +189,20 @@ impl Story<'_> {
         let number = self.figures.len() + 1;
         self.figures.push(Figure { caption: format!("Figure {number}: {caption}"), labels, moves });
         format!(" (figure {number})")
+    }
+
+    /// The same, for sentences that cannot do without their figure.
+    fn add_needed_figure(
+        &mut self,
+        caption: &str,
+        labels: impl IntoIterator<Item = (u32, String)>,
+        moves: &[Lit],
+    ) -> String {
+        let pointer = self.add_figure(caption, labels, moves);
+        if pointer.is_empty() {
+            " (the board is too large to draw; the proof lists them)".into()
+        } else {
+            pointer
+        }
     }
 }
