@@ -4,11 +4,10 @@
 //! solution that meets the open assumptions has the fixed values. So when the last case closes with
 //! no assumption open, there is no solution. All arithmetic is on integers, and overflow refuses.
 
-use std::collections::BTreeMap;
-
 use super::lrat;
 use crate::cnf::{ClauseSink, Formula, Lit, Row, System};
 use crate::error::{Error, Result, bail};
+use crate::limits::MAX_LITERALS;
 use crate::proof::{Step, Weights};
 
 /// A refusal, not yet tied to its step.
@@ -21,7 +20,8 @@ const OVERFLOW: &str = "a number is too large";
 
 /// `sum of coefficient * variable >= lower`.
 struct Sum {
-    coefficients: BTreeMap<Lit, i128>,
+    /// Sorted by variable, each once.
+    coefficients: Vec<(Lit, i128)>,
     lower: i128,
 }
 
@@ -149,26 +149,37 @@ impl Checker<'_> {
     }
 
     fn sum(&self, weights: &Weights) -> Check<Sum> {
-        let mut sum = Sum { coefficients: BTreeMap::new(), lower: 0 };
-        for (weight, numbers) in weights {
+        let (mut terms, mut lower) = (Vec::new(), 0);
+        for &(weight, ref numbers) in weights {
             for &number in numbers {
                 let row = self.row(number)?;
-                let limit = if *weight > 0 { row.lower } else { row.upper };
+                let limit = if weight > 0 { row.lower } else { row.upper };
                 let limit = limit
                     .ok_or_else(|| format!("row {number} has no limit for the weight {weight}"))?;
-                sum.lower = add_product(sum.lower, *weight, limit)?;
-                for &(variable, coefficient) in row.terms() {
-                    let total = sum.coefficients.entry(variable).or_default();
-                    *total = add_product(*total, *weight, coefficient)?;
-                }
+                lower = add_product(lower, weight, limit)?;
+                require((terms.len() + row.terms().len()) as u64 <= MAX_LITERALS, || {
+                    "the sum has too many terms".into()
+                })?;
+                terms.extend(
+                    row.terms()
+                        .iter()
+                        .map(|&(variable, coefficient)| (variable, weight, coefficient)),
+                );
             }
         }
-        Ok(sum)
+        terms.sort_by_key(|term| term.0);
+        let total = |same: &[(Lit, i64, i64)]| {
+            let total =
+                same.iter().try_fold(0, |total, term| add_product(total, term.1, term.2))?;
+            Ok((same[0].0, total))
+        };
+        let coefficients = terms.chunk_by(|a, b| a.0 == b.0).map(total).collect::<Check<_>>()?;
+        Ok(Sum { coefficients, lower })
     }
 
     /// How far the greatest value that the sum can take is above its lower limit.
     fn spare(&self, sum: &Sum) -> i128 {
-        let greatest = sum.coefficients.iter().map(|(&variable, &coefficient)| {
+        let greatest = sum.coefficients.iter().map(|&(variable, coefficient)| {
             let counts = self.values[variable as usize].unwrap_or(coefficient > 0);
             if counts { coefficient } else { 0 }
         });
@@ -180,7 +191,8 @@ impl Checker<'_> {
         let spare = self.spare(&sum);
         for &literal in literals {
             self.fix(literal)?;
-            let coefficient = sum.coefficients.get(&literal.abs()).copied().unwrap_or(0);
+            let place = sum.coefficients.binary_search_by_key(&literal.abs(), |term| term.0);
+            let coefficient = place.map_or(0, |place| sum.coefficients[place].1);
             let loss_if_false = coefficient * i128::from(literal.signum());
             require(loss_if_false > 0 && loss_if_false > spare, || {
                 format!("the weighted sum can hold without {literal}")
