@@ -53,6 +53,7 @@ mod render;
 mod cli;
 
 pub use answer::place::{OrbitClass, PlacedPiece, PlacementDetails};
+pub use answer::ponder::PonderDetails;
 pub use answer::{Answer, Reason, Verdict};
 pub use board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 #[doc(hidden)]

@@ -5,13 +5,8 @@
 #
 # GNU parallel takes its own options from $PARALLEL, such as PARALLEL='--jobs 4'.
 set -euo pipefail
-if (($# < 3)) || [[ ! $1 =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: $0 N FOLDER ARGUMENTS..." >&2
-    exit 2
-fi
-here=$(cd "$(dirname "$0")" && pwd) shards=$1 folder=$2
-shift 2
-mkdir -p -- "$folder"
+here=$(cd "$(dirname "$0")" && pwd)
+source "$here/arguments.bash"
 
 # Whole command lines, quoted for bash, so that parallel substitutes nothing in the arguments.
 for ((index = 1; index <= shards; index++)); do

@@ -6,13 +6,8 @@
 #
 # sbatch takes its own options from the environment, such as SBATCH_PARTITION and SBATCH_TIMELIMIT.
 set -euo pipefail
-if (($# < 3)) || [[ ! $1 =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: $0 N FOLDER ARGUMENTS..." >&2
-    exit 2
-fi
-here=$(cd "$(dirname "$0")" && pwd) shards=$1 folder=$2
-shift 2
-mkdir -p -- "$folder"
+here=$(cd "$(dirname "$0")" && pwd)
+source "$here/arguments.bash"
 
 # A job whose node fails is requeued, and goes on from its checkpoint.
 array=$(

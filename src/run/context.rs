@@ -38,9 +38,10 @@ impl Run {
         run
     }
 
-    /// The same run with no time limit, for the little that is left once an answer is found.
-    pub fn without_deadline(&self) -> Self {
-        Self { deadline: None, ..self.clone() }
+    /// The same run with at least a second left, to finish an answer that was found in time.
+    pub fn with_grace(&self) -> Self {
+        let soonest = Instant::now() + Duration::from_secs(1);
+        Self { deadline: self.deadline.map(|deadline| deadline.max(soonest)), ..self.clone() }
     }
 
     /// A quiet run on one thread with a clock of its own, for one of `peers` that run side by side.

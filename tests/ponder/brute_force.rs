@@ -98,11 +98,13 @@ fn spectra_searches_and_lists_agree_with_brute_force() {
 
 #[test]
 fn the_kings_agree_with_brute_force_also_up_to_symmetry() {
-    let quarter_turn = (0..).zip([4, 2, 0, 6, 1, 7, 5, 3]).map(Cell::from).collect();
-    let twelve = (0..).zip([4, 2, 10, 5, 11, 3, 8, 0, 6, 1, 9, 7]).map(Cell::from).collect();
+    let half_turn = (0..).zip([2, 4, 1, 7, 0, 6, 3, 5]).map(Cell::from).collect();
+    let quarter_turn = (0..).zip([4, 2, 10, 5, 11, 8, 3, 0, 6, 1, 9, 7]).map(Cell::from).collect();
     let small = (1..=6).flat_map(placements);
     let mut symmetric = 0;
-    for queens in small.chain(placements(9).into_iter().step_by(23)).chain([quarter_turn, twelve]) {
+    for queens in
+        small.chain(placements(9).into_iter().step_by(23)).chain([half_turn, quarter_turn])
+    {
         let last = queens.len() as u32 - 1;
         let turn = |cells: &Vec<Cell>| {
             let turned: BTreeSet<Cell> =

@@ -21,7 +21,7 @@ use crate::run::{Method, Run};
 use crate::search::Visit;
 use crate::search::zero_one::{Decision, Ledger, NoLazyRows, Resolver};
 
-/// The SAT count of given queens is left out if its shapes pass this many cells in all.
+/// The SAT count is left out if its shapes pass this many cells in all.
 const MAX_CONFIRMED_CELLS: u64 = 200_000;
 /// A refutation by resolution is tried on up to this many safe squares, for this many conflicts.
 const MAX_RESOLVED_CELLS: usize = 400;
@@ -37,8 +37,11 @@ pub fn with_queens(mut answer: Answer, queens: &[Cell]) -> Answer {
 }
 
 /// Whether the SAT count was made, for it to agree with a count of the tuned path.
-fn confirm(given: &KingsQuestion, ways: &BigUint, max_cells: u64, run: &Run) -> Result<bool> {
-    match Counter::new(given.kings, Method::Sat, run).within(max_cells).count(&given.queens) {
+fn confirm(given: &KingsQuestion, ways: &BigUint, run: &Run) -> Result<bool> {
+    match Counter::new(given.kings, Method::Sat, run)
+        .within(MAX_CONFIRMED_CELLS)
+        .count(&given.queens)
+    {
         Ok(Counted { ways: by_sat, .. }) => {
             ensure!(
                 by_sat == *ways,
@@ -47,7 +50,7 @@ fn confirm(given: &KingsQuestion, ways: &BigUint, max_cells: u64, run: &Run) -> 
             );
             Ok(true)
         }
-        Err(Error::Stopped(Stop::Memory { .. })) if max_cells < u64::MAX => Ok(false),
+        Err(Error::Stopped(Stop::Memory { .. })) => Ok(false),
         Err(error) => Err(error),
     }
 }
@@ -109,10 +112,9 @@ pub fn describe(
 ) -> Result<Answer> {
     let (options, is_ponder) = (run.options(), matches!(question, Question::Ponder(_)));
     let counted = Counter::new(given.kings, options.method, run).count(&given.queens)?;
-    let max_cells = if is_ponder { u64::MAX } else { MAX_CONFIRMED_CELLS };
     let count = match options.method {
         Method::Sat => "SAT model count",
-        _ if confirm(given, &counted.ways, max_cells, run)? => "polynomial count, confirmed by SAT",
+        _ if confirm(given, &counted.ways, run)? => "polynomial count, confirmed by SAT",
         _ => "polynomial count",
     };
     let method = search.into_iter().chain([count]).collect::<Vec<_>>().join(", ");

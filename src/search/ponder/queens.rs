@@ -195,9 +195,7 @@ pub fn find(question: &PonderQuestion, target: &BigUint, run: &Run) -> Result<An
         Ok(find)
     })?;
     match find {
-        Some((files, is_walk)) => {
-            found(question, &files, method(is_walk, run), &run.without_deadline())
-        }
+        Some((files, is_walk)) => found(question, &files, method(is_walk, run), &run.with_grace()),
         None => Ok(exhausted(question, run)),
     }
 }
