@@ -1,6 +1,6 @@
 //! Tables of boards.
 
-use crate::support::{Folder, run};
+use crate::support::{Folder, finish, repository, run};
 use crate::{SURVEY, answers};
 
 #[test]
@@ -63,4 +63,33 @@ fn bad_ranges_are_refused() {
     ] {
         run(&format!("survey knight {ranges}")).expect_error(2, cause);
     }
+}
+
+#[test]
+fn the_narrowest_boards_are_those_of_a152138() {
+    for (step, files) in (1..).zip([10, 16, 22, 46, 56]) {
+        let (piece, ranks) = (format!("{step},{}", step + 1), 2 * step + 1);
+        let text = run(&format!("survey {piece} --rows {ranks} --cols 1..{files}"))
+            .expect_status(0)
+            .stdout;
+        assert!(text.contains(&format!("Smallest with a closed tour: {ranks}x{files}.")), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_atlas_script_agrees_with_its_page() {
+    let folder = Folder::new();
+    let mut script = std::process::Command::new("python3");
+    script.arg(repository("scripts/atlas.py")).args(["--binary", env!("CARGO_BIN_EXE_boardsat")]);
+    finish(script.args(["--side", "10", "--terms", "2", "--page"]).arg(folder.path("page")), &[])
+        .expect_status(0);
+    let corners = |page: &str| -> Vec<String> {
+        let is_small = |line: &&str| {
+            line.get(..2).is_some_and(|rank| matches!(rank.trim().parse(), Ok(1..=10)))
+        };
+        page.lines().filter(is_small).map(|line| line[..22].to_string()).collect()
+    };
+    let kept = corners(&std::fs::read_to_string(repository("docs/atlas.md")).unwrap());
+    assert_eq!((corners(&folder.read("page")), 50), (kept.clone(), kept.len()));
 }

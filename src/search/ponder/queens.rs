@@ -171,15 +171,14 @@ fn found(question: &PonderQuestion, files: &[u32], search: &str, run: &Run) -> R
     kings::describe(&question.clone().into(), &given, Some(search), run)
 }
 
-/// On a small board every placement is tried. The tuned path takes a few walks first, as they are
-/// quick where answers are common.
+/// On a small board every placement is tried. A few walks come first, as they are quick where
+/// answers are common.
 pub fn find(question: &PonderQuestion, target: &BigUint, run: &Run) -> Result<Answer> {
     if let Some(reason) = plainly_impossible(question, target) {
         return Ok(no(question, reason, "bound"));
     }
     let bench = can_exhaust(question, run).then(|| Bench::new(question, run)).transpose()?;
-    let walks =
-        if is_sat(run) { 0 } else { question.size.saturating_sub(MAX_UNWALKED_SIZE).into() };
+    let walks = u64::from(question.size.saturating_sub(MAX_UNWALKED_SIZE));
     let units = bench.as_ref().map(|bench| walks + bench.placements.units() as u64);
     let wanted = Ways::from(target.clone());
     let label = if bench.is_some() { "placements" } else { "walks" };

@@ -64,17 +64,17 @@ fn repaired(mut files: Vec<u32>, random: &mut Random) -> Option<Vec<u32>> {
     None
 }
 
-/// Another placement: near the given one, or anywhere.
+/// Another placement: near the given one, or anywhere. The solver gets `lifted` queens to move.
 fn propose(
     size: u32,
     from: Option<&[u32]>,
+    lifted: usize,
     random: &mut Random,
     run: &Run,
 ) -> Result<Option<Vec<u32>>> {
     let mut rows: Vec<u32> = (0..size).collect();
     rows.shuffle(random);
     if run.options().method == Method::Sat {
-        let lifted = (size as usize / 3 + 2).min(rows.len());
         let kept = |files: &[u32]| {
             rows[lifted..].iter().map(|&row| Cell::new(row, files[row as usize])).collect()
         };
@@ -97,10 +97,16 @@ pub fn take(
     let mut random = run.random(number);
     let mut counter = Counter::new(kings, run.options().method, run);
     let mut current: Option<(Vec<u32>, f64)> = None;
+    let mut lifted = size as usize / 2;
     for _ in 0..STEPS_PER_QUEEN * size as usize {
         run.check()?;
         let from = current.as_ref().map(|(files, _)| &files[..]);
-        let Some(files) = propose(size, from, &mut random, run)? else { continue };
+        let Some(files) = propose(size, from, lifted, &mut random, run)? else {
+            lifted = (lifted + 1).min(size as usize);
+            continue;
+        };
+        // So about one step in eight finds no other way to put the queens back.
+        lifted -= usize::from(lifted > 1 && random.random_ratio(1, 7));
         let counted = counter.count(&cells_of(&files))?;
         if counted.ways == *target {
             return Ok(Some(files));
