@@ -37,7 +37,7 @@ pub fn answer(answer: &Answer) -> Result<String> {
     shape.isolated.iter().for_each(|&cell| canvas.shade(cell, Colour::PURPLE));
     legend.extend((!shape.isolated.is_empty()).then_some((Colour::PURPLE.pale(), "no move")));
     let mut picture =
-        Picture::new(&format!("Moves of the {} on {}", question.piece, board_name(board)));
+        Picture::new(format!("Moves of the {} on {}", question.piece, board_name(board)));
     picture.board(canvas);
     picture.legend(legend);
     super::reason(&mut picture, answer, board);

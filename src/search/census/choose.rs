@@ -2,35 +2,46 @@
 //!
 //! Backtracking costs about as much as there are circuits, and a sweep about as much as its
 //! frontier has states. Neither is known beforehand, so the two take turns under a growing budget.
-//! Budgets are counted in nodes and profiles, never in seconds.
+//! The cost of the sieve is known, and it takes over once the budget comes near that. Budgets are counted in nodes and profiles, never in seconds.
+
+use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
 
 use super::backtrack::{self, MAX_UNITS, Outcome, Partial};
 use super::network::{Incidence, Network};
-use super::sweep::{self, Readiness, Sweep};
+use super::sieve::Sieve;
+use super::sweep::{self, Preparation};
 use crate::error::{Error, Result, Stop};
 use crate::run::{Run, Tally};
 
 /// A search of this many nodes is over before a sweep is planned.
-const QUICK_NODES: u64 = 1 << 9;
+const QUICK_NODES: u64 = 1 << 7;
 /// A search of this many nodes is shared out evenly in less time than a sweep's slices lose.
 const SHAREABLE_NODES: u64 = 1 << 21;
-/// The states of a sweep that take as long as one node of backtracking.
-const STATES_PER_NODE: f64 = 16.0;
+/// The least budget of a sweep's first turn.
+const FIRST_PROFILES: f64 = 30_000.0;
+/// The additions of the sieve that take as long as a profile does, in both passes over a dense graph.
+const ADDITIONS_PER_PROFILE: f64 = 20_000.0;
 /// No computer ends a search that is estimated at this many nodes.
 const ENDLESS_NODES: f64 = 1e24;
 const DESCENTS: u32 = 16;
 /// The memory reported for a frontier that is too wide even to write down.
 pub const BEYOND_ANY_MEMORY: u64 = u64::MAX;
 
+pub const BACKTRACKING: &str = "backtracking";
+const SWEEP: &str = "frontier sweep";
+const SIEVE: &str = "inclusion-exclusion";
+
+/// A count, and the method that made it.
+type Counted = (BigUint, &'static str);
+
 /// Counts networks, and remembers how.
 pub struct Counter<'a> {
     run: &'a Run,
     /// The tallies made so far, which gives each a label of its own.
     networks: u32,
-    has_swept: bool,
-    has_backtracked: bool,
+    methods: BTreeSet<&'static str>,
 }
 
 /// Whether the work must go through tallies that depend on the question alone.
@@ -40,14 +51,13 @@ pub fn is_split(run: &Run) -> bool {
 
 impl<'a> Counter<'a> {
     pub fn new(run: &'a Run) -> Self {
-        Self { run, networks: 0, has_swept: false, has_backtracked: false }
+        Self { run, networks: 0, methods: BTreeSet::new() }
     }
 
-    pub fn method(&self) -> &'static str {
-        match (self.has_swept, self.has_backtracked) {
-            (true, true) => "frontier sweep and backtracking",
-            (true, false) => "frontier sweep",
-            (false, _) => "backtracking",
+    pub fn method(&self) -> String {
+        match self.methods.is_empty() {
+            true => BACKTRACKING.to_string(),
+            false => Vec::from_iter(self.methods.iter().copied()).join(" and "),
         }
     }
 
@@ -81,7 +91,7 @@ impl<'a> Counter<'a> {
             if !is_split(run)
                 && let Some(count) = backtrack::count_within(&root, QUICK_NODES, run)?
             {
-                self.has_backtracked |= count > 0;
+                self.methods.extend((count > 0).then_some(BACKTRACKING));
                 return Ok(count.into());
             }
             outcome = backtrack::probe(&mut root, network.links.len(), run)?;
@@ -91,18 +101,20 @@ impl<'a> Counter<'a> {
         }
         let nodes = backtrack::estimate_nodes(&mut root, DESCENTS, run)?;
         log::debug!("backtracking would take about {nodes:.1e} nodes");
-        let search = Search { root, nodes, label: self.next_label(), run };
-        let sweep = sweep::plan(&search.root.remainder(), nodes * STATES_PER_NODE, run)?;
-        let (count, swept) =
-            if is_split(run) { search.count_in_parts(sweep) } else { search.race(sweep) }?;
-        *(if swept { &mut self.has_swept } else { &mut self.has_backtracked }) = true;
+        let (rest, sieve) = (root.remainder(), Sieve::new(network));
+        let search = Search { rest, sieve, root, nodes, label: self.next_label(), run };
+        let (count, method) = if is_split(run) { search.count_in_parts() } else { search.race() }?;
+        self.methods.insert(method);
         Ok(count)
     }
 }
 
-/// The completions of an open partial circuit. Each count comes with whether a sweep made it.
+/// The completions of an open partial circuit.
 struct Search<'a> {
     root: Partial<'a>,
+    /// The same as a network, for the sweep.
+    rest: Network,
+    sieve: Option<Sieve>,
     /// The estimated nodes of backtracking.
     nodes: f64,
     label: String,
@@ -110,61 +122,80 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn backtrack(&self, budget: u64) -> Result<Option<(BigUint, bool)>> {
+    fn backtrack(&self, budget: u64) -> Result<Option<Counted>> {
         let least = if is_split(self.run) { MAX_UNITS / 4 } else { 16 };
         let units = (self.nodes as usize / 2000).clamp(least, MAX_UNITS);
         let count = backtrack::count_in_units(&self.root, (&self.label, units), budget, self.run)?;
-        Ok(count.map(|count| (count, false)))
+        Ok(count.map(|count| (count, BACKTRACKING)))
     }
 
-    fn backtrack_to_the_end(&self) -> Result<(BigUint, bool)> {
+    fn backtrack_to_the_end(&self) -> Result<Counted> {
         Ok(self.backtrack(u64::MAX)?.expect("an unlimited search ends with a count"))
     }
 
-    fn race(&self, sweep: Option<Box<dyn Sweep>>) -> Result<(BigUint, bool)> {
-        match sweep.map(|sweep| self.take_turns(sweep)) {
-            Some(Ok(Some(count))) => Ok(count),
-            Some(Err(Error::Stopped(stop @ Stop::Memory { limit, .. }))) => {
-                // Backtracking needs no memory. It gets a few times the work that was lost.
-                let is_worth_trying = self.nodes <= limit as f64;
-                let count = if is_worth_trying { self.backtrack(limit)? } else { None };
-                count.ok_or(Error::Stopped(stop))
-            }
-            Some(Err(error)) => Err(error),
-            _ if self.nodes >= ENDLESS_NODES => {
-                let limit = self.run.memory_limit();
-                Err(Error::Stopped(Stop::Memory { needed: BEYOND_ANY_MEMORY, limit }))
-            }
-            _ => self.backtrack_to_the_end(),
+    /// The budget of profiles at which the sieve is the better choice.
+    fn sieve_budget(&self) -> u64 {
+        self.sieve.as_ref().map_or(u64::MAX, |s| (s.additions() / ADDITIONS_PER_PROFILE) as u64)
+    }
+
+    /// Counts by a method that needs no memory, however long it takes.
+    fn without_sweep(&self) -> Result<Counted> {
+        match self.sieve.as_ref().filter(|_| self.sieve_budget() as f64 <= self.nodes) {
+            Some(sieve) => Ok((sieve.count(&self.label, self.run)?, SIEVE)),
+            None => self.backtrack_to_the_end(),
         }
     }
 
-    /// `None` if the sweep turns out to be unable.
-    fn take_turns(&self, mut sweep: Box<dyn Sweep>) -> Result<Option<(BigUint, bool)>> {
-        let mut budget = (self.nodes as u64).max(QUICK_NODES * 16);
+    fn race(&self) -> Result<Counted> {
+        match self.take_turns() {
+            Ok(Some(count)) => Ok(count),
+            Err(Error::Stopped(stop @ Stop::Memory { limit, .. })) => {
+                // The other methods get a few times the work that was lost.
+                let count = match self.nodes <= limit as f64 {
+                    true => self.backtrack(limit)?,
+                    false if self.sieve_budget() <= limit / 8 => Some(self.without_sweep()?),
+                    false => None,
+                };
+                count.ok_or(Error::Stopped(stop))
+            }
+            Err(error) => Err(error),
+            Ok(None) if self.nodes >= ENDLESS_NODES && self.sieve.is_none() => {
+                let limit = self.run.memory_limit();
+                Err(Error::Stopped(Stop::Memory { needed: BEYOND_ANY_MEMORY, limit }))
+            }
+            Ok(None) => self.without_sweep(),
+        }
+    }
+
+    /// `None` if no sweep can hold the frontier, or the sieve is quicker than one.
+    fn take_turns(&self) -> Result<Option<Counted>> {
+        let mut budget = (2.0 * self.nodes).max(FIRST_PROFILES) as u64;
         loop {
-            match sweep.prepare(budget / 2, self.run)? {
-                Readiness::Ready => return Ok(Some((sweep.count(&self.label, self.run)?, true))),
-                Readiness::TooManyEnds => return Ok(None),
-                Readiness::Unfinished => {}
+            match sweep::prepare(&self.rest, budget.min(self.sieve_budget()), self.run)? {
+                Preparation::Ready(sweep) => {
+                    return Ok(Some((sweep.count(&self.label, self.run)?, SWEEP)));
+                }
+                Preparation::OverBudget if budget < self.sieve_budget() => {}
+                Preparation::OverBudget | Preparation::TooWide => return Ok(None),
             }
             budget = budget.saturating_mul(8);
-            if let Some(count) = self.backtrack(budget)? {
+            if let Some(count) = self.backtrack(budget.saturating_mul(2))? {
                 return Ok(Some(count));
             }
         }
     }
 
     /// A tally cannot be abandoned, so the choice is made before any starts.
-    fn count_in_parts(&self, sweep: Option<Box<dyn Sweep>>) -> Result<(BigUint, bool)> {
-        if let Some(mut sweep) = sweep
-            && (self.nodes > SHAREABLE_NODES as f64
-                || backtrack::count_within(&self.root, SHAREABLE_NODES, self.run)?.is_none())
-            && sweep.prepare((self.nodes as u64 / 16).max(8 * SHAREABLE_NODES), self.run)?
-                == Readiness::Ready
-        {
-            return Ok((sweep.count_in_slices(&self.label, self.run)?, true));
+    fn count_in_parts(&self) -> Result<Counted> {
+        let is_long = self.nodes > SHAREABLE_NODES as f64
+            || backtrack::count_within(&self.root, SHAREABLE_NODES, self.run)?.is_none();
+        if !is_long {
+            return self.backtrack_to_the_end();
         }
-        self.backtrack_to_the_end()
+        let budget = (self.nodes as u64 / 16).max(8 * SHAREABLE_NODES).min(self.sieve_budget());
+        match sweep::prepare(&self.rest, budget, self.run)? {
+            Preparation::Ready(sweep) => Ok((sweep.count_in_slices(&self.label, self.run)?, SWEEP)),
+            Preparation::OverBudget | Preparation::TooWide => self.without_sweep(),
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Counting and listing tours and longest paths.
 //!
 //! `cases` splits the solutions that a symmetry fixes, `fold` turns each case into circuits in a
-//! `network`, and `choose` has them counted by `backtrack` or by `sweep`. `burnside` and `table`
-//! turn those counts into the distinct count and its breakdowns. `list` visits the solutions.
+//! `network`, and `choose` has them counted by `backtrack`, `sweep` or `sieve`. `burnside` and
+//! `table` turn those counts into the distinct count and its breakdowns. `list` visits the solutions.
 
 mod backtrack;
 mod burnside;
@@ -13,6 +13,7 @@ mod group;
 mod list;
 mod network;
 mod route;
+mod sieve;
 mod subject;
 mod sweep;
 mod table;
@@ -30,7 +31,7 @@ use crate::error::{Error, Result, Stop, ensure};
 use crate::question::TourQuestion;
 use crate::run::{Method, Run};
 use burnside::Census;
-use choose::{BEYOND_ANY_MEMORY, Counter};
+use choose::{BACKTRACKING, BEYOND_ANY_MEMORY, Counter};
 use route::Route;
 use subject::Subject;
 use table::Table;
@@ -127,7 +128,7 @@ fn count_like(question: &TourQuestion, answer: &mut Answer, run: &Run) -> Result
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        (table, if by_sat { BY_SAT } else { "backtracking" })
+        (table, if by_sat { BY_SAT } else { BACKTRACKING }.to_string())
     } else {
         let mut census = Census::new(&subject, run);
         (census.table()?, census.counter.method())
@@ -137,7 +138,7 @@ fn count_like(question: &TourQuestion, answer: &mut Answer, run: &Run) -> Result
         // The breakdowns are differences of whole counts, which only the merged shards have.
         answer.census = Default::default();
     }
-    answer.method = method.to_string();
+    answer.method = method;
     ensure!(
         run.options().shard.is_some() || answer.count != Some(BigUint::ZERO),
         Failed,
@@ -161,7 +162,7 @@ pub fn enumerate(question: &TourQuestion, run: &Run, visit: Visit) -> Result<()>
     let (subject, guide) = subject_of(question, &found, run)?;
     let mut outwards: Vec<_> = (0..subject.graph.vertex_count()).collect();
     outwards.sort_by_key(|&vertex| network::distance(subject.graph.cell(vertex).into()));
-    let method = if run.options().method == Method::Sat { BY_SAT } else { "backtracking" };
+    let method = if run.options().method == Method::Sat { BY_SAT } else { BACKTRACKING };
     list::for_each(&subject, &guide, run.options().shard, run, &mut |route| {
         if run.options().distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
             return Ok(ControlFlow::Continue(()));

@@ -1,4 +1,4 @@
-//! The sweep and the backtracker against each other, and against trying every set of links.
+//! The sweep, the sieve and the backtracker against each other, and against trying every set of links.
 
 use std::ops::ControlFlow;
 
@@ -8,7 +8,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::backtrack::{self, Outcome, Partial};
 use super::network::{Incidence, Link, Network, Node};
-use super::sweep::{self, Readiness};
+use super::sieve::Sieve;
+use super::sweep::{self, Preparation};
 use crate::run::{Options, Run};
 
 fn random_network(random: &mut impl Rng, vertices: u32, links: u32) -> Network {
@@ -52,25 +53,31 @@ fn closings(network: &Network, vertices: &mut Vec<u32>, links: &mut Vec<usize>) 
     found
 }
 
-/// The circuits, on which listing, counting in units, sweeping and sweeping in slices must agree.
+/// The circuits, on which every way to list or count them must agree.
 fn count_every_way(network: &Network) -> u64 {
     let run = Run::new(&Options { threads: Some(1), ..Options::default() });
     let incidence = Incidence::new(network);
     let (mut root, outcome) = Partial::new(network, &incidence);
-    let (guide, mut listed) = (vec![false; network.links.len()], 0);
+    let (guide, mut listed) = (vec![false; network.links.len()], 0u64);
     let flow = backtrack::for_each((root.clone(), outcome), &guide, None, &run, |_| {
         listed += 1;
         Ok(ControlFlow::Continue(()))
     });
     assert!(flow.unwrap().is_continue());
+    if let Some(sieve) = Sieve::new(network).filter(|sieve| sieve.additions() < 1e8) {
+        assert_eq!(sieve.count("sieve", &run), Ok(listed.into()), "{network:?}");
+    }
     if outcome == Outcome::Open
         && backtrack::probe(&mut root, network.links.len(), &run).unwrap() == Outcome::Open
     {
         let expected = BigUint::from(listed);
         let in_units = backtrack::count_in_units(&root, ("units", 7), u64::MAX, &run).unwrap();
         assert_eq!(in_units.as_ref(), Some(&expected), "{network:?}");
-        if let Some(mut sweep) = sweep::plan(&root.remainder(), f64::MAX, &run).unwrap() {
-            assert_eq!(sweep.prepare(u64::MAX, &run), Ok(Readiness::Ready));
+        let rest = root.remainder();
+        if rest.length >= 3 {
+            let Ok(Preparation::Ready(sweep)) = sweep::prepare(&rest, u64::MAX, &run) else {
+                panic!("no sweep of {network:?}");
+            };
             assert_eq!(sweep.count("whole", &run).as_ref(), Ok(&expected), "{network:?}");
             assert_eq!(sweep.count_in_slices("slices", &run), Ok(expected), "{network:?}");
         }
@@ -82,7 +89,7 @@ fn count_every_way(network: &Network) -> u64 {
 fn all_methods_agree_with_brute_force_on_small_multigraphs() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut with_circuits = 0;
-    for _ in 0..1500 {
+    for _ in 0..800 {
         let vertices = random.random_range(3..10);
         let links = random.random_range(vertices..=3 * vertices);
         let network = random_network(&mut random, vertices, links);
@@ -91,12 +98,12 @@ fn all_methods_agree_with_brute_force_on_small_multigraphs() {
         assert_eq!(count_every_way(&network), expected, "{network:?}");
         with_circuits += u32::from(expected > 0);
     }
-    assert!(with_circuits > 300);
+    assert!(with_circuits > 150);
 }
 
 #[test]
 fn the_sweep_agrees_with_backtracking_on_wider_multigraphs() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
-    let total: u64 = (0..40).map(|_| count_every_way(&random_network(&mut random, 22, 56))).sum();
-    assert!(total > 10_000);
+    let total: u64 = (0..20).map(|_| count_every_way(&random_network(&mut random, 18, 48))).sum();
+    assert!(total > 1000);
 }

@@ -5,8 +5,8 @@ mod shape;
 pub use shape::graph;
 
 use super::{Style, footer, reason};
+use crate::answer::Answer;
 use crate::answer::census::Amount;
-use crate::answer::{Answer, Verdict};
 use crate::question::TourQuestion;
 
 /// Rows of a name and numbers, in columns under a heading.
@@ -59,12 +59,7 @@ fn breakdowns(answer: &Answer) -> String {
 }
 
 pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
-    let verdict = match answer.verdict {
-        Verdict::Yes => "yes",
-        Verdict::No => "no",
-        Verdict::Unknown => "unknown",
-    };
-    let mut text = format!("{question}: {verdict}\n");
+    let mut text = format!("{question}: {}\n", answer.verdict);
     if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
         text += &format!("The longest have {size} cells and {moves} moves, and none is longer.\n");
     }

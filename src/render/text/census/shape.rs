@@ -5,6 +5,7 @@ use crate::answer::Answer;
 use crate::answer::census::{Component, ComponentKind, GraphShape};
 use crate::board::{Cell, Squares, file_name};
 use crate::question::{GraphQuestion, Question};
+use crate::render::ponder::counted;
 
 /// A list shows this many of its items. The JSON has them all.
 const MAX_LISTED: usize = 64;
@@ -21,10 +22,6 @@ fn listed<T>(items: &[T], separator: &str, name: impl Fn(&T) -> String) -> Strin
 
 fn cells(cells: &[Cell]) -> String {
     listed(cells, " ", Cell::to_string)
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn letter(component: usize) -> String {
@@ -102,7 +99,7 @@ fn forced(question: &GraphQuestion, shape: &GraphShape) -> String {
         return format!("No move is forced in {tour}.\n");
     }
     let moves = listed(&shape.forced_moves, " ", |[from, to]| format!("{from}-{to}"));
-    let count = counted(shape.forced_moves.len() as u64, "forced move");
+    let count = counted(shape.forced_moves.len(), "forced move");
     let mut text = format!("In {tour}, {count}: {moves}\n");
     for circuit in shape.forced_circuits.iter().take(MAX_COMPONENTS) {
         text += &format!("They close a circuit of {} cells: {}\n", circuit.len(), cells(circuit));

@@ -29,53 +29,49 @@ use word::Word;
 /// The slices of a sweep that is shared or checkpointed.
 const SLICES: usize = 16;
 
-/// How far the first pass has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Readiness {
-    /// It has used up its budget.
-    Unfinished,
-    /// The second pass can start.
-    Ready,
-    /// Some profile has more ends than a word can pair.
-    TooManyEnds,
+/// What came of the first pass.
+pub enum Preparation {
+    Ready(Box<dyn Sweep>),
+    /// It listed more profiles than it might.
+    OverBudget,
+    /// A profile or a pairing would not fit a word, or the network is not one to sweep.
+    TooWide,
 }
 
-/// A sweep of one network, whatever the width of its profiles.
+/// The second pass over one network, whatever the width of its profiles.
 pub trait Sweep {
-    /// Goes on with the first pass, until it has listed `budget` profiles in all.
-    fn prepare(&mut self, budget: u64, run: &Run) -> Result<Readiness>;
-
-    /// The circuits, once the sweep is ready.
+    /// The number of circuits.
     fn count(&self, label: &str, run: &Run) -> Result<BigUint>;
 
     /// The same through a tally, so that it can be shared or resumed.
     fn count_in_slices(&self, label: &str, run: &Run) -> Result<BigUint>;
 }
 
-/// Chooses an order, unless the network has none that a sweep can hold. `rival_states` is what
-/// counting another way would cost, and bounds the effort spent on the order.
+/// Chooses an order and makes the first pass, which may list `budget` profiles.
 ///
 /// The network must be the remainder of a partial circuit.
-pub fn plan(network: &Network, rival_states: f64, run: &Run) -> Result<Option<Box<dyn Sweep>>> {
+pub fn prepare(network: &Network, budget: u64, run: &Run) -> Result<Preparation> {
+    const STATES_PER_PROFILE: f64 = 12.0;
     /// No order brings a straight sweep of this many states, per vertex, within reach.
     const HOPELESS: f64 = 1e40;
     let too_dense = network.links.len() > network.nodes.len() * <u128 as Word>::BITS / 2;
     if network.length < 3 || !network.conflicts.is_empty() || too_dense {
-        return Ok(None);
+        return Ok(Preparation::TooWide);
     }
     let planner = Planner::new(network);
     let straight = planner.straight();
-    if straight.states > HOPELESS * network.nodes.len() as f64 {
-        return Ok(None);
+    if straight.states() > HOPELESS * network.nodes.len() as f64 {
+        return Ok(Preparation::TooWide);
     }
-    let order = planner.improve(straight, rival_states, run)?;
+    let order = planner.improve(straight, budget as f64 * STATES_PER_PROFILE, run)?;
+    let states = order.states();
     let slots = Slots::new(network, order.vertices);
-    log::debug!("a sweep has {} slots, and about {:.1e} states", slots.width, order.states);
-    Ok(match slots.bits {
-        ..=64 => Some(Box::new(Passes::<u64>::new(network, &slots))),
-        65..=128 => Some(Box::new(Passes::<u128>::new(network, &slots))),
-        _ => None,
-    })
+    log::debug!("a sweep has {} slots, and about {states:.1e} states", slots.width);
+    match slots.bits {
+        ..=64 => Passes::<u64>::prepare(network, &slots, budget, run),
+        65..=128 => Passes::<u128>::prepare(network, &slots, budget, run),
+        _ => Ok(Preparation::TooWide),
+    }
 }
 
 struct Passes<K> {
@@ -86,9 +82,20 @@ struct Passes<K> {
 }
 
 impl<K: Word> Passes<K> {
-    fn new(network: &Network, slots: &Slots) -> Self {
-        let steps = Steps::new(network, slots);
-        Self { profiles: Profiles::new(&steps), steps, width: slots.width, most_ends: 0 }
+    fn prepare(network: &Network, slots: &Slots, budget: u64, run: &Run) -> Result<Preparation> {
+        let steps = Steps::<K>::new(network, slots);
+        let Some(profiles) = Profiles::list(&steps, budget, run)? else {
+            return Ok(Preparation::OverBudget);
+        };
+        let mut most_ends = slots.width / 2 * 2;
+        if most_ends > <u64 as Word>::ENDS {
+            let ends = |&profile: &K| steps.steps[0].ends(profile);
+            most_ends = profiles.layers.iter().flatten().map(ends).max().unwrap_or(0);
+        }
+        if most_ends > <u128 as Word>::ENDS {
+            return Ok(Preparation::TooWide);
+        }
+        Ok(Preparation::Ready(Box::new(Self { steps, profiles, width: slots.width, most_ends })))
     }
 
     fn count_through(
@@ -106,20 +113,6 @@ impl<K: Word> Passes<K> {
 }
 
 impl<K: Word> Sweep for Passes<K> {
-    fn prepare(&mut self, budget: u64, run: &Run) -> Result<Readiness> {
-        if !self.profiles.grow(&self.steps, budget, run)? {
-            return Ok(Readiness::Unfinished);
-        }
-        log::debug!("listed {} profiles by {:.3} s", self.profiles.listed, run.seconds());
-        self.most_ends = self.width / 2 * 2;
-        if self.most_ends > <u64 as Word>::ENDS {
-            let ends = |&profile: &K| self.steps.steps[0].ends(profile);
-            self.most_ends = self.profiles.layers.iter().flatten().map(ends).max().unwrap_or(0);
-        }
-        let fits = self.most_ends <= <u128 as Word>::ENDS;
-        Ok(if fits { Readiness::Ready } else { Readiness::TooManyEnds })
-    }
-
     fn count(&self, label: &str, run: &Run) -> Result<BigUint> {
         self.count_through(&self.profiles, (Some(label), self.profiles.bytes()), run)
     }

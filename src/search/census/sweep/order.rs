@@ -11,9 +11,11 @@ use crate::error::Result;
 use crate::run::Run;
 
 /// How much more a path end multiplies the states than a full or an empty cell does.
-const END_WEIGHT: f64 = 2.0;
+const END_WEIGHT: f64 = 1.5;
 /// Rare degrees occur in fewer states, but far from in proportion. This is the exponent.
-const RARITY: f64 = 0.4;
+const RARITY: f64 = 0.25;
+/// Pairings grow faster than exponentially, so a frontier costs its states to this power.
+const STEEPNESS: f64 = 1.5;
 /// Scores are logarithms to base 2, in these parts, so that they add up exactly.
 const SCALE: f64 = 256.0;
 /// A decided forced link, in a vertex's progress. A decided free link counts 2.
@@ -22,13 +24,25 @@ const FORCED: u16 = 1;
 const PASSED: u16 = u16::MAX;
 /// Past this many vertices, copying the states of a beam costs more than it gains.
 const MAX_BEAM_VERTICES: usize = 4000;
-const MAX_BEAM_WIDTH: usize = 1 << 14;
+/// The most prefixes in one beam search.
+const MAX_PREFIXES: usize = 1 << 20;
+/// If a beam search of this many prefixes leaves so many states, no wider one will make the sweep possible.
+const FIRST_LOOK: usize = 1 << 13;
+const OUT_OF_REACH: f64 = 1e14;
 
-/// An order, with a rough guess at the states that it visits.
+/// An order, with the sum of its frontiers' costs.
 #[derive(Clone, Debug)]
 pub struct Order {
     pub vertices: Vec<u32>,
-    pub states: f64,
+    cost: f64,
+}
+
+impl Order {
+    /// A rough guess at the states that the sweep visits.
+    pub fn states(&self) -> f64 {
+        let steps = self.vertices.len() as f64;
+        steps * (self.cost / steps).powf(STEEPNESS.recip())
+    }
 }
 
 /// Scores frontiers.
@@ -62,7 +76,7 @@ struct Prefix {
     frontier: Vec<u32>,
     hash: u64,
     score: i32,
-    states: f64,
+    cost: f64,
 }
 
 /// A prefix and one more vertex.
@@ -72,11 +86,11 @@ struct Growth {
     vertex: u32,
     hash: u64,
     score: i32,
-    states: f64,
+    cost: f64,
 }
 
-fn states_of(score: i32) -> f64 {
-    (f64::from(score) / SCALE).min(900.0).exp2()
+fn cost_of(score: i32) -> f64 {
+    (f64::from(score) * STEEPNESS / SCALE).min(900.0).exp2()
 }
 
 fn vertex_hash(vertex: u32) -> u64 {
@@ -141,9 +155,9 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn finish(&self, mut vertices: Vec<u32>, states: f64) -> Order {
+    fn finish(&self, mut vertices: Vec<u32>, cost: f64) -> Order {
         vertices.extend(vertices.len() as u32..self.network.nodes.len() as u32);
-        Order { vertices, states }
+        Order { vertices, cost }
     }
 
     /// The best sweep by ranks or by files, from one side or from both at once.
@@ -159,15 +173,15 @@ impl<'a> Planner<'a> {
                 (2, (row, col)) => (row.min(last.0 - row), row, col),
                 (_, (row, col)) => (col.min(last.1 - col), col, row),
             });
-            let (mut progress, mut score, mut states) = (vec![0; vertices.len()], 0, 0.0);
+            let (mut progress, mut score, mut cost) = (vec![0; vertices.len()], 0, 0.0);
             for &vertex in &vertices {
                 score += self.gain(&progress, vertex);
-                states += states_of(score);
+                cost += cost_of(score);
                 self.pass(&mut progress, vertex, |_| {});
             }
-            self.finish(vertices, states)
+            self.finish(vertices, cost)
         });
-        orders.min_by(|a, b| a.states.total_cmp(&b.states)).expect("there are four")
+        orders.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there are four")
     }
 
     /// Improves an order with wider and wider beams, while they cost little beside the sweep and
@@ -178,11 +192,12 @@ impl<'a> Planner<'a> {
         let count = self.neighbours.len();
         let mut width = 2;
         while count <= MAX_BEAM_VERTICES
-            && width * count <= MAX_BEAM_WIDTH * 128
-            && (width * count) as f64 * PREFIX_COST < best.states.min(rival_states)
+            && (width * count <= FIRST_LOOK || best.states() < OUT_OF_REACH)
+            && width * count <= MAX_PREFIXES
+            && (width * count) as f64 * PREFIX_COST < best.states().min(rival_states)
         {
             let found = self.beam(width, run)?;
-            if found.states < best.states {
+            if found.cost < best.cost {
                 best = found;
             }
             width *= 4;
@@ -193,14 +208,14 @@ impl<'a> Planner<'a> {
     fn beam(&self, width: usize, run: &Run) -> Result<Order> {
         let count = self.neighbours.len();
         let empty =
-            Prefix { progress: vec![0; count], frontier: vec![], hash: 0, score: 0, states: 0.0 };
+            Prefix { progress: vec![0; count], frontier: vec![], hash: 0, score: 0, cost: 0.0 };
         let mut beam = vec![empty];
         let mut history: Vec<Vec<(u32, u32)>> = Vec::new();
         for _ in 0..count {
             run.check()?;
             let mut growths = self.growths(&beam);
             // What a frontier will cost is still to come, so it weighs more than the past.
-            let rank = |growth: &Growth| growth.states + 8.0 * states_of(growth.score);
+            let rank = |growth: &Growth| growth.cost + 8.0 * cost_of(growth.score);
             growths.sort_by_cached_key(|growth| (rank(growth).to_bits(), growth.hash));
             growths.truncate(width);
             history.push(growths.iter().map(|growth| (growth.parent, growth.vertex)).collect());
@@ -213,7 +228,7 @@ impl<'a> Planner<'a> {
             index = parent as usize;
         }
         vertices.reverse();
-        Ok(self.finish(vertices, beam[0].states))
+        Ok(self.finish(vertices, beam[0].cost))
     }
 
     /// The cheapest way to each set that is a prefix and one vertex on or beside its frontier.
@@ -231,11 +246,11 @@ impl<'a> Planner<'a> {
                     continue;
                 }
                 let score = prefix.score + self.gain(&prefix.progress, vertex);
-                let (hash, states) =
-                    (prefix.hash ^ vertex_hash(vertex), prefix.states + states_of(score));
-                let growth = Growth { parent, vertex, hash, score, states };
+                let (hash, cost) =
+                    (prefix.hash ^ vertex_hash(vertex), prefix.cost + cost_of(score));
+                let growth = Growth { parent, vertex, hash, score, cost };
                 let known = best.entry(hash).or_insert(growth);
-                if states < known.states {
+                if cost < known.cost {
                     *known = growth;
                 }
             }
@@ -244,10 +259,10 @@ impl<'a> Planner<'a> {
     }
 
     fn grown(&self, beam: &[Prefix], growth: &Growth) -> Prefix {
-        let Growth { parent, vertex, hash, score, states } = *growth;
+        let Growth { parent, vertex, hash, score, cost } = *growth;
         let Prefix { mut progress, mut frontier, .. } = beam[parent as usize].clone();
         frontier.retain(|&v| v != vertex);
         self.pass(&mut progress, vertex, |next| frontier.push(next));
-        Prefix { progress, frontier, hash, score, states }
+        Prefix { progress, frontier, hash, score, cost }
     }
 }

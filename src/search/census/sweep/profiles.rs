@@ -5,13 +5,13 @@
 //! leads nowhere is struck out. What is left lies on some cover by circuits, and every wanted
 //! circuit runs through what is left.
 
-use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::steps::{Choice, Step, Steps};
 use super::threads::map_tasks;
 use super::word::Word;
 use crate::error::Result;
-use crate::run::Run;
+use crate::run::{Progress, Run};
 
 /// The profiles in one task.
 const TASK: usize = 1 << 13;
@@ -77,50 +77,45 @@ impl<'a, K: Word> Cursor<'a, K> {
 #[derive(Clone)]
 pub struct Profiles<K> {
     pub layers: Vec<Vec<K>>,
-    /// The layers that the two sides have reached.
-    gap: Range<usize>,
-    /// The profiles listed so far.
-    pub listed: u64,
 }
 
 impl<K: Word> Profiles<K> {
-    pub fn new(steps: &Steps<K>) -> Self {
-        let count = steps.steps.len();
-        let mut layers = vec![Vec::new(); count + 1];
-        layers[0].push(K::zero());
-        layers[count].push(steps.last);
-        Self { layers, gap: 0..count, listed: 2 }
+    /// The profiles of a sweep, unless more than `budget` have to be listed to find them.
+    pub fn list(steps: &Steps<K>, budget: u64, run: &Run) -> Result<Option<Self>> {
+        let (mut start, mut end) = (0, steps.steps.len());
+        let mut layers = vec![Vec::new(); end + 1];
+        layers[start].push(K::zero());
+        layers[end].push(steps.last);
+        let mut listed = 0;
+        while start + 1 < end {
+            let (from, to, direction) = if layers[start].len() <= layers[end].len() {
+                start += 1;
+                (start - 1, start, Direction::Forward)
+            } else {
+                end -= 1;
+                (end + 1, end, Direction::Backward)
+            };
+            let held = listed * size_of::<K>() as u64;
+            layers[to] =
+                neighbours(&steps.steps[from.min(to)], direction, &layers[from], held, run)?;
+            listed += layers[to].len() as u64;
+            if listed > budget {
+                return Ok(None);
+            }
+            if layers[to].len() > TASK * 64 {
+                let label = "listing the profiles of a sweep".to_string();
+                run.report(Progress::Work { label, done: listed, total: None });
+            }
+        }
+        log::debug!("listed {listed} profiles");
+        let mut profiles = Self { layers };
+        profiles.strike(steps, start, end, run)?;
+        profiles.strike_outwards(steps, start, run)?;
+        Ok(Some(profiles))
     }
 
     pub fn bytes(&self) -> u64 {
         self.layers.iter().map(|layer| size_of_val(layer.as_slice()) as u64).sum()
-    }
-
-    /// Goes on until the lists are complete, which it reports, or hold over `budget` profiles.
-    pub fn grow(&mut self, steps: &Steps<K>, budget: u64, run: &Run) -> Result<bool> {
-        while !self.gap.is_empty() {
-            let Range { start, end } = self.gap;
-            if self.listed > budget {
-                return Ok(false);
-            }
-            let forward = self.layers[start].len() <= self.layers[end].len();
-            let (from, to, direction) = match forward {
-                true => (start, start + 1, Direction::Forward),
-                false => (end, end - 1, Direction::Backward),
-            };
-            let step = &steps.steps[from.min(to)];
-            if start + 1 == end {
-                self.strike(steps, start, end, run)?;
-                self.gap = start..start;
-                self.strike_outwards(steps, start, run)?;
-                break;
-            }
-            let held = self.listed * size_of::<K>() as u64;
-            self.layers[to] = neighbours(step, direction, &self.layers[from], held, run)?;
-            self.listed += self.layers[to].len() as u64;
-            self.gap = if forward { to..end } else { start..to };
-        }
-        Ok(true)
     }
 
     /// Strikes out the profiles that have no way to layer `centre`.
@@ -194,7 +189,7 @@ fn neighbours<K: Word>(
     cuts.extend(sample.iter().step_by(2 * SAMPLES_PER_TASK).skip(1));
     cuts.push(K::max_value());
     let tasks = cuts.len() - 1;
-    let made = std::sync::atomic::AtomicU64::new(0);
+    let made = AtomicU64::new(0);
     let parts = map_tasks(run, tasks, tasks > 2, |found: &mut Vec<(u32, K)>, task| {
         let mut part = Vec::new();
         for choice in &step.choices {
@@ -211,7 +206,7 @@ fn neighbours<K: Word>(
         part.shrink_to_fit();
         // The parts are held twice while they are joined.
         let bytes = 2 * size_of_val(part.as_slice()) as u64;
-        let before = made.fetch_add(bytes, std::sync::atomic::Ordering::Relaxed);
+        let before = made.fetch_add(bytes, Ordering::Relaxed);
         super::require_memory(run, held + before + bytes)?;
         Ok(part)
     })?;
