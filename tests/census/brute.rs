@@ -120,12 +120,16 @@ impl Question {
             true => path.len() > 2 && path[1] < last && self.named.iter().all(|c| path.contains(c)),
             false => first <= last && self.named.iter().all(|c| [first, last].contains(c)),
         };
-        if !fits || (self.closed && !self.is_move(last, first)) {
+        if !fits {
+            return false;
+        }
+        let group = SYMMETRIES.iter().find(|each| Some(each.0) == self.symmetry);
+        let group = group.map_or(&[][..], |group| group.1);
+        if !group.iter().all(|&t| path.iter().all(|&cell| path.contains(&self.image(t, cell)))) {
             return false;
         }
         let tour = self.moves_of(path);
-        let group = SYMMETRIES.iter().find(|each| Some(each.0) == self.symmetry);
-        group.is_none_or(|group| group.1.iter().all(|&t| self.moved(t, &tour) == tour))
+        group.iter().all(|&t| self.moved(t, &tour) == tour)
             && (self.symmetry != Some("eulerian") || !self.is_reversed(path))
             && (self.symmetry != Some("bergholtian") || self.is_reversed(path))
             && !(self.uncrossed
@@ -146,13 +150,19 @@ impl Question {
             let Some((depth, cell)) = stack.pop() else { return Some(found) };
             path.truncate(depth);
             path.push(cell);
-            if path.len() >= best && self.accepts(&path) {
+            let closes = || !self.closed || moves[&cell].contains(&path[0]);
+            if path.len() >= best && closes() && self.accepts(&path) {
                 if path.len() > std::mem::replace(&mut best, path.len()) {
                     found.clear();
                 }
                 found.push(path.clone());
             }
-            let is_new = |next: &&Cell| !path.contains(next) && (!self.closed || **next > path[0]);
+            let is_uncrossed = |next| path.windows(2).all(|m| !cross((m[0], m[1]), (cell, next)));
+            let is_new = |next: &&Cell| {
+                !path.contains(next)
+                    && (!self.closed || **next > path[0])
+                    && (!self.uncrossed || is_uncrossed(**next))
+            };
             stack.extend(moves[&cell].iter().filter(is_new).map(|&next| (depth + 1, next)));
         }
         None

@@ -4,4 +4,8 @@
 mod support;
 
 mod brute;
+mod graph;
+mod jelliss;
 mod properties;
+mod runs;
+mod sequences;
