@@ -74,7 +74,10 @@ pub fn check(answer: &Answer) -> Result<Checked> {
             answer.optimal == Some(true),
             "that the solution is the best (--proof certifies the bound)",
         ),
-        (answer.optimal == Some(false), "the bound"),
+        (
+            answer.optimal == Some(false) || (answer.optimal.is_none() && answer.bound.is_some()),
+            "the bound",
+        ),
     ];
     let unchecked = claims.iter().filter(|claim| claim.0).map(|claim| claim.1.into()).collect();
     Ok(Checked { shown: shown(answer), unchecked })

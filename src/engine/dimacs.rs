@@ -6,12 +6,15 @@
 
 use std::io::{self, Write};
 
+use serde::Deserialize;
+
 use super::Cnf;
 use crate::answer::{Answer, Reason, Verdict};
 use crate::board::quoted;
 use crate::cnf::dimacs::{self, Reply, write_comment, write_lines};
 use crate::cnf::{ClauseSink, Formula, Lit};
 use crate::error::{Error, Result, bail, ensure};
+use crate::input::unknown_key;
 use crate::question::Question;
 
 const EXPORT_FORMAT: u32 = 1;
@@ -86,12 +89,14 @@ fn read_header(file: &dimacs::DimacsFile) -> Result<(Question, bool)> {
         "the export has format {}, and this version of boardsat reads format {EXPORT_FORMAT}: use the version that wrote it",
         quoted(format)
     );
-    let question: Question = serde_json::from_str(question).map_err(|error| {
-        Error::Input(format!(
-            "the question in the header is damaged, at column {}: export it again",
-            error.column()
-        ))
-    })?;
+    let damaged =
+        |cause: &str| Error::Input(format!("the question in the header {cause}: export it again"));
+    let given: serde_json::Value =
+        serde_json::from_str(question).map_err(|_| damaged("is not JSON"))?;
+    let question = Question::deserialize(&given).map_err(|_| damaged("is damaged"))?;
+    if let Some(key) = unknown_key(&given, &question) {
+        return Err(damaged(&format!("has the unknown key {key}")));
+    }
     question.validate()?;
     let found = checksum(&file.formula, file.formula.clause_count());
     Ok((question, value(CHECKSUM_LINE) == Some(&found)))

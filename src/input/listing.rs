@@ -38,7 +38,14 @@ fn is_word(word: &&str) -> bool {
 }
 
 fn without_comment(line: &str) -> &str {
-    let start = ["#", "//", "%"].iter().filter_map(|mark| line.find(mark)).min();
+    // A spreadsheet's error stands where a number should, and must not hide its line.
+    let is_error = |at: &usize| {
+        ["#DIV/", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"]
+            .iter()
+            .any(|error| line[*at..].starts_with(error))
+    };
+    let start =
+        ["#", "//", "%"].iter().filter_map(|mark| line.find(mark)).min().filter(|at| !is_error(at));
     let line = &line[..start.unwrap_or(line.len())];
     let remark = line.trim_end().strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     let is_remark = |(before, inside): &(&str, &str)| {

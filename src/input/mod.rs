@@ -17,7 +17,7 @@ mod tour;
 pub use cells::read_cells;
 pub use drawing::{board_argument, read_drawing};
 pub use queens::read_queens;
-pub use stored::{Stored, is_json, is_stored, read_stored};
+pub use stored::{Stored, is_json, is_stored, read_stored, unknown_key};
 pub use text::{read_file, text_argument};
 pub use tour::read_tour;
 

@@ -11,6 +11,7 @@ use crate::answer::{ANSWER_FORMAT, Answer};
 use crate::board::{Cell, quoted};
 use crate::error::{Error, Result, bail, ensure};
 use crate::proof::{PROOF_FORMAT, Proof};
+use crate::question::Question;
 
 /// The keys under which a JSON object may hold the cells of a tour.
 pub(super) const TOUR_KEYS: [&str; 4] = ["cells", "tour", "moves", "path"];
@@ -22,10 +23,20 @@ pub enum Stored {
     Proof(Box<Proof>),
 }
 
+impl Stored {
+    pub fn question(&self) -> &Question {
+        match self {
+            Self::Answer(answer) => &answer.question,
+            Self::Proof(proof) => proof.question(),
+        }
+    }
+}
+
 /// The fields that tell what an object is, whatever its version.
 #[derive(Deserialize)]
 struct Envelope {
     format: Option<Value>,
+    question: Option<Value>,
     answer: Option<IgnoredAny>,
     claim: Option<IgnoredAny>,
 }
@@ -79,7 +90,38 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         Some(_) => serde_json::from_str(json).map(Stored::Proof),
         None => serde_json::from_str(json).map(Stored::Answer),
     };
-    stored.map_err(|error| Error::Rejected(format!("the {kind} is damaged: {}", brief(&error))))
+    let stored = stored
+        .map_err(|error| Error::Rejected(format!("the {kind} is damaged: {}", brief(&error))))?;
+    if let Some(key) =
+        envelope.question.as_ref().and_then(|given| unknown_key(given, stored.question()))
+    {
+        bail!(Rejected, "the {kind} is damaged: its question has the unknown key {key}");
+    }
+    Ok(stored)
+}
+
+/// A key that reading the question passed over. Left unsaid, a misspelled rule would seem checked.
+pub fn unknown_key(given: &Value, question: &Question) -> Option<String> {
+    lost_key(given, &serde_json::to_value(question).ok()?).map(quoted)
+}
+
+fn lost_key<'a>(given: &'a Value, kept: &Value) -> Option<&'a str> {
+    let says_nothing = |value: &Value| {
+        matches!(value, Value::Null | Value::Bool(false))
+            || value.as_array().is_some_and(Vec::is_empty)
+    };
+    match (given, kept) {
+        (Value::Object(given), Value::Object(kept)) => {
+            given.iter().find_map(|(key, value)| match kept.get(key) {
+                Some(kept) => lost_key(value, kept),
+                None => (!says_nothing(value)).then_some(key.as_str()),
+            })
+        }
+        (Value::Array(given), Value::Array(kept)) => {
+            given.iter().zip(kept).find_map(|(given, kept)| lost_key(given, kept))
+        }
+        _ => None,
+    }
 }
 
 /// Each object of the text, with the line that it starts on. Malformed JSON ends the sequence.

@@ -227,7 +227,7 @@ proptest! {
     }
 
     #[test]
-    fn no_bytes_make_a_reader_panic(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
+    fn no_byte_string_makes_a_reader_panic(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
         text::decode(bytes).iter().for_each(|text| read_in_every_way(text));
     }
 

@@ -93,7 +93,8 @@ pub fn token(word: &str) -> Result<Token<'_>> {
 pub fn is_prose(word: &str) -> bool {
     let word = word.to_lowercase();
     let is_missing =
-        ["nan", "inf", "infinity", "null", "none", "div", "ref", "value"].contains(&word.as_str());
+        ["nan", "inf", "infinity", "null", "none", "div", "name", "num", "ref", "value"]
+            .contains(&word.as_str());
     let is_size =
         word.split_once('x').is_some_and(|(a, b)| a.parse::<u32>().and(b.parse::<u32>()).is_ok());
     is_size || (word.chars().filter(|c| c.is_alphabetic()).count() > 2 && !is_missing)

@@ -83,10 +83,6 @@ impl Solver for Cadical {
             Status::UNKNOWN => self.run.check().map(|()| Outcome::Undecided)?,
         })
     }
-
-    fn prefer(&mut self, literal: Lit) {
-        self.solver.phase(literal);
-    }
 }
 
 struct Tracer(Rc<RefCell<Derivation>>);

@@ -79,10 +79,4 @@ impl<S: Solver> Solver for Limited<S> {
         }
         outcome
     }
-
-    fn prefer(&mut self, literal: Lit) {
-        if self.state.is_ok() {
-            self.inner.prefer(literal);
-        }
-    }
 }

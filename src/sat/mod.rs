@@ -30,9 +30,6 @@ pub trait Solver: ClauseSink {
     /// which a back end that cannot count them ignores. A limit of the run is `Error::Stopped`.
     fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u64>) -> Result<Outcome>;
 
-    /// A hint that the literal should be tried first. A back end may ignore it.
-    fn prefer(&mut self, _literal: Lit) {}
-
     /// A model, or `None` if there is none.
     fn solve(&mut self) -> Result<Option<Assignment>> {
         match self.solve_within(&[], None)? {

@@ -109,7 +109,6 @@ fn growing_formulas_match_brute_force(choice: &SolverChoice, rounds: u32) {
             }
             let mut assumptions = random_clause(&mut random, formula.variable_count());
             assumptions.truncate(random.random_range(0..3));
-            assumptions.iter().for_each(|&literal| solver.prefer(-literal));
             let mut models = brute_force(&formula);
             models.retain(|model| assumptions.iter().all(|&literal| model.holds(literal)));
             match solver.solve_within(&assumptions, None).unwrap() {

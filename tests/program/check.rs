@@ -60,9 +60,25 @@ fn a_forged_answer_is_rejected() {
 }
 
 #[test]
+fn a_misspelled_rule_is_not_passed_over() {
+    let mut tour = json("tour knight 5");
+    tour["question"]["longest"] = false.into();
+    check(&tour).expect_status(0);
+    tour["question"]["symetry"] = "full".into();
+    check(&tour).expect_error(1, "unknown key \"symetry\"");
+}
+
+#[test]
 fn a_claim_without_evidence_is_never_reported_as_verified() {
     check(&json("tour zebra 8")).expect_error(1, "no proof");
     check(&json("tour knight 5 --count")).expect_error(1, "no certificate");
+    let mut bounded = json("tour zebra 6 --longest");
+    bounded.as_object_mut().unwrap().remove("optimal");
+    let output = check(&bounded);
+    assert!(
+        output.status == Some(1) || output.stdout.contains("Not checked: the bound"),
+        "{output:?}"
+    );
     let longest = run_with_input("check - --json", json("tour zebra 6 --longest").to_string());
     assert!(longest.expect_status(0).json()["unchecked"][0].as_str().unwrap().contains("the best"));
 }

@@ -1,6 +1,7 @@
 //! The program as a user meets it: flags, output, exit statuses, typed input and outside solvers.
 
 mod check;
+mod damage;
 mod dimacs;
 mod flags;
 #[cfg(unix)]

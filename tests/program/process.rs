@@ -101,7 +101,7 @@ fn input_past_a_limit_is_refused_within_a_gigabyte() {
         ("tour 1,99999999 8", "limit"),
         ("tour knight 3000 --dimacs -", "limit"),
         ("place queen 5000 --pieces 5000 --dimacs -", "limit"),
-        ("ponder --size 4000000000", "limit"),
+        ("ponder --size 4000000000", "from 1 to 1000"),
         ("check huge.json", "limit"),
         ("check /dev/zero", "not text"),
         ("check deep.json", "malformed"),

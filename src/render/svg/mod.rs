@@ -21,7 +21,7 @@ pub use reason::reason;
 /// The picture of an answer, as a whole SVG document.
 pub fn answer(answer: &Answer) -> Result<String> {
     match &answer.question {
-        Question::Tour(_) => tour::answer(answer),
+        Question::Tour(question) => Ok(tour::answer(question, answer)),
         Question::Graph(_) => census::answer(answer),
         Question::Ponder(_) | Question::Kings(_) => ponder::answer(answer),
         Question::Place(_) | Question::Puzzle(_) => place::answer(answer),

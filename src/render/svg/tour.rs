@@ -2,17 +2,9 @@
 
 use super::{Canvas, Colour, Picture, reason};
 use crate::answer::Answer;
-use crate::error::{Result, bail};
-use crate::question::{Question, TourQuestion};
+use crate::question::TourQuestion;
 
-pub fn answer(answer: &Answer) -> Result<String> {
-    match &answer.question {
-        Question::Tour(question) => Ok(picture(question, answer)),
-        _ => bail!(Failed, "the answer is not about a tour"),
-    }
-}
-
-fn picture(question: &TourQuestion, answer: &Answer) -> String {
+pub fn answer(question: &TourQuestion, answer: &Answer) -> String {
     let Some(cells) = &answer.cells else {
         let mut picture = Picture::new(format!("{question}: {}", answer.verdict));
         reason(&mut picture, answer, &question.board);

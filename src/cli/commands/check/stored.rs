@@ -14,13 +14,6 @@ use crate::error::{Error, Result, bail, ensure};
 use crate::input::{self, Stored};
 use crate::question::{GraphQuestion, Question};
 
-fn question(stored: &Stored) -> &Question {
-    match stored {
-        Stored::Answer(answer) => &answer.question,
-        Stored::Proof(proof) => proof.question(),
-    }
-}
-
 fn require_expected(question: &Question, expected: &Expected) -> Result<()> {
     if expected.piece.is_none() && expected.board.is_none() {
         return Ok(());
@@ -41,7 +34,7 @@ fn require_expected(question: &Question, expected: &Expected) -> Result<()> {
 }
 
 fn check_one(stored: &Stored, expected: &Expected) -> Result<Checked> {
-    require_expected(question(stored), expected)?;
+    require_expected(stored.question(), expected)?;
     match stored {
         Stored::Answer(answer) => engine::check(answer),
         Stored::Proof(proof) => engine::check_proof(proof),
@@ -51,7 +44,7 @@ fn check_one(stored: &Stored, expected: &Expected) -> Result<Checked> {
 fn acceptance(stored: &Stored, checked: &Checked) -> Value {
     json!({
         "format": REPORT_FORMAT,
-        "question": question(stored),
+        "question": stored.question(),
         "checked": true,
         "shown": checked.shown,
         "unchecked": checked.unchecked,
