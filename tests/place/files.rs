@@ -29,6 +29,7 @@ fn ordinary_variations_read_the_same() {
     for (from, to) in [
         ("\n", "\r\n"),
         ("board", "\u{FEFF}Board"),
+        ("board = ", "```toml\nboard =\u{A0}"),
         ("\"6x6\"", "6"),
         ("\"6x6\"", "'6 × 6'"),
         ("at-most = 0", "at_most = '0'"),

@@ -52,7 +52,8 @@ impl Question {
 
 pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
     require_typed_size(text)?;
-    let source = Source::parse(text.trim_start_matches('\u{FEFF}'))?;
+    let text = as_meant(text);
+    let source = Source::parse(&text)?;
     let root = source.root();
     if let Some(format) = root.find("format") {
         let version = format.number()?;
@@ -65,7 +66,8 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
     let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
     let own_symmetry = file.read("symmetry", |value| value.word(&symmetries))?;
     let symmetry = overrides.symmetry.or(own_symmetry);
-    let [title, _] = [file.read("title", Value::text)?, file.read("source", Value::text)?];
+    let title = file.read("title", Value::text)?.filter(|title| !title.trim().is_empty());
+    file.read("source", Value::text)?;
     if let Some(tour) = file.get("tour") {
         file.refuse(
             &["army", "rule", "goal", "blocking"],
@@ -88,6 +90,13 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         None => puzzle.validate()?,
     }
     Ok(puzzle.into())
+}
+
+/// Undoes what copying from a web page does, and keeps each line at its number.
+fn as_meant(text: &str) -> String {
+    let lines = text.trim_start_matches('\u{FEFF}').lines();
+    let unfenced = lines.map(|line| if line.trim_start().starts_with("```") { "" } else { line });
+    unfenced.collect::<Vec<_>>().join("\n").replace('\u{A0}', " ")
 }
 
 fn board(file: &Table, overrides: &Overrides) -> Result<Board> {

@@ -71,7 +71,7 @@ pub fn normal(word: &str) -> String {
 /// "did you mean ...?" if one of the words is close; and the list of them all.
 pub fn suggestion(typed: &str, words: &[&str]) -> String {
     let synonym = SYNONYMS.iter().find(|pair| pair.0 == typed && words.contains(&pair.1));
-    let meant = nearest(typed, words.iter().copied()).or(synonym.map(|pair| pair.1));
+    let meant = synonym.map(|pair| pair.1).or_else(|| nearest(typed, words.iter().copied()));
     let guess = meant.map_or(String::new(), |word| format!("did you mean {word}? "));
     format!("{guess}choose from {}", words.join(", "))
 }
@@ -105,7 +105,7 @@ impl<'a> Value<'a> {
     /// A string, or a number or truth value as it was written.
     pub fn text(self) -> Result<String> {
         match self.inner.get_ref() {
-            DeValue::String(text) => Ok(text.replace("\r\n", "\n")),
+            DeValue::String(text) => Ok(text.to_string()),
             DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str().into()),
             DeValue::Float(number) => Ok(number.as_str().into()),
             DeValue::Boolean(truth) => Ok(truth.to_string()),

@@ -67,10 +67,13 @@ impl Army {
         self.piece.as_ref().map_or(Vec::new(), Piece::ride_vectors)
     }
 
-    /// Whether a piece may be on the cell. If the fixed ones use up the count, no other may.
+    /// Whether the fixed pieces use up the count.
+    pub fn is_wholly_fixed(&self) -> bool {
+        self.count.at_most == Some(self.fixed.len() as u64)
+    }
+
     pub fn may_stand_on(&self, cell: Cell) -> bool {
-        let is_complete = self.count.at_most == Some(self.fixed.len() as u64);
-        self.within.contains(cell) && (!is_complete || self.fixed.contains(&cell))
+        self.within.contains(cell) && (!self.is_wholly_fixed() || self.fixed.contains(&cell))
     }
 
     /// Refuses fixed pieces that the army's own terms rule out.

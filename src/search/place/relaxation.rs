@@ -58,6 +58,11 @@ impl Sum {
             as i64
     }
 
+    /// Whether its bound is lower, before the rounding down.
+    pub fn is_tighter_than(&self, other: &Self) -> bool {
+        self.most * i128::from(other.scale) < other.most * i128::from(self.scale)
+    }
+
     /// Refutes the model with the demand for a better score, or without it if `has_demand` is false.
     pub fn steps(&self, model: &Model, has_demand: bool) -> Vec<Step> {
         let demand = (model.system.rows.len() as u32, self.scale);
@@ -118,8 +123,8 @@ impl<'a> Relaxation<'a> {
         Self { model, unit, costs, point: vec![0.0; variables], paces, weights, restarts: 0 }
     }
 
-    /// The best sum after so many more restarts; `None` once no more are worthwhile.
-    pub fn advance(&mut self, restarts: u64, run: &Run) -> Result<Option<Sum>> {
+    /// The sums after so many more restarts, the plainest first; none once no more are worthwhile.
+    pub fn advance(&mut self, restarts: u64, run: &Run) -> Result<Vec<Sum>> {
         let restarts = restarts.min((MAX_RESTARTS - self.restarts).into());
         for _ in 0..restarts {
             self.restart_from_mean(run)?;
@@ -131,7 +136,7 @@ impl<'a> Relaxation<'a> {
                 .map(|weight| (weight * self.unit * scale as f64).round() as i64);
             Sum::new(self.model, scale, (0..).zip(rounded).filter(|row| row.1 != 0).collect())
         });
-        Ok(sums.min_by_key(Sum::bound))
+        Ok(sums.collect())
     }
 
     fn restart_from_mean(&mut self, run: &Run) -> Result<()> {

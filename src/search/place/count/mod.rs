@@ -20,6 +20,7 @@ use super::optimise::Search;
 use super::partition::Partition;
 use super::{build_model, clauses};
 use crate::board::Symmetry;
+use crate::cnf::Row;
 use crate::error::Result;
 use crate::model::place::Model;
 use crate::question::place::{Fraction, Limits, Objective, Puzzle};
@@ -131,6 +132,10 @@ impl Counter<'_> {
             return Ok(None);
         }
         if limits != Limits::default() {
+            // The limit is all that keeps further pieces from joining a wholly fixed army.
+            if self.puzzle.armies[0].is_wholly_fixed() {
+                return Ok(None);
+            }
             // These are the best placements, and a state need not keep their number of pieces.
             let mut unlimited = Puzzle { goal: Some(Objective::Most), ..self.puzzle.clone() };
             (unlimited.armies[0].count, unlimited.armies[0].value) =
@@ -157,7 +162,7 @@ impl Counter<'_> {
     }
 
     /// The best score, unless there is no solution, and rows that hold at that score.
-    fn best_score(&self) -> Result<(Option<i64>, Vec<crate::cnf::Row>)> {
+    fn best_score(&self) -> Result<(Option<i64>, Vec<Row>)> {
         if self.puzzle.goal.is_none() || self.known.is_some() {
             return Ok((self.known.or(Some(0)), Vec::new()));
         }

@@ -182,6 +182,11 @@ impl<'a> Annealer<'a> {
                     .map_or_else(recruited, |cell| layout.spot(army, cell));
                 self.orbit_of[spot as usize]
             }
+            (6.., Some(from)) => {
+                let army = layout.army(self.orbits[self.filled[from]][0]) as u32;
+                let cell = random.random_range(0..layout.cell_count());
+                self.orbit_of[(army * layout.cell_count() + cell) as usize]
+            }
             _ => (!self.orbits.is_empty()).then(|| random.random_range(0..self.orbits.len())),
         };
         (from, to.filter(|&to| !self.holds(self.orbits[to][0])))
@@ -246,6 +251,6 @@ impl<'a> Annealer<'a> {
 }
 
 /// Close to `exp(-rise)`, in arithmetic that gives the same bits on every platform.
-pub fn chance(rise: f64) -> f64 {
+fn chance(rise: f64) -> f64 {
     (0..6).fold((1.0 - rise / 64.0).clamp(0.0, 1.0), |power, _| power * power)
 }

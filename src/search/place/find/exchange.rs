@@ -1,26 +1,24 @@
-//! Annealing by exchange, for choices that only exclude each other.
+//! Tabu search, for choices that only exclude each other.
 //!
 //! A move puts an item on the board and takes off all that it excludes, so every state is free of
-//! conflicts. What each move would cost is kept up to date, and a refused one takes no more than a
-//! look. That makes it far quicker than annealing on the rows.
+//! conflicts. What each move would gain is kept up to date, and the best is made, even at a loss.
+//! An item that was just taken off must rest, which keeps the search from turning back. Good placements
+//! of mixed armies are far apart, so it starts afresh often.
 
 use rand::Rng;
+use rand::seq::SliceRandom;
 
-use super::anneal::chance;
 use crate::error::Result;
 use crate::model::place::Spot;
-use crate::question::place::Puzzle;
+use crate::question::place::{Army, Limits, Puzzle};
 use crate::run::Run;
 use crate::search::place::bits::Bits;
 use crate::search::place::choices::Choices;
 
-/// The temperatures at the start and at the end, in weights of a middling item.
-const HOT: f64 = 0.30;
-const COLD: f64 = 0.10;
-/// Moves between two changes of temperature.
-const MOVES: u32 = 4096;
-/// The longest cooling, in work for each item. Many short ones do better than one long one.
-const MAX_WORK_PER_ITEM: u64 = 100_000;
+/// The least number of moves for which an item rests once it is taken off.
+const REST: u64 = 10;
+/// Most starts end after so many moves for each item on the board without a gain.
+const PATIENCE: u64 = 3;
 
 pub struct Exchanger<'a> {
     puzzle: &'a Puzzle,
@@ -38,9 +36,7 @@ impl<'a> Exchanger<'a> {
     /// `None` unless more pieces are always better, and conflicts are all that holds them back.
     pub fn new(puzzle: &'a Puzzle, choices: &'a Choices) -> Option<Self> {
         let model = choices.model;
-        let is_free = |army: &crate::question::place::Army| {
-            army.count == Default::default() && army.as_many_as.is_none()
-        };
+        let is_free = |army: &Army| army.count == Limits::default() && army.as_many_as.is_none();
         let weight =
             |army: usize| if puzzle.goal.is_some() { model.scoring.weights[army] } else { 1 };
         let weights = choices
@@ -79,6 +75,38 @@ impl<'a> Exchanger<'a> {
         count.admit(self.choices.pieces(&chosen)).then(|| self.choices.placement(&chosen))
     }
 
+    /// Clears the board, and fills it in a random order.
+    fn start_afresh(&mut self, items: &mut [u32], random: &mut impl Rng) {
+        self.chosen.clone().iter().for_each(|item| self.toggle(item));
+        items.shuffle(random);
+        for &item in items.iter() {
+            if self.gains[item as usize] == self.weights[item as usize] {
+                self.toggle(item);
+            }
+        }
+        self.work += 10 * items.len() as u64;
+    }
+
+    /// Makes the best move of an item that is not resting. Ties go by a random place in `items`.
+    fn step(&mut self, items: &[u32], rests: &mut [u64], now: u64, random: &mut impl Rng) {
+        let (before, after) = items.split_at(random.random_range(0..items.len()));
+        let mut best = (i64::MIN, after[0]);
+        for &item in after.iter().chain(before) {
+            let at = item as usize;
+            if self.gains[at] > best.0 && rests[at] <= now && !self.chosen.contains(item) {
+                best = (self.gains[at], item);
+            }
+        }
+        let mut evicted = self.chosen.clone();
+        evicted.keep(&self.conflicts[best.1 as usize]);
+        for item in evicted.iter() {
+            self.toggle(item);
+            rests[item as usize] = now + random.random_range(REST..2 * REST);
+        }
+        self.toggle(best.1);
+        self.work += 100 + 2 * items.len() as u64;
+    }
+
     /// Searches for about so much work, or until a score of `enough`, and leaves the best solution
     /// that it met in `found`.
     pub fn search(
@@ -90,33 +118,20 @@ impl<'a> Exchanger<'a> {
         found: &mut Option<Vec<Spot>>,
     ) -> Result<()> {
         let mut random = run.random(stream);
-        let items: Vec<u32> =
+        let mut items: Vec<u32> =
             (0..).zip(&self.weights).filter(|item| *item.1 > 0).map(|item| item.0).collect();
-        let middling = items.iter().map(|&item| self.weights[item as usize] as f64).sum::<f64>()
-            / items.len() as f64;
-        let cooling = work.min(MAX_WORK_PER_ITEM * items.len() as u64);
-        let mut record = i64::MIN;
+        let (mut rests, mut now, mut record) = (vec![0; self.weights.len()], 0, i64::MIN);
         self.work = 0;
-        while self.work < work {
-            run.check()?;
-            let temperature =
-                middling * (HOT + (COLD - HOT) * (self.work % cooling) as f64 / cooling as f64);
-            self.work += 6 * u64::from(MOVES);
-            for _ in 0..MOVES {
-                let item = items[random.random_range(0..items.len() as u32) as usize];
-                let is_chosen = self.chosen.contains(item);
-                let loss = if is_chosen {
-                    self.weights[item as usize]
-                } else {
-                    -self.gains[item as usize]
-                } as f64;
-                if loss > 12.0 * temperature || random.random::<f64>() >= chance(loss / temperature)
-                {
-                    continue;
+        for start in 1u64.. {
+            self.start_afresh(&mut items, &mut random);
+            // Every fourth start is three times as patient, every sixteenth nine times, and so on.
+            let patience =
+                PATIENCE * u64::from(self.chosen.len()) * 3u64.pow(start.trailing_zeros() / 2);
+            let (mut peak, mut end) = (i64::MIN, now + 1);
+            while now < end {
+                if self.total > peak {
+                    (peak, end) = (self.total, now + patience);
                 }
-                let mut evicted = self.chosen.clone();
-                evicted.keep(&self.conflicts[item as usize]);
-                evicted.iter().chain([item]).for_each(|item| self.toggle(item));
                 if self.total > record {
                     record = self.total;
                     let score = |placement: &Vec<Spot>| self.choices.model.score(placement);
@@ -125,6 +140,14 @@ impl<'a> Exchanger<'a> {
                         return Ok(());
                     }
                 }
+                if self.work >= work {
+                    return Ok(());
+                }
+                if now % 64 == 0 {
+                    run.check()?;
+                }
+                self.step(&items, &mut rests, now, &mut random);
+                now += 1;
             }
         }
         Ok(())

@@ -44,14 +44,11 @@ impl Search<'_> {
         let (mut resolver, mut work) = (None, MOMENT);
         let keeps_budget = options.solver == SolverChoice::Cadical;
         loop {
-            if is_auto
-                && let Some(sum) =
-                    relaxation.advance(work.div_ceil(Relaxation::cost(self.model)), self.run)?
-            {
-                self.limit_by_sum(sum, "relaxation");
-                if self.certified.0 == self.bound {
-                    return Ok(());
-                }
+            if is_auto {
+                self.relax(&mut relaxation, work)?;
+            }
+            if self.certified.0 == self.bound {
+                return Ok(());
             }
             let mut decision = match &mut simplex {
                 Some(simplex) => simplex.advance(&mut NoLazyRows, work, self.run)?,

@@ -11,7 +11,7 @@ mod portfolio;
 
 use super::choices::Choices;
 use super::clauses;
-use super::relaxation::Sum;
+use super::relaxation::{Relaxation, Sum};
 use crate::answer::Reason;
 use crate::cnf;
 use crate::error::{Error, Result, Stop};
@@ -128,10 +128,17 @@ impl<'a> Search<'a> {
     fn limit_by_sum(&mut self, sum: Sum, method: &'static str) {
         if self.puzzle.goal.is_none() && sum.bound() < 0 {
             self.limit(IMPOSSIBLE, Some(sum.steps(self.model, false)), method);
-        } else if sum.bound() <= self.sum.bound() {
+        } else if sum.is_tighter_than(&self.sum) {
             self.limit(sum.bound(), Some(sum.steps(self.model, true)), method);
             self.sum = sum;
         }
+    }
+
+    /// Gives the relaxation a turn.
+    fn relax(&mut self, relaxation: &mut Relaxation, work: u64) -> Result<()> {
+        let sums = relaxation.advance(work.div_ceil(Relaxation::cost(self.model)), self.run)?;
+        sums.into_iter().for_each(|sum| self.limit_by_sum(sum, "relaxation"));
+        Ok(())
     }
 
     /// Records that nothing is better than the best so far.

@@ -7,10 +7,11 @@ use std::cell::OnceCell;
 
 use super::Search;
 use super::certify::{MAX_SIMPLEX_ROWS, WORK_PER_CONFLICT, branch_and_cut};
+use crate::answer::Reason;
 use crate::board::{Symmetry, Transform};
 use crate::cnf::{Row, System};
 use crate::encode::place::estimate_literals;
-use crate::error::Result;
+use crate::error::{Error, Result, Stop};
 use crate::limits::MAX_LITERALS;
 use crate::run::SolverChoice;
 use crate::sat::{Outcome, Purpose, Solver};
@@ -43,10 +44,13 @@ struct Lasting<'a> {
     guesses: Vec<&'static [Transform]>,
 }
 
+/// A solver, and the work that a conflict costs it.
+type Loaded = (Box<dyn Solver>, u64);
+
 /// The methods that are bound to one floor.
 #[derive(Default)]
 struct Passing<'a> {
-    solver: Option<Box<dyn Solver>>,
+    solver: Option<Loaded>,
     simplex: Option<BranchAndCut<'a>>,
 }
 
@@ -101,7 +105,7 @@ impl Search<'_> {
         {
             let text =
                 format!("The pieces fixed on {first} and {second} break a rule between them.");
-            self.reason = Some(crate::answer::Reason::new("fixed", text));
+            self.reason = Some(Reason::new("fixed", text));
         }
         true
     }
@@ -113,7 +117,7 @@ impl Search<'_> {
         if let Some(exchanger) = &mut lasting.exchanger {
             let mut found = None;
             let ended = exchanger.search(self.bound, 3 * work, 2 * round, self.run, &mut found);
-            found.into_iter().for_each(|placement| self.offer(placement, "annealing"));
+            found.into_iter().for_each(|placement| self.offer(placement, "tabu search"));
             ended?;
         } else {
             self.anneal(self.puzzle.group(), work * 2 / 3, 2 * round)?;
@@ -121,11 +125,8 @@ impl Search<'_> {
         if let Some(guess) = lasting.guesses.iter().cycle().nth(round as usize) {
             self.anneal(guess, work / 3, 2 * round + 1)?;
         }
-        if !self.is_settled()
-            && let Some(sum) =
-                lasting.relaxation.advance(work.div_ceil(Relaxation::cost(self.model)), self.run)?
-        {
-            self.limit_by_sum(sum, "relaxation");
+        if !self.is_settled() {
+            self.relax(&mut lasting.relaxation, work)?;
         }
         if let Some((walk, choices)) = lasting.walk.as_mut().zip(choices) {
             self.walk(walk, choices, 3 * work)?;
@@ -140,10 +141,12 @@ impl Search<'_> {
             } else {
                 (states as usize).min(MAX_SWEEP_STATES)
             };
-            match sweep.run(self.floor(), states, true, self.run)? {
-                Swept::TooWide => {
-                    lasting.sweep = lasting.sweep.take().filter(|_| states < MAX_SWEEP_STATES)
-                }
+            let (swept, is_last) = match sweep.run(self.floor(), states, true, self.run) {
+                Err(Error::Stopped(Stop::Memory { .. })) => (Swept::TooWide, true),
+                swept => (swept?, states == MAX_SWEEP_STATES),
+            };
+            match swept {
+                Swept::TooWide => lasting.sweep = lasting.sweep.take().filter(|_| !is_last),
                 Swept::NoSolution => self.close(None, "row sweep"),
                 Swept::Solved(_, placement) => {
                     self.offer(placement, "row sweep");
@@ -205,45 +208,57 @@ impl Search<'_> {
         if self.is_settled() || self.floor() != floor || !(keeps_budget || lasting.walk.is_none()) {
             return Ok(());
         }
+        if keeps_budget {
+            self.probe(lasting, work)?;
+        }
+        if self.is_settled() || self.floor() != floor {
+            return Ok(());
+        }
         if passing.solver.is_none() {
             passing.solver = self.load(floor, Vec::new(), work)?;
         }
         if let Some(solver) = &mut passing.solver
-            && self.ask(solver.as_mut(), work)?
+            && self.ask(solver, work)?
         {
             self.close(None, "SAT");
         }
-        // A solution that meets the bound has no freedom to spare, and a symmetric one less still.
-        if let Some(guess) = lasting.guesses.iter().take(2).cycle().nth(lasting.round as usize)
-            && !self.is_settled()
-            && keeps_budget
+        Ok(())
+    }
+
+    /// Asks straight for a solution that meets the bound. It has no freedom to spare, which can make
+    /// it easier to find than a worse one, and a symmetric one has less still.
+    fn probe(&mut self, lasting: &Lasting, work: u64) -> Result<()> {
+        let has_gap = self.floor().is_some_and(|floor| floor < self.bound);
+        let plain = has_gap.then(|| Symmetry::group_of(None));
+        let groups = lasting.guesses.iter().copied().take(2).chain(plain);
+        if let Some(group) = groups.cycle().nth(lasting.round as usize)
             && let Some(mut solver) =
-                self.load(Some(self.bound), self.model.layout.ties(guess), work / 2)?
+                self.load(Some(self.bound), self.model.layout.ties(group), work)?
+            && self.ask(&mut solver, work / 2)?
+            && group.len() == 1
         {
-            self.ask(solver.as_mut(), work / 2)?;
+            self.limit(self.bound - 1, None, "SAT");
         }
         Ok(())
     }
 
     /// A solver for the placements that reach the floor, unless loading it would pass the budget.
-    fn load(
-        &self,
-        floor: Option<i64>,
-        mut more: Vec<Row>,
-        work: u64,
-    ) -> Result<Option<Box<dyn Solver>>> {
+    fn load(&self, floor: Option<i64>, mut more: Vec<Row>, work: u64) -> Result<Option<Loaded>> {
         if let Some(floor) = floor {
             more.push(self.model.demand(floor));
             more.extend(self.sum.consequences(self.model, floor));
         }
         let literals = estimate_literals(self.model.system.rows.iter().chain(&more));
-        let fits = literals <= MAX_LITERALS && literals * WORK_PER_LITERAL <= 4 * work;
-        fits.then(|| clauses::load(self.model, &more, Purpose::Decide, self.run)).transpose()
+        if literals > MAX_LITERALS || literals * WORK_PER_LITERAL > 2 * work {
+            return Ok(None);
+        }
+        let solver = clauses::load(self.model, &more, Purpose::Decide, self.run)?;
+        Ok(Some((solver, WORK_PER_CONFLICT.max(literals / 8))))
     }
 
     /// Gives the solver a turn, and says whether it showed that its formula has no model.
-    fn ask(&mut self, solver: &mut dyn Solver, work: u64) -> Result<bool> {
-        let outcome = solver.solve_within(&[], Some(work / WORK_PER_CONFLICT))?;
+    fn ask(&mut self, (solver, cost): &mut Loaded, work: u64) -> Result<bool> {
+        let outcome = solver.solve_within(&[], Some(work.div_ceil(*cost)))?;
         if let Outcome::Satisfiable(found) = &outcome {
             self.offer(self.model.layout.placement(found), "SAT");
         }

@@ -123,8 +123,8 @@ fn pass<L: Lanes, const PARTS: usize>(lanes: L, level: &mut Level, below: &mut L
         // Neither limit is ever passed. Saying so spares a bounds check on every access.
         (kept, handed) = (kept.min(2 * BATCH), handed.min(2 * BATCH));
         let mut node = [half; WORDS];
-        for word in 0..=last {
-            node[word] = lanes.load(&level.words[word][at..]);
+        for (word, all) in node.iter_mut().zip(&level.words).take(last + 1) {
+            *word = lanes.load(&all[at..]);
         }
         let items = lanes.and(node[last], half);
         let item = lanes.lowest_bit(items);
@@ -134,18 +134,18 @@ fn pass<L: Lanes, const PARTS: usize>(lanes: L, level: &mut Level, below: &mut L
             child[last] = lanes.or(child[last], half);
         }
         let mut least = lanes.splat(u32::MAX);
-        for word in 0..child_words {
-            child[word] = lanes.and(child[word], lanes.look_up(&level.leaves[word], slot));
-            least = lanes.least_halves(least, child[word]);
+        for (word, leaves) in child.iter_mut().zip(&level.leaves).take(child_words) {
+            *word = lanes.and(*word, lanes.look_up(leaves, slot));
+            least = lanes.least_halves(least, *word);
         }
         let alive = lanes.nonzero(items) & lanes.nonzero_halves(least);
         let has_more = lanes.nonzero(lanes.xor(items, item));
         node[last] = lanes.xor(node[last], item);
-        for word in 0..=last {
-            lanes.store_some(&mut level.words[word][kept..], has_more, node[word]);
+        for (word, all) in node.iter().zip(&mut level.words).take(last + 1) {
+            lanes.store_some(&mut all[kept..], has_more, *word);
         }
-        for word in 0..child_words {
-            lanes.store_some(&mut below.words[word][handed..], alive, child[word]);
+        for (word, all) in child.iter().zip(&mut below.words).take(child_words) {
+            lanes.store_some(&mut all[handed..], alive, *word);
         }
         kept += has_more.count_ones() as usize;
         handed += alive.count_ones() as usize;
