@@ -14,8 +14,8 @@ from harness import Bench, Result, Timed, total
 LEAPS = {"knight": (1, 2), "camel": (1, 3), "zebra": (2, 3)}
 ORDERS = ["greedy", "as-is", "bfs", "dfs"]
 COMPARED = [("knight", 6, 6), ("knight", 6, 7), ("zebra", 10, 10), ("camel", 8, 8)]
-#: The most that one order may take.
-LIMIT = 20.0
+#: The seconds that one order may take, by default and with --full.
+LIMITS = (10.0, 120.0)
 
 
 def graphillion(piece: str, rows: int, cols: int, order: str) -> Timed:
@@ -41,7 +41,7 @@ def best_order(bench: Bench, piece: str, rows: int, cols: int) -> Result:
     """Graphillion's best run. An order is given up once it is slower than the best so far."""
     runs: list[Result] = []
     for order in ORDERS:
-        limit = min([LIMIT, *(run.seconds + 1 for run in runs)])
+        limit = min([LIMITS[bench.full], *(run.seconds + 1 for run in runs)])
         runs.append(bench.peer(graphillion, piece, rows, cols, order, limit=limit))
     return min(runs, key=lambda run: (not run.finished, run.seconds))
 

@@ -144,3 +144,30 @@ impl<K: Word> Sweep for Passes<K> {
         Ok(tally.get("tours"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::network::{Link, Node};
+    use super::*;
+    use crate::run::Options;
+
+    /// The circuits of all 12 vertices of a complete graph, which are 11!/2.
+    fn complete_graph<K: Word, W: Word>() -> Result<BigUint> {
+        let network = Network {
+            nodes: vec![Node { place: Some((0, 0)), required: true }; 12],
+            links: (0..12).flat_map(|u| (0..u).map(move |v| Link::between(u, v))).collect(),
+            length: 12,
+            ..Network::default()
+        };
+        let run = Run::new(&Options::default());
+        let steps = Steps::<K>::new(&network, &Slots::new(&network, (0..12).collect()));
+        let profiles = Profiles::list(&steps, u64::MAX, &run)?.expect("the budget is no limit");
+        layer::count::<K, W>(&steps, &profiles, (None, 0), &run)
+    }
+
+    #[test]
+    fn both_widths_of_word_give_the_same_count() {
+        assert_eq!(complete_graph::<u64, u128>(), Ok(19_958_400u32.into()));
+        assert_eq!(complete_graph::<u128, u64>(), Ok(19_958_400u32.into()));
+    }
+}
