@@ -15,7 +15,9 @@ fn is_wrapping(c: char) -> bool {
 }
 
 pub fn fields(line: &str) -> Vec<Field<'_>> {
-    let inner = line.trim_matches(|c: char| c == ' ' || "[](){}\\".contains(c));
+    // A LaTeX row ends here, and a ruling may follow.
+    let line = line.split_once(r"\\").map_or(line, |(row, _)| row);
+    let inner = line.trim_matches(|c: char| c == ' ' || "[](){}".contains(c));
     let separator = [';', ',', '&', '\t']
         .into_iter()
         .chain(RULES)
@@ -32,7 +34,7 @@ pub fn fields(line: &str) -> Vec<Field<'_>> {
 }
 
 fn spaced(line: &str) -> Vec<Field<'_>> {
-    let is_gap = |c: char| is_wrapping(c) || ",;:&\\".contains(c) || RULES.contains(&c);
+    let is_gap = |c: char| is_wrapping(c) || ",;:&".contains(c) || RULES.contains(&c);
     let mut column = 0;
     let mut fields = Vec::new();
     for text in line.split(is_gap) {

@@ -14,13 +14,15 @@ pub struct NumberedBoard {
     visits: Vec<(u32, Cell)>,
 }
 
+/// In a spaced line, the characters before a square's start and before its end.
+type Span = (u32, u32);
+
 /// One square as typed: a visit's number, or none.
 #[derive(Clone, Copy)]
 struct Square {
     number: Option<u32>,
     is_blank: bool,
-    /// In a spaced line, the characters before its start and before its end.
-    span: Option<(u32, u32)>,
+    span: Option<Span>,
 }
 
 struct Rank {
@@ -105,7 +107,7 @@ fn aligned_files(ranks: &[Rank]) -> Option<Vec<Vec<u32>>> {
         ranks.iter().map(|rank| rank.squares.iter().map(|square| square.span).collect()).collect();
     let spans = spans?;
     let widest = spans.iter().flatten().map(|(start, end)| end - start).max()?;
-    let edges: [fn(&(u32, u32)) -> u32; 2] = [|span| span.1, |span| span.0];
+    let edges: [fn(&Span) -> u32; 2] = [|span| span.1, |span| span.0];
     edges.into_iter().find_map(|edge| {
         let least = spans.iter().flatten().map(edge).min()?;
         let pitch = spans

@@ -108,6 +108,7 @@ fn tour_forms(board: &Board, cells: &[Cell]) -> Vec<String> {
     forms.extend([
         numbered(" ", "--", &|place| format!("{:02}", place + 1)).join("\n"),
         format!("A tour, 1886\n\n{}\n", numbered(" ", ".", &|place| place.to_string()).join("\n")),
+        numbered(" & ", "", &|place| (place + 1).to_string()).join(" \\\\ \\hline\n"),
         numbered(";", "", &|place| (place + 1).to_string()).join("\n"),
         numbered(" ", "   ", &|place| format!("{:>3}", place + 1)).join("\n"),
         format!(

@@ -21,6 +21,7 @@ pub enum Outcome {
     Satisfiable(Assignment),
     Unsatisfiable,
     /// The budget of conflicts ran out.
+    #[cfg_attr(not(feature = "cadical"), allow(dead_code, reason = "only CaDiCaL has a budget"))]
     Undecided,
 }
 
