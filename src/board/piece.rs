@@ -45,7 +45,9 @@ const NAMED: [(&str, &[Step], &[Step]); 17] = [
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Piece {
+    /// Sorted and without repeats, as are the rides, so that equal pieces compare equal.
     leaps: Vec<Step>,
+    /// The steps that the piece repeats along a line.
     rides: Vec<Step>,
 }
 
@@ -53,16 +55,6 @@ impl Piece {
     /// The leaper that goes `a` cells one way and `b` cells at a right angle to it.
     pub fn leaper(a: u32, b: u32) -> Result<Self> {
         Ok(Self { leaps: vec![checked_step(a, b)?], rides: Vec::new() })
-    }
-
-    /// The leaps, each with its smaller length first, sorted.
-    pub(crate) fn leaps(&self) -> &[Step] {
-        &self.leaps
-    }
-
-    /// The steps that the piece repeats along a line, in the form of [`Self::leaps`].
-    pub(crate) fn rides(&self) -> &[Step] {
-        &self.rides
     }
 
     /// Every leap as `(rows, cols)`, in every orientation, sorted.

@@ -6,7 +6,7 @@ use boardsat::{BigUint, Method, Options, Verdict};
 
 use crate::known::{hard_refutations, table};
 use crate::random::cases;
-use crate::support::{Folder, finish, repository};
+use crate::support::{Folder, finish, repository, run};
 use crate::{question, solve};
 
 #[test]
@@ -25,6 +25,12 @@ fn the_models_of_an_export_are_the_solutions() {
         counted += usize::from(solutions > 1);
     }
     assert!(counted > 50, "only {counted} questions had several solutions");
+}
+
+#[test]
+fn the_sample_of_the_encoding_is_current() {
+    let export = run("tour wazir 2x2 --closed --dimacs -").expect_status(0).stdout;
+    assert_eq!(export, std::fs::read_to_string(repository("encodings/tour.cnf")).unwrap());
 }
 
 #[test]
