@@ -54,7 +54,7 @@ fn the_spectrum_at_size_14() {
 fn a_seed_gives_one_answer_at_any_number_of_threads() {
     for question in [
         "",
-        "--size 12 --ways 7",
+        "--size 12 --ways 16",
         "--size 31 --ways 0",
         "--size 32 --ways 0",
         "--size 66 --kings 600 --ways 0",

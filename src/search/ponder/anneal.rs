@@ -21,14 +21,14 @@ use crate::run::Run;
 
 /// The energies, in units of the final temperature, of each king too many and of a factor of e in
 /// the ways.
-const KING: f32 = 1.6;
+const KING: f32 = 2.0;
 const LOG_WAYS: f32 = 1.5;
 /// The distance that stands for "too many kings fit for the target to be near".
 const FAR: f32 = 8.0;
 /// The number of queens lifted is steered to give about this many ways to put them back.
 const CHOICES: u32 = 16;
 /// The inverse temperature at the start of a walk. It ends at 1.
-const HOT: f32 = 0.35;
+const HOT: f32 = 0.3;
 /// The steps of the first walk, for each queen.
 const STEPS: usize = 30;
 /// Smaller boards gain nothing from symmetry.
@@ -106,15 +106,18 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Walk number `number`, which depends on that and the seed alone. Later walks cool more slowly.
+    /// Walk number `number`, which depends on that and the seed alone. Each length of walk gets
+    /// about the same share of the time, since the best length is not known.
     pub fn take(mut self, size: usize, number: u64) -> Result<Option<Vec<u32>>> {
         self.random = self.run.random(number);
         self.files = vec![0; size];
-        let steps = (STEPS * size) << (number / 2).min(size as u64 / 8);
+        let steps = (STEPS * size) << (number / 2 + 1).trailing_zeros().min(size as u32 / 8);
         let wants_few = self.most_room <= self.kings.saturating_add(1);
         let all_rows = (0..size as u32).collect();
-        let is_found = if wants_few && size >= LEAST_SYMMETRIC_SIZE && number % 8 != 7 {
-            self.cool_in_pairs(steps)? || self.cool(all_rows, steps / 2, 1.0)?
+        let is_found = if wants_few && size >= LEAST_SYMMETRIC_SIZE && number % 7 != 6 {
+            // Few counts have symmetric placements, so those need longer without the symmetry.
+            let free_steps = if self.target == 0.0 { steps / 4 } else { steps };
+            self.cool_in_pairs(steps)? || self.cool(all_rows, free_steps, 1.0)?
         } else {
             self.cool(all_rows, steps, HOT)?
         };

@@ -3,11 +3,14 @@
 //! Each step changes some of the queens and counts the ways exactly. It is kept if the logarithm of
 //! the ways comes nearer to that of the target, or by chance if it does not move far away.
 
+use std::hash::BuildHasher;
+
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::count::Counter;
 use super::{by_sat, cells_of};
@@ -97,15 +100,19 @@ pub fn take(
     let mut random = run.random(number);
     let mut counter = Counter::new(kings, run.options().method, run);
     let mut current: Option<(Vec<u32>, f64)> = None;
+    // Without this the walk would go to and fro between near misses.
+    let mut seen = FxHashSet::default();
     let mut lifted = size as usize / 2;
     for _ in 0..STEPS_PER_QUEEN * size as usize {
         run.check()?;
         let from = current.as_ref().map(|(files, _)| &files[..]);
-        let Some(files) = propose(size, from, lifted, &mut random, run)? else {
+        let proposal = propose(size, from, lifted, &mut random, run)?;
+        let Some(files) = proposal.filter(|files| seen.insert(FxBuildHasher.hash_one(files)))
+        else {
             lifted = (lifted + 1).min(size as usize);
             continue;
         };
-        // So about one step in eight finds no other way to put the queens back.
+        // So about one step in eight finds no new placement.
         lifted -= usize::from(lifted > 1 && random.random_ratio(1, 7));
         let counted = counter.count(&cells_of(&files))?;
         if counted.ways == *target {
