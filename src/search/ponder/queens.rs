@@ -178,7 +178,7 @@ pub fn find(question: &PonderQuestion, target: &BigUint, run: &Run) -> Result<An
         return Ok(no(question, reason, "bound"));
     }
     let bench = can_exhaust(question, run).then(|| Bench::new(question, run)).transpose()?;
-    let walks = u64::from(question.size.saturating_sub(MAX_UNWALKED_SIZE));
+    let walks = 2 * u64::from(question.size.saturating_sub(MAX_UNWALKED_SIZE));
     let units = bench.as_ref().map(|bench| walks + bench.placements.units() as u64);
     let wanted = Ways::from(target.clone());
     let label = if bench.is_some() { "placements" } else { "walks" };

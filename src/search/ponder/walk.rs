@@ -19,9 +19,10 @@ use crate::error::Result;
 use crate::run::{Method, Run};
 
 /// The steps of one walk, for each queen.
-const STEPS_PER_QUEEN: usize = 200;
-/// The rise in distance that is taken about one time in three.
-const TEMPERATURE: f64 = 0.7;
+const STEPS_PER_QUEEN: usize = 100;
+/// The rise in distance that is taken about one time in three, for walks in turn. A hot walk suits
+/// a rare count, such as a prime, which near misses do not lead to.
+const TEMPERATURES: [f64; 2] = [0.7, 8.0];
 /// The distance that each king without room adds.
 const SHORTFALL: f64 = 2.0;
 
@@ -121,7 +122,7 @@ pub fn take(
         let shortfall = if counted.ways.is_zero() { kings as usize - counted.room() } else { 0 };
         let distance =
             (logarithm(&counted.ways) - logarithm(target)).abs() + SHORTFALL * shortfall as f64;
-        let allowance = -TEMPERATURE * random.random::<f64>().ln();
+        let allowance = -TEMPERATURES[(number % 2) as usize] * random.random::<f64>().ln();
         if current.as_ref().is_none_or(|(_, before)| distance <= before + allowance) {
             current = Some((files, distance));
         }
