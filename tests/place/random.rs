@@ -9,6 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use crate::brute::{Army, Cell, Placement, Puzzle, Rule, SYMMETRIES};
+use crate::support::json;
 
 const LEAPS: [&[Cell]; 8] =
     [&[], &[], &[], &[(1, 2)], &[(0, 1), (1, 1)], &[(0, 2)], &[(1, 1)], &[(0, 1), (1, 3)]];
@@ -258,6 +259,21 @@ fn every_counter_agrees_with_the_sat_loop_on_larger_boards() {
             methods.insert(fast.method);
         }
     }
-    let expected = ["rook polynomials", "bitboards", "row sweep", "backtracking"];
+    let expected = ["rook polynomials", "bitboards", "row sweep"];
     assert!(expected.iter().all(|&name| methods.contains(name)), "{methods:?}");
+}
+
+/// On the boards above, the sweep comes first.
+#[test]
+fn backtracking_agrees_with_the_sat_loop() {
+    for question in [
+        "queen 7 --dominate",
+        "queen 8 --dominate --attacks-at-most 0",
+        "queen 8 --pieces 7 --omit a1,c2",
+    ] {
+        let [fast, slow] = ["auto", "sat"]
+            .map(|method| json(&format!("place {question} --count --method {method}")));
+        assert_eq!(fast["method"], "backtracking");
+        assert_eq!(fast["count"], slow["count"], "{question}");
+    }
 }

@@ -1,8 +1,9 @@
 //! The files that come with the project: puzzles, frozen samples and the exported formula.
 
 use std::sync::mpsc;
+use std::time::Duration;
 
-use boardsat::{Options, Progress, Question};
+use boardsat::{Answer, Options, Progress, Question};
 
 use crate::known::term;
 use crate::support::{Folder, json, repository, run};
@@ -20,35 +21,50 @@ fn every_puzzle_names_its_source_and_has_a_test() {
     }
 }
 
-#[test]
-fn august_2003_reaches_the_best_known_value() {
-    let question = Question::from_puzzle(&read("puzzles/ponder-2003-08.toml")).unwrap();
+/// Solves a file until it reports a best value and a bound that will do.
+fn solve_until(path: &str, will_do: fn(&str, &str) -> bool) -> Answer {
     let (sender, news) = mpsc::channel();
     let mut options = Options::default();
-    (options.progress, options.timeout) = (Some(sender), Some(std::time::Duration::from_secs(300)));
+    (options.progress, options.timeout) = (Some(sender), Some(Duration::from_secs(300)));
     let interrupt = options.interrupt.clone();
     std::thread::spawn(move || {
-        news.iter()
-            .find(|news| matches!(news, Progress::Improved { best, .. } if best == "299/224"));
+        news.iter().find(
+            |news| matches!(news, Progress::Improved { best, bound, .. } if will_do(best, bound)),
+        );
         interrupt.trigger();
     });
-    let answer = boardsat::solve(&question, &options).unwrap();
+    boardsat::solve(&Question::from_puzzle(&read(path)).unwrap(), &options).unwrap()
+}
+
+#[test]
+fn august_2003_reaches_the_best_known_value() {
+    let answer = solve_until("puzzles/ponder-2003-08.toml", |best, _| best == "299/224");
     assert_eq!((answer.placement.value.as_deref(), answer.checked), (Some("299/224"), true));
 }
 
 #[test]
 fn august_2008_is_proved() {
     let folder = Folder::new();
-    for (file, size) in
-        [("puzzles/ponder-2008-08.toml", 10), ("puzzles/ponder-2008-08-30x30.toml", 40)]
-    {
-        folder.write("puzzle.toml", read(file));
-        let answer =
-            folder.run("solve puzzle.toml --json --proof proof.json").expect_status(0).json();
+    folder.write("puzzle.toml", read("puzzles/ponder-2008-08.toml"));
+    for (board, size) in [("", 10), ("--board 18", 24)] {
+        let answer = folder
+            .run(&format!("solve puzzle.toml {board} --json --proof proof.json"))
+            .expect_status(0)
+            .json();
         assert_eq!([&answer["size"], &answer["bound"]], [size; 2]);
         let checked = folder.run("check proof.json").expect_status(0).stdout;
         assert!(checked.contains(&format!("more than {size}")), "{checked}");
     }
+}
+
+/// Finding the 40 queens takes longer, and is left to the benchmark.
+#[test]
+fn august_2008_has_the_bound_40_on_the_large_board() {
+    let answer = solve_until("puzzles/ponder-2008-08-30x30.toml", |_, bound| bound == "40");
+    assert_eq!(
+        (answer.bound, answer.placement.bound_certified, answer.checked),
+        (Some(40), Some(true), true)
+    );
 }
 
 #[test]

@@ -42,6 +42,9 @@ struct Lasting<'a> {
     relaxation: Relaxation<'a>,
     /// The groups that may be imposed in the hope of a symmetric solution, the largest first.
     guesses: Vec<&'static [Transform]>,
+    /// The solvers that aim at the bound; that bound, and how many consequences they were given.
+    probes: [Option<Loaded>; 3],
+    premises: (i64, usize),
 }
 
 /// A solver, and the work that a conflict costs it.
@@ -69,6 +72,8 @@ impl Search<'_> {
                 && group.iter().all(|transform| symmetries.contains(transform))
         };
         let mut lasting = Lasting {
+            probes: Default::default(),
+            premises: (self.bound, 0),
             work: FIRST_WORK,
             round: 0,
             walk: tree.as_ref().zip(choices).map(|(tree, choices)| {
@@ -85,7 +90,7 @@ impl Search<'_> {
             while !self.is_settled() && self.floor() == floor {
                 self.play_lasting(&mut lasting, choices)?;
                 if self.floor() == floor {
-                    self.play_passing(&lasting, &mut passing, &system)?;
+                    self.play_passing(&mut lasting, &mut passing, &system)?;
                 }
             }
         }
@@ -185,7 +190,7 @@ impl Search<'_> {
 
     fn play_passing<'s>(
         &mut self,
-        lasting: &Lasting,
+        lasting: &mut Lasting,
         passing: &mut Passing<'s>,
         system: &'s OnceCell<System>,
     ) -> Result<()> {
@@ -217,8 +222,10 @@ impl Search<'_> {
         if passing.solver.is_none() {
             passing.solver = self.load(floor, Vec::new(), work)?;
         }
+        // While the gap is wide, a step of one is worth less than a probe.
+        let is_far = floor.is_some_and(|floor| floor + 1 < self.bound);
         if let Some(solver) = &mut passing.solver
-            && self.ask(solver, work)?
+            && self.ask(solver, if is_far { work / 4 } else { work })?
         {
             self.close(None, "SAT");
         }
@@ -227,17 +234,28 @@ impl Search<'_> {
 
     /// Asks straight for a solution that meets the bound. It has no freedom to spare, which can make
     /// it easier to find than a worse one, and a symmetric one has less still.
-    fn probe(&mut self, lasting: &Lasting, work: u64) -> Result<()> {
+    fn probe(&mut self, lasting: &mut Lasting, work: u64) -> Result<()> {
         let has_gap = self.floor().is_some_and(|floor| floor < self.bound);
         let plain = has_gap.then(|| Symmetry::group_of(None));
         let groups = lasting.guesses.iter().copied().take(2).chain(plain);
-        if let Some(group) = groups.cycle().nth(lasting.round as usize)
-            && let Some(mut solver) =
-                self.load(Some(self.bound), self.model.layout.ties(group), work)?
-            && self.ask(&mut solver, work / 2)?
-            && group.len() == 1
-        {
-            self.limit(self.bound - 1, None, "SAT");
+        let premises = (self.bound, self.sum.consequences(self.model, self.bound).len());
+        if std::mem::replace(&mut lasting.premises, premises) != premises {
+            lasting.probes = Default::default();
+        }
+        // The largest group has the smallest search, so it goes first and gets the most.
+        for ((group, probe), share) in groups.zip(&mut lasting.probes).zip([1, 8, 8]) {
+            if probe.is_none() {
+                *probe =
+                    self.load(Some(self.bound), self.model.layout.ties(group), 2 * work / share)?;
+            }
+            let Some(solver) = probe else { continue };
+            let is_refuted = self.ask(solver, work / share)?;
+            if is_refuted && group.len() == 1 {
+                self.limit(self.bound - 1, None, "SAT");
+            }
+            if self.is_settled() {
+                break;
+            }
         }
         Ok(())
     }
