@@ -105,6 +105,11 @@ impl Run {
         self.journal.as_ref().map(|journal| journal.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// Whether the work must go through tallies that depend on the question alone.
+    pub fn is_split(&self) -> bool {
+        self.options().shard.is_some() || self.options().checkpoint.is_some()
+    }
+
     /// Refuses a shard or a checkpoint, for work that is done in one piece.
     pub fn require_undivided(&self, work: &str) -> Result<()> {
         let flag = match self.options() {

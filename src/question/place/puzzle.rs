@@ -59,8 +59,12 @@ impl Army {
         self.piece.as_ref().map_or("stone".into(), Piece::to_string)
     }
 
+    /// A leap that is the first step of a ride adds nothing, and is left out.
     pub fn leaps(&self) -> Vec<(i32, i32)> {
-        self.piece.as_ref().map_or(Vec::new(), Piece::leap_vectors)
+        let (mut leaps, rides) =
+            (self.piece.as_ref().map_or(Vec::new(), Piece::leap_vectors), self.rides());
+        leaps.retain(|leap| !rides.contains(leap));
+        leaps
     }
 
     pub fn rides(&self) -> Vec<(i32, i32)> {

@@ -2,7 +2,8 @@
 //!
 //! Backtracking costs about as much as there are circuits, and a sweep about as much as its
 //! frontier has states. Neither is known beforehand, so the two take turns under a growing budget.
-//! The cost of the sieve is known, and it takes over once the budget comes near that. Budgets are counted in nodes and profiles, never in seconds.
+//! The cost of the sieve is known, and it takes over once the budget comes near that. Budgets are
+//! counted in nodes and profiles, never in seconds.
 
 use std::collections::BTreeSet;
 
@@ -44,11 +45,6 @@ pub struct Counter<'a> {
     methods: BTreeSet<&'static str>,
 }
 
-/// Whether the work must go through tallies that depend on the question alone.
-pub fn is_split(run: &Run) -> bool {
-    run.options().shard.is_some() || run.options().checkpoint.is_some()
-}
-
 impl<'a> Counter<'a> {
     pub fn new(run: &'a Run) -> Self {
         Self { run, networks: 0, methods: BTreeSet::new() }
@@ -71,7 +67,7 @@ impl<'a> Counter<'a> {
 
     /// A count that took no time, as a tally of one unit, so that only one shard reports it.
     pub fn settled(&mut self, count: u64) -> Result<BigUint> {
-        if count == 0 || !is_split(self.run) {
+        if count == 0 || !self.run.is_split() {
             return Ok(count.into());
         }
         let tally = self.run.tally(&self.next_label(), 1, |_| {
@@ -88,7 +84,7 @@ impl<'a> Counter<'a> {
         let incidence = Incidence::new(network);
         let (mut root, mut outcome) = Partial::new(network, &incidence);
         if outcome == Outcome::Open {
-            if !is_split(run)
+            if !run.is_split()
                 && let Some(count) = backtrack::count_within(&root, QUICK_NODES, run)?
             {
                 self.methods.extend((count > 0).then_some(BACKTRACKING));
@@ -103,7 +99,7 @@ impl<'a> Counter<'a> {
         log::debug!("backtracking would take about {nodes:.1e} nodes");
         let (rest, sieve) = (root.remainder(), Sieve::new(network));
         let search = Search { rest, sieve, root, nodes, label: self.next_label(), run };
-        let (count, method) = if is_split(run) { search.count_in_parts() } else { search.race() }?;
+        let (count, method) = if run.is_split() { search.count_in_parts() } else { search.race() }?;
         self.methods.insert(method);
         Ok(count)
     }
@@ -123,7 +119,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn backtrack(&self, budget: u64) -> Result<Option<Counted>> {
-        let least = if is_split(self.run) { MAX_UNITS / 4 } else { 16 };
+        let least = if self.run.is_split() { MAX_UNITS / 4 } else { 16 };
         let units = (self.nodes as usize / 2000).clamp(least, MAX_UNITS);
         let count = backtrack::count_in_units(&self.root, (&self.label, units), budget, self.run)?;
         Ok(count.map(|count| (count, BACKTRACKING)))

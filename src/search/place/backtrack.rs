@@ -6,9 +6,13 @@
 //! cannot meet the covers that are still open.
 
 use super::bits::Bits;
+use super::ceiling::{Ceiling, Purse};
 use super::choices::Choices;
 use super::partition::Partition;
 use crate::question::place::Puzzle;
+
+/// Cliques of up to so many items bound a leaper's army loosely, where lines bound a rider's well.
+const SMALL_CLIQUE: usize = 4;
 
 #[derive(Clone)]
 pub struct Node {
@@ -58,6 +62,8 @@ pub struct Tree<'a> {
     armies: Vec<Army>,
     /// A fixed partition into cliques, if it is as good as those found node by node.
     parts: Option<Vec<Vec<u32>>>,
+    /// A further bound on the score, for mixed armies and for leapers.
+    ceiling: Option<Ceiling>,
 }
 
 /// Buffers that one thread reuses from node to node.
@@ -68,6 +74,7 @@ pub struct Scratch {
     picks: Vec<Option<u32>>,
     gains: Vec<(u32, u32)>,
     sets: [Bits; 2],
+    purse: Purse,
     /// Roughly the words read so far.
     pub work: u64,
 }
@@ -110,12 +117,21 @@ impl<'a> Tree<'a> {
         }
         let covers =
             choices.covers.iter().map(|cover| Bits::new(items, cover.iter().copied())).collect();
-        let mut tree = Self { choices, conflicts, covers, meets, armies, parts: None };
+        let mut tree =
+            Self { choices, conflicts, covers, meets, armies, parts: None, ceiling: None };
+        let weights = &choices.model.scoring.weights;
+        let mut needs_ceiling = weights.iter().filter(|&&weight| weight > 0).count() > 1;
         if let [army] = &tree.armies[..] {
             let found = tree.pack(army, &tree.root(), &mut Scratch::default()).0;
             let partition = Partition::new(choices);
             let is_as_good = partition.bound(choices) <= choices.forced.len() as u64 + found as u64;
+            needs_ceiling = army.weight > 0 && items <= SMALL_CLIQUE * partition.parts.len();
             tree.parts = is_as_good.then_some(partition.parts);
+        }
+        if needs_ceiling {
+            let army = |item: u32| layout.army(choices.items[item as usize].spot);
+            let weight = |item| weights[army(item)] * i64::from(choices.size(item));
+            tree.ceiling = Ceiling::new(&tree.conflicts, weight);
         }
         Some(tree)
     }
@@ -172,6 +188,7 @@ impl<'a> Tree<'a> {
             if node.free.len() < before {
                 continue;
             }
+            let Some(crowded) = self.reach(node, floor, scratch) else { return Finding::Dead };
             if !node.open.is_empty() {
                 return self
                     .meet_covers(node, room as usize, scratch)
@@ -184,8 +201,25 @@ impl<'a> Tree<'a> {
             {
                 return Finding::OneMore(before, first);
             }
-            return Finding::Split(self.pick(node, scratch).unwrap_or(first));
+            return Finding::Split(crowded.or_else(|| self.pick(node, scratch)).unwrap_or(first));
         }
+    }
+
+    /// Fails if the free items cannot bring the score to the floor. It may name one to split on.
+    fn reach(&self, node: &Node, floor: Option<i64>, scratch: &mut Scratch) -> Option<Option<u32>> {
+        let weights = &self.choices.model.scoring.weights;
+        let score: i64 =
+            node.counts.iter().zip(weights).map(|(count, weight)| count * weight).sum();
+        let needed = floor.map(|floor| floor - score).filter(|&needed| needed > 0);
+        let Some((ceiling, needed)) = self.ceiling.as_ref().zip(needed) else { return Some(None) };
+        let item = ceiling.last_unpaid(&node.free, needed, &mut scratch.purse);
+        let payments = std::mem::take(&mut scratch.purse.payments);
+        scratch.work += payments * self.words() + self.conflicts.len() as u64;
+        // An army that must grow, or must fill every clique, has better items to split on.
+        let is_short = |(army, count): (&Army, &i64)| *count < army.limits.0;
+        let is_pressed = self.armies.iter().zip(&node.counts).any(is_short)
+            || matches!(scratch.ranges[..], [(least, most)] if least == most);
+        Some(Some(item?).filter(|_| !is_pressed))
     }
 
     /// Sets the range of each army's final number. Fails if one is empty.

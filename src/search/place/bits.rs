@@ -61,6 +61,11 @@ impl Bits {
         self.0.clone_from(&other.0);
     }
 
+    /// Takes the members that two other sets share.
+    pub fn assign_shared(&mut self, first: &Self, second: &Self) {
+        self.0.iter_mut().zip(&first.0).zip(&second.0).for_each(|((own, a), b)| *own = a & b);
+    }
+
     pub fn first(&self) -> Option<u32> {
         self.iter().next()
     }

@@ -5,6 +5,7 @@
 
 mod backtrack;
 mod bits;
+mod ceiling;
 mod choices;
 mod clauses;
 mod count;

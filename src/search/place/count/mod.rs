@@ -2,7 +2,9 @@
 
 mod burnside;
 mod layer;
+mod openings;
 mod rooks;
+mod subsets;
 mod sweep;
 mod transversal;
 
@@ -21,21 +23,29 @@ use super::partition::Partition;
 use super::{build_model, clauses};
 use crate::board::Symmetry;
 use crate::cnf::Row;
-use crate::error::Result;
+use crate::error::{Error, Result, Stop};
 use crate::model::place::Model;
 use crate::question::place::{Fraction, Limits, Objective, Puzzle};
 use crate::run::{Method, Run, Tally};
 use layer::Best;
+use subsets::Subsets;
 use transversal::Transversals;
 
 /// A sweep with more states in a layer gives way to a search.
 pub const MAX_SWEEP_STATES: usize = 1 << 22;
-/// The states allowed where a search is likely to do better.
+/// The states of the first sweep, where a search may do better. Each later one gets 8 times more.
 const FEW_SWEEP_STATES: usize = 1 << 13;
+/// Backtracking gets the time of a whole sweep, divided by this, before the next one starts.
+const TRIAL_SHARE: u64 = 2;
+/// The work of backtracking between two looks at the clock.
+const SLICE: u64 = 1 << 18;
+/// Past this much work, the bounds of backtracking are more likely to pay than a plain search.
+const MAX_SUBSET_WORK: f64 = 1e13;
 /// The units that a backtracking count is cut into.
 const UNITS: usize = 1 << 9;
 
 const BITBOARDS: &str = "bitboards";
+const SUBSETS: &str = "bit sets";
 const BACKTRACKING: &str = "backtracking";
 
 pub struct Counted {
@@ -48,7 +58,7 @@ pub struct Counted {
 impl Counted {
     /// Whether the count was a sum over units, which shards can share.
     pub fn is_tallied(&self) -> bool {
-        [BITBOARDS, BACKTRACKING].contains(&self.method)
+        [BITBOARDS, SUBSETS, BACKTRACKING].contains(&self.method)
     }
 }
 
@@ -58,12 +68,22 @@ pub fn count(puzzle: &Puzzle, known: Option<i64>, run: &Run) -> Result<Counted> 
     let model = build_model(puzzle, run)?;
     let counter =
         Counter { puzzle, model: &model, known: known.filter(|_| puzzle.goal.is_some()), run };
-    let is_auto = run.options().method == Method::Auto;
-    let choices = is_auto.then(|| Choices::new(&model, puzzle.group())).flatten();
-    if is_auto && let Some(counted) = counter.by_states(choices.as_ref())? {
+    if run.options().method == Method::Sat {
+        return counter.by_clauses();
+    }
+    let choices = Choices::new(&model, puzzle.group());
+    if let Some(choices) = choices.as_ref().filter(|choices| choices.is_packing())
+        && let Some(counted) = counter.packings(choices)?
+    {
         return Ok(counted);
     }
-    counter.by_search(choices.as_ref())
+    let sweep = Sweep::new(puzzle, &model);
+    let first_states = if choices.is_some() { FEW_SWEEP_STATES } else { MAX_SWEEP_STATES };
+    match (counter.by_sweep(sweep.as_ref(), counter.known, first_states)?, choices) {
+        (Some(counted), _) => Ok(counted),
+        (None, Some(choices)) => counter.race(&choices, sweep.as_ref()),
+        (None, None) => counter.by_clauses(),
+    }
 }
 
 struct Counter<'a> {
@@ -88,22 +108,14 @@ impl Counter<'_> {
         self.puzzle.armies.iter().any(|army| !army.rides().is_empty())
     }
 
-    /// The methods that find the best score and its count at once.
-    fn by_states(&self, choices: Option<&Choices>) -> Result<Option<Counted>> {
-        if let Some(choices) = choices.filter(|choices| choices.is_packing())
-            && let Some(counted) = self.packings(choices)?
-        {
-            return Ok(Some(counted));
-        }
-        let is_limited = self.puzzle.goal.is_some()
-            || self.puzzle.armies.iter().all(|army| army.count.at_most.is_some());
-        let has_covers = choices.is_some_and(|choices| !choices.covers.is_empty());
-        let suits_search = choices.is_some() && is_limited && (self.has_riders() || has_covers);
-        self.by_sweep(self.known, if suits_search { FEW_SWEEP_STATES } else { MAX_SWEEP_STATES })
-    }
-
-    fn by_sweep(&self, floor: Option<i64>, max_states: usize) -> Result<Option<Counted>> {
-        let Some(sweep) = Sweep::new(self.puzzle, self.model) else { return Ok(None) };
+    /// A sweep finds the best score and its count at once. `None` if it has too many states.
+    fn by_sweep(
+        &self,
+        sweep: Option<&Sweep>,
+        floor: Option<i64>,
+        max_states: usize,
+    ) -> Result<Option<Counted>> {
+        let Some(sweep) = sweep else { return Ok(None) };
         Ok(match sweep.run(floor, max_states, false, self.run)? {
             Swept::TooWide => None,
             Swept::NoSolution => Some(self.counted(None, "row sweep")),
@@ -172,20 +184,66 @@ impl Counter<'_> {
         Ok((search.score(), implied.unwrap_or_default()))
     }
 
-    fn by_search(&self, choices: Option<&Choices>) -> Result<Counted> {
+    /// Backtracking costs about as much as there are solutions, and a sweep as much as it has
+    /// states. Neither is known beforehand, so they take turns under a growing budget.
+    fn race(&self, choices: &Choices, mut sweep: Option<&Sweep>) -> Result<Counted> {
+        let Some(tree) = Tree::new(self.puzzle, choices) else {
+            let swept = self.by_sweep(sweep, self.known, MAX_SWEEP_STATES)?;
+            return swept.map_or_else(|| self.by_clauses(), Ok);
+        };
+        let Some(score) = self.best_score()?.0 else { return Ok(self.counted(None, "search")) };
+        let floor = self.puzzle.goal.map(|_| score);
+        let found = |count, method| Ok(Counted { count, score, method });
+        let subsets = self.subsets(choices, score).map(|subsets| (subsets.cost(), subsets));
+        let per_state = sweep.map_or(1 << 12, Sweep::cost_per_state);
+        let (mut walk, mut count) = (Walk::new(&tree, tree.root(), Vec::new()), BigUint::ZERO);
+        let mut states = FEW_SWEEP_STATES;
+        while states <= MAX_SWEEP_STATES {
+            let work = states as u64 * per_state;
+            if subsets.as_ref().is_some_and(|subsets| subsets.0 <= 8.0 * work as f64) {
+                break;
+            }
+            for _ in 0..work / TRIAL_SHARE / SLICE {
+                self.run.check()?;
+                match walk.advance(floor, SLICE, true) {
+                    Pause::Counted(more) => count += more,
+                    _ if self.run.is_split() => {
+                        return found(self.by_backtracking(&tree, floor)?, BACKTRACKING);
+                    }
+                    _ => return found(count, BACKTRACKING),
+                }
+            }
+            states *= 8;
+            match self.by_sweep(sweep.filter(|_| states <= MAX_SWEEP_STATES), floor, states) {
+                Ok(Some(counted)) => return Ok(counted),
+                Ok(None) => {}
+                Err(Error::Stopped(Stop::Memory { .. })) if !self.run.is_split() => sweep = None,
+                Err(error) => return Err(error),
+            }
+        }
+        match subsets.filter(|subsets| subsets.0 <= MAX_SUBSET_WORK) {
+            Some((_, subsets)) => found(subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS),
+            None => found(self.by_backtracking(&tree, floor)?, BACKTRACKING),
+        }
+    }
+
+    /// The placements with the score, if they are one army that only excludes.
+    fn subsets(&self, choices: &Choices, score: i64) -> Option<Subsets> {
+        let limits = match self.model.scoring.weights[..] {
+            _ if !choices.is_packing() => return None,
+            [weight] if weight != 0 => Limits::exactly((score / weight) as u64),
+            _ => self.puzzle.armies[0].count,
+        };
+        let permutations = choices.permutations(&self.puzzle.symmetries());
+        Subsets::new(choices, &Partition::new(choices).parts, &permutations, limits)
+    }
+
+    fn by_clauses(&self) -> Result<Counted> {
         let (Some(score), implied) = self.best_score()? else {
             return Ok(self.counted(None, "search"));
         };
-        let floor = self.puzzle.goal.map(|_| score);
-        if let Some(tree) = choices.and_then(|choices| Tree::new(self.puzzle, choices)) {
-            return Ok(Counted {
-                count: self.by_backtracking(&tree, floor)?,
-                score,
-                method: BACKTRACKING,
-            });
-        }
         self.run.require_undivided("the SAT loop")?;
-        let mut count = 0u64;
+        let (floor, mut count) = (self.puzzle.goal.map(|_| score), 0u64);
         clauses::for_each(self.puzzle, self.model, floor, implied, self.run, &mut |_| {
             count += 1;
             Ok(ControlFlow::Continue(()))
@@ -210,7 +268,7 @@ impl Counter<'_> {
         let tally = self.run.tally(&self.label(BACKTRACKING), nodes.len(), |unit| {
             let (mut walk, mut tally) =
                 (Walk::new(tree, nodes[unit].clone(), Vec::new()), Tally::default());
-            while let Pause::Counted(count) = walk.advance(floor, 1 << 20, true) {
+            while let Pause::Counted(count) = walk.advance(floor, SLICE, true) {
                 tally.add("count", count);
                 self.run.check()?;
             }

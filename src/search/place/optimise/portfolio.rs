@@ -26,9 +26,8 @@ use crate::search::zero_one::{BranchAndCut, Decision, Ledger, NoLazyRows};
 /// The first budget and the last. A unit of work is roughly a nanosecond.
 const FIRST_WORK: u64 = 1 << 19;
 const MAX_WORK: u64 = 1 << 29;
-/// What the solver takes to load a literal, and the sweep to follow a state.
+/// What the solver takes to load a literal.
 const WORK_PER_LITERAL: u64 = 40;
-const WORK_PER_STATE: u64 = 50;
 /// The work of the walk between two looks at the clock.
 const SLICE: u64 = 1 << 18;
 
@@ -139,8 +138,7 @@ impl Search<'_> {
         // A sweep cannot pause, so it starts again in every third round, with room for more states.
         if let Some(sweep) = lasting.sweep.as_ref().filter(|_| !self.is_settled() && round % 3 == 1)
         {
-            let states =
-                40 * work / WORK_PER_STATE / u64::from(self.model.system.variables).min(256);
+            let states = 40 * work / sweep.cost_per_state();
             let states = if work == MAX_WORK {
                 MAX_SWEEP_STATES
             } else {

@@ -1,9 +1,7 @@
 //! Counting the ways to take one item from every part: n queens, and all their relatives.
 //!
-//! The question's symmetries are used first. The orbits that meet the busiest part are put in
-//! order, and a solution is filed under the first that it has an item in and the subset of it that
-//! it has. Subsets that are images of each other have equally many solutions, so one is counted for
-//! all. The search is then cut into units, and each unit into pieces that fit the vector kernel.
+//! The question's symmetries are used first, on the orbits that meet the busiest part. The search is
+//! then cut into units, and each unit into pieces that fit the vector kernel.
 
 mod kernel;
 #[allow(unsafe_code, reason = "vector instructions, behind a check that the processor has them")]
@@ -13,6 +11,7 @@ use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
+use super::openings::{Opening, openings};
 use crate::error::Result;
 use crate::run::{Run, Tally};
 use crate::search::place::bits::Bits;
@@ -71,46 +70,19 @@ impl Transversals {
     }
 
     fn cases_up_to_symmetry(&self, permutations: &[Vec<u32>]) -> Vec<Case> {
-        let parts = (0..self.parts.len() as u32).collect();
-        let mut rest = Case { free: Bits::full(self.conflicts.len()), parts, images: 1 };
-        let Some(first) = self.parts.first() else { return vec![rest] };
-        let mut leaders: Vec<_> = first.iter().collect();
-        leaders.sort_by_key(|&item| !self.conflicts[item as usize].len());
-        let sorted = |mut items: Vec<u32>| {
-            items.sort_unstable();
-            items.dedup();
-            items
+        let parts = || (0..self.parts.len() as u32).collect();
+        let Some(first) = self.parts.first() else {
+            return vec![Case {
+                free: Bits::full(self.conflicts.len()),
+                parts: parts(),
+                images: 1,
+            }];
         };
-        let mut cases = Vec::new();
-        for leader in leaders {
-            if !rest.free.contains(leader) {
-                continue;
-            }
-            let orbit = sorted(permutations.iter().map(|images| images[leader as usize]).collect());
-            orbit.iter().for_each(|&item| rest.free.remove(item));
-            for picks in 1u32..1 << orbit.len() {
-                let subset: Vec<_> = (0..orbit.len())
-                    .filter(|bit| picks >> bit & 1 == 1)
-                    .map(|bit| orbit[bit])
-                    .collect();
-                let excludes =
-                    |&a: &u32| subset.iter().any(|&b| self.conflicts[a as usize].contains(b));
-                if subset.iter().any(excludes) {
-                    continue;
-                }
-                let image = |images: &Vec<u32>| {
-                    sorted(subset.iter().map(|&item| images[item as usize]).collect())
-                };
-                if permutations.iter().all(|images| image(images) >= subset) {
-                    let fixing =
-                        permutations.iter().filter(|images| image(images) == subset).count();
-                    let start =
-                        Case { images: (permutations.len() / fixing) as u32, ..rest.clone() };
-                    cases.push(subset.iter().fold(start, |case, &item| self.choose(&case, item)));
-                }
-            }
-        }
-        cases
+        let case = |Opening { chosen, free, images }| {
+            let start = Case { free, parts: parts(), images };
+            chosen.iter().fold(start, |case, &item| self.choose(&case, item))
+        };
+        openings(first, &self.conflicts, permutations).into_iter().map(case).collect()
     }
 
     fn choose(&self, case: &Case, item: u32) -> Case {

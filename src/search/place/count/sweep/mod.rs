@@ -1,0 +1,158 @@
+//! The row sweep: the variables are decided one at a time, mostly along the board's longer side.
+//!
+//! All that the decided variables mean for the others is the partial sum of each row that has some
+//! of both. So that is the state, and placements that agree on it are counted together. For kings
+//! and leapers few rows are open at once, whatever the rules and however long the board.
+
+mod order;
+mod plan;
+
+use rustc_hash::FxHashSet;
+
+use super::layer::{Best, Layer};
+use crate::board::Transform;
+use crate::cnf::{Lit, Row};
+use crate::error::Result;
+use crate::model::place::{Layout, Model, Role, Spot};
+use crate::question::place::Puzzle;
+use crate::run::Run;
+use crate::search::place::graph::components;
+use plan::{MAX_WORDS, Turn};
+
+/// A larger model is not even planned for.
+const MAX_VARIABLES: u32 = 1 << 20;
+/// What following one state through one turn takes.
+const WORK_PER_STATE: u64 = 50;
+
+pub struct Sweep<'a> {
+    layout: &'a Layout,
+    group: &'a [Transform],
+    turns: Vec<Turn>,
+    words: usize,
+}
+
+/// How a sweep ended.
+pub enum Swept {
+    TooWide,
+    NoSolution,
+    /// With one of the best placements, if it was asked for.
+    Solved(Best, Vec<Spot>),
+}
+
+/// The rows with one of the roles, over the first variable of each orbit and without repeats.
+fn merged_rows(model: &Model, group: &[Transform], roles: &[Role]) -> Vec<Row> {
+    let leader = |variable: Lit| match model.gate(variable) {
+        Some(_) => variable,
+        None => Layout::variable(model.layout.leader(group, Layout::spot_of(variable))),
+    };
+    let merged = |(_, _, row): (_, _, &Row)| {
+        let terms = row.terms().iter().map(|&(variable, weight)| (leader(variable), weight));
+        Row::new(terms, row.lower, row.upper)
+    };
+    let mut seen = FxHashSet::default();
+    let rows = model.rows().filter(|row| roles.contains(&row.1)).map(merged);
+    rows.filter(|row| seen.insert(row.clone())).collect()
+}
+
+impl<'a> Sweep<'a> {
+    /// `None` if too many rows are open at once.
+    pub fn new(puzzle: &'a Puzzle, model: &'a Model) -> Option<Self> {
+        let (layout, group) = (&model.layout, puzzle.group());
+        let mut rows = (model.system.variables <= MAX_VARIABLES)
+            .then(|| merged_rows(model, group, &[Role::Rule, Role::Gate]))?;
+        let pairs = rows.iter().flat_map(|row| row.terms().windows(2));
+        let edges = pairs.map(|pair| [pair[0].0 as u32, pair[1].0 as u32]);
+        let component = components(model.system.variables as usize + 1, edges);
+        let mut turn_of = vec![0; component.len()];
+        let mut turns = Vec::new();
+        for variable in order::order(puzzle, model, &rows, &component) {
+            let spot = Some(Layout::spot_of(variable)).filter(|_| model.gate(variable).is_none());
+            turn_of[variable as usize] = turns.len();
+            let weight = spot.map_or(0, |spot| model.score(&layout.orbit(group, spot)));
+            turns.push(Turn::new(variable, weight));
+        }
+        rows.extend(merged_rows(model, group, &[Role::Count]));
+        let words = plan::add_rows(&mut turns, &rows, &turn_of)?;
+        Some(Self { layout, group, turns, words })
+    }
+
+    /// Roughly the nanoseconds that a sweep takes for each state of its widest layer.
+    pub fn cost_per_state(&self) -> u64 {
+        WORK_PER_STATE * self.turns.len().min(256) as u64
+    }
+
+    /// Sweeps the placements that score at least `floor`, unless a layer passes `max_states`.
+    pub fn run(
+        &self,
+        floor: Option<i64>,
+        max_states: usize,
+        traces: bool,
+        run: &Run,
+    ) -> Result<Swept> {
+        match self.words {
+            1 => self.run_with::<1>(floor, max_states, traces, run),
+            2 => self.run_with::<2>(floor, max_states, traces, run),
+            3 => self.run_with::<3>(floor, max_states, traces, run),
+            _ => self.run_with::<MAX_WORDS>(floor, max_states, traces, run),
+        }
+    }
+
+    fn run_with<const WORDS: usize>(
+        &self,
+        floor: Option<i64>,
+        max_states: usize,
+        traces: bool,
+        run: &Run,
+    ) -> Result<Swept> {
+        let (mut layer, mut next) = (Layer::start([0u64; WORDS], 0), Layer::empty());
+        let mut obtainable: i64 = self.turns.iter().map(|turn| turn.weight.max(0)).sum();
+        // For each turn and state: twice the place of the state before it, plus the value taken.
+        let (mut trail, mut trail_bytes) = (Vec::new(), 0);
+        for turn in &self.turns {
+            if layer.entries.len() > max_states {
+                return Ok(Swept::TooWide);
+            }
+            if layer.entries.len() > 1 << 12 || trail_bytes > 1 << 24 {
+                run.require_memory(layer.bytes() + trail_bytes)?;
+            }
+            obtainable -= turn.weight.max(0);
+            let mut origins = Vec::new();
+            next.clear();
+            for (place, (state, score, ways)) in layer.entries.iter().enumerate() {
+                if place % (1 << 14) == 0 {
+                    run.check()?;
+                }
+                for value in 0..2 {
+                    let score = score + turn.weight * value as i64;
+                    if floor.is_none_or(|floor| score + obtainable >= floor)
+                        && let Some(state) = turn.apply(*state, value)
+                        && let Some(new) = next.add(state, score, ways).filter(|_| traces)
+                    {
+                        origins.resize(next.entries.len(), 0);
+                        origins[new] = (2 * place + value) as u32;
+                    }
+                }
+            }
+            trail_bytes += 4 * origins.capacity() as u64;
+            trail.extend(traces.then_some(origins));
+            std::mem::swap(&mut layer, &mut next);
+        }
+        Ok(layer
+            .best(|_| true)
+            .map_or(Swept::NoSolution, |best| Swept::Solved(best, self.trace(&trail))))
+    }
+
+    /// Follows the trail back from the one state that is left when every row is closed.
+    fn trace(&self, trail: &[Vec<u32>]) -> Vec<Spot> {
+        let (mut spots, mut place) = (Vec::new(), 0);
+        for (turn, origins) in self.turns.iter().zip(trail).rev() {
+            let spot = Layout::spot_of(turn.variable);
+            if origins[place] % 2 == 1 && spot < self.layout.spot_count() {
+                spots.extend(self.layout.orbit(self.group, spot));
+            }
+            place = origins[place] as usize / 2;
+        }
+        spots.sort_unstable();
+        spots
+    }
+}
