@@ -32,6 +32,18 @@ const NAMED: [(&str, &[Step], &[Step]); 17] = [
     ("empress", &[(1, 2)], &[(0, 1)]),
 ];
 
+/// Other names that are read, and what each stands for.
+const ALIASES: [(&str, &[&str]); 8] = [
+    ("k", &["king"]),
+    ("q", &["queen"]),
+    ("r", &["rook"]),
+    ("b", &["bishop"]),
+    ("n", &["knight"]),
+    ("chancellor", &["empress"]),
+    ("archbishop", &["bishop", "knight"]),
+    ("princess", &["bishop", "knight"]),
+];
+
 /// A piece: a name such as `zebra`, a leaper `2,3`, a rider `rider:1,3`, or a sum of those.
 ///
 /// Pieces that have the same leaps and rides are equal, however they were spelled.
@@ -90,10 +102,14 @@ impl Piece {
     }
 
     fn add_part(&mut self, part: &str) -> Result<()> {
-        if let Some((_, leaps, rides)) = NAMED.iter().find(|named| named.0 == part.replace('-', ""))
-        {
+        let word = part.replace('-', "");
+        let is_called =
+            |name: &str| word == name || (name.len() > 1 && word.strip_suffix('s') == Some(name));
+        if let Some((_, leaps, rides)) = NAMED.iter().find(|named| is_called(named.0)) {
             self.leaps.extend(*leaps);
             self.rides.extend(*rides);
+        } else if let Some((_, parts)) = ALIASES.iter().find(|alias| is_called(alias.0)) {
+            parts.iter().try_for_each(|part| self.add_part(part))?;
         } else if let Some(step) = part.strip_prefix("rider:") {
             self.rides.push(parse_step(step)?);
         } else if part.contains(|c: char| c.is_ascii_digit()) {

@@ -1,4 +1,4 @@
-//! Short lists of cells, as given to a flag.
+//! Plain lists of cells.
 
 use super::tokens::{Token, token, words};
 use crate::board::{Cell, quoted};
@@ -8,12 +8,6 @@ const FORMS: &str = "write cells like a1,h8, or pairs of row and column from 0 l
 
 /// Reads cells such as `a1,h8`, `0,0;7,7` or `[(0, 0), (7, 7)]`. Pairs count from 0.
 pub fn read_cells(text: &str) -> Result<Vec<Cell>> {
-    ensure!(
-        !text.contains(".."),
-        Input,
-        "{} looks like a range: name each cell, or draw the board in a file",
-        quoted(text)
-    );
     let mut cells = Vec::new();
     let mut rest = words(text);
     while let Some(word) = rest.next() {
@@ -39,7 +33,7 @@ mod tests {
         for text in ["a1,c2", "A1 C2", "0,0;1,2", "0,0,1,2", "[(0, 0), (1, 2)]", "a1 1,2"] {
             assert_eq!(read_cells(text), Ok(vec![Cell::new(0, 0), Cell::new(1, 2)]), "{text}");
         }
-        for text in ["", "a0", "1,2,3", "1,a1", "-1,2", "a1..c3", "corner"] {
+        for text in ["", "a0", "1,2,3", "1,a1", "-1,2", "corner"] {
             assert!(read_cells(text).is_err(), "{text}");
         }
     }

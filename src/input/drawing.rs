@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::text::{looks_like_path, plain, read_file};
-use crate::board::{Board, Cell, quoted};
+use crate::board::{Board, Cell, file_name, quoted};
 use crate::error::{Error, Result, bail, ensure};
 
 /// The BOARD of a command: a size, or the path of a drawing. A size wins over a file of that name.
@@ -33,14 +33,32 @@ fn is_cell(c: char) -> Option<bool> {
     }
 }
 
-/// Reads a drawing. Marks may be spaced or separated as in CSV, under a title.
+/// Whether the line is blank, or only names the files from a on.
+fn names_files(line: &str) -> bool {
+    let letters = || line.chars().filter(|&c| !is_padding(c)).map(|c| c.to_ascii_lowercase());
+    let names = (0..).flat_map(|col| file_name(col).into_bytes()).map(char::from);
+    letters().zip(names).all(|(letter, name)| letter == name)
+}
+
+/// Takes the numbers of the ranks off the lines, if they run down to 1.
+fn strip_rank_labels(ranks: &mut [(&str, u64)]) {
+    let stripped = (1..=ranks.len()).rev().zip(&*ranks).map(|(label, &(line, number))| {
+        Some((line.trim_start_matches(is_padding).strip_prefix(&label.to_string())?, number))
+    });
+    if let Some(stripped) = stripped.collect::<Option<Vec<_>>>() {
+        ranks.copy_from_slice(&stripped);
+    }
+}
+
+/// Reads a drawing. Marks may be spaced or separated as in CSV, under a title, with ranks and files named.
 pub fn read_drawing(text: &str) -> Result<Board> {
     let text = plain(text);
     let is_title = |line: &str| {
         line.chars().filter(|c| c.is_alphabetic()).count() > line.matches(['#', '.']).count()
     };
-    let lines = text.lines().zip(1u64..).filter(|(line, _)| !line.chars().all(is_padding));
-    let ranks: Vec<_> = lines.skip_while(|(line, _)| is_title(line)).collect();
+    let lines = text.lines().zip(1u64..).filter(|(line, _)| !names_files(line));
+    let mut ranks: Vec<_> = lines.skip_while(|(line, _)| is_title(line)).collect();
+    strip_rank_labels(&mut ranks);
     let Some(&(first, first_number)) = ranks.first() else {
         bail!(Input, "there is no drawing: draw the board with # for a cell and . for a hole")
     };
@@ -74,9 +92,11 @@ pub fn read_drawing(text: &str) -> Result<Board> {
 
 /// Refuses a drawing whose holes are blanks, which could shift a rank without changing its length.
 fn require_aligned(ranks: &[(&str, u64)]) -> Result<()> {
-    // Only the gaps count: quotes and trailing blanks do not move a mark.
+    // Only the gaps count: quotes, trailing blanks and the blanks around a separator move no mark.
     let layout = |line: &str| -> Vec<usize> {
-        let visible = line.chars().filter(|&c| c != '"' && c != '\'');
+        let is_separated = line.contains([',', ';', '|']);
+        let visible =
+            line.chars().filter(|&c| c != '"' && c != '\'' && !(is_separated && c == ' '));
         visible.enumerate().filter(|&(_, c)| !is_padding(c)).map(|(place, _)| place).collect()
     };
     let expected = layout(ranks[0].0);
@@ -98,7 +118,13 @@ mod tests {
     #[test]
     fn a_drawing_has_a1_at_the_bottom_left() {
         let expected = Board::new(2, 3).unwrap().without([Cell::new(0, 0)]);
-        for text in ["###\n.##", "My board\n\n  # # #\n  . # #  \n\n", "#;#;#\n\".\";#;#\n;;"] {
+        for text in [
+            "###\n.##",
+            "My board\n\n  # # #\n  . # #  \n\n",
+            "#;#;#\n\".\";#;#\n;;",
+            "# , #,#\n.,#,#",
+            "2  # # #\n1  . # #\n   a b c",
+        ] {
             assert_eq!(read_drawing(text), expected, "{text}");
         }
     }

@@ -1,7 +1,7 @@
 //! Finds the data in a typed list, among its titles, headers, labels and comments.
 //!
 //! Words may stand before the data and after it. A line of words inside the data is more likely a
-//! slip than a title, so it is refused.
+//! slip than a title, so it is refused. So is a line that mixes words with a stretch of the list.
 
 use super::fields::{fields, is_permutation};
 use super::tokens::{Token, is_prose, token, tokens, words};
@@ -16,6 +16,8 @@ pub struct Listing {
     pub numbers: Vec<Vec<u32>>,
     /// Whether the numbers stand in brackets two by two.
     pub is_paired: bool,
+    /// Names a line that was passed over although it holds a cell.
+    pub note: Option<String>,
     header: Option<Header>,
 }
 
@@ -35,6 +37,10 @@ struct Line<'a> {
 
 fn is_word(word: &&str) -> bool {
     matches!(token(word), Ok(Token::Word(_)))
+}
+
+fn is_cell(word: &&str) -> bool {
+    matches!(token(word), Ok(Token::Cell(_)))
 }
 
 fn without_comment(line: &str) -> &str {
@@ -67,7 +73,8 @@ fn data_line(line: &str, number: u64) -> Option<Line<'_>> {
     let (label, data) = line.split_at(after_words + mark);
     // The last colon of "size 14: ..." or "n=14: ..." ends the label.
     let data = data.split_once(": ").map_or(data, |(_, list)| list);
-    (words(data).count() >= 3).then_some(Line { number, label, data })
+    let is_assigned = data.trim_start().starts_with('=') && words(data).filter(is_cell).count() > 1;
+    (words(data).count() >= 3 || is_assigned).then_some(Line { number, label, data })
 }
 
 fn read_header(line: &str) -> Option<Header> {
@@ -158,6 +165,10 @@ pub fn read_listing(text: &str, wanted: &str) -> Result<Listing> {
         }
     }
     listing.drop_numbering()?;
+    let outside = lines().filter(|line| !(first.number..=last.number).contains(&line.1));
+    for (line, number) in outside.filter(|&(line, number)| data_line(line, number).is_none()) {
+        listing.pass_over(line, number)?;
+    }
     Ok(listing)
 }
 
@@ -180,8 +191,7 @@ fn narrow(data: &mut Vec<Line>, wanted: &str) {
         list.starts_with("[(") && list.ends_with(")]") && words(list).count() > 2
     };
     let is_wanted = |line: &Line| line.label.to_lowercase().contains(wanted) && is_whole_list(line);
-    let has_cells =
-        |line: &Line| words(line.data).any(|word| matches!(token(word), Ok(Token::Cell(_))));
+    let has_cells = |line: &Line| words(line.data).any(|word| is_cell(&word));
     // A printed answer holds a board as well as its list, and a title may hold a date.
     let tests: [&dyn Fn(&Line) -> bool; 3] = [&is_wanted, &is_whole_list, &has_cells];
     let cell_lines = data.iter().filter(|line| has_cells(line)).count();
@@ -218,6 +228,35 @@ impl Listing {
             );
             // A rank of a numbered board may hold two numbers among its holes.
             self.is_paired |= size == 2 && fields(group).len() == 2;
+        }
+        Ok(())
+    }
+
+    /// Lets a line of prose go, unless it starts like an entry or holds several in a row.
+    fn pass_over(&mut self, line: &str, number: u64) -> Result<()> {
+        let has_cells = !self.cells.is_empty();
+        let is_entry = |word: &str| match token(word) {
+            Ok(Token::Cell(_)) => has_cells,
+            // A date is no part of a list, and its year tells it from one.
+            Ok(Token::Number(number)) => !has_cells && number < 1000,
+            _ => false,
+        };
+        let all: Vec<_> = words(line).collect();
+        let mut runs = all
+            .split(is_word)
+            .map(|run| run.len() * usize::from(run.iter().all(|word| is_entry(word))));
+        let least = if has_cells { 1 } else { 2 };
+        let is_stretch = runs.next() >= Some(least) || runs.any(|run| run > least);
+        let text = quoted(line.trim());
+        ensure!(
+            !is_stretch || line.contains([':', '=']),
+            Input,
+            "line {number}: {text} mixes words with part of the list: remove the words, or put # before a comment"
+        );
+        if has_cells && all.iter().any(is_cell) {
+            self.note.get_or_insert(format!(
+                "Passed over line {number}, {text}, as a title or a remark."
+            ));
         }
         Ok(())
     }

@@ -4,19 +4,23 @@
 mod cells;
 mod drawing;
 mod fields;
+mod fixed;
+mod keywords;
 mod listing;
 mod marked_board;
 mod numbered_board;
 pub mod puzzle;
 mod queens;
+mod region;
 mod stored;
 mod text;
 mod tokens;
 mod tour;
 
-pub use cells::read_cells;
 pub use drawing::{board_argument, read_drawing};
+pub use fixed::read_fixed;
 pub use queens::read_queens;
+pub use region::Regions;
 pub use stored::{Stored, is_json, is_stored, read_stored, unknown_key};
 pub use text::{read_file, text_argument};
 pub use tour::read_tour;

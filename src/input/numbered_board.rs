@@ -44,7 +44,7 @@ fn square(field: &Field) -> Option<Square> {
 /// The lines of the board, which stand together among any lines of words.
 fn read_ranks(text: &str) -> Result<Vec<Rank>> {
     let mut ranks = Vec::new();
-    let mut interruption = None;
+    let (mut interruption, mut titles) = (None, Vec::new());
     for (text, line) in table_lines(text) {
         let fields = fields(text);
         match fields.iter().map(square).collect::<Option<Vec<_>>>() {
@@ -62,11 +62,17 @@ fn read_ranks(text: &str) -> Result<Vec<Rank>> {
                     stray.iter().all(|field| is_prose(field.text) && field.column.is_some());
                 let numbers = fields.iter().filter(is_number).count();
                 ensure!(is_title || numbers < 2 * stray.len(), Input, "{complaint}");
+                titles.push((numbers, complaint.clone()));
                 interruption = interruption.or((!ranks.is_empty()).then_some(complaint));
             }
         }
     }
-    Ok(ranks)
+    // Nor is a whole rank with a word beside it.
+    let width = ranks.first().map(|rank| rank.squares.len()).filter(|&width| width > 2);
+    match titles.into_iter().find(|title| Some(title.0) == width) {
+        Some((_, complaint)) => bail!(Input, "{complaint}"),
+        None => Ok(ranks),
+    }
 }
 
 fn numbers(ranks: &[Rank]) -> impl Iterator<Item = u32> + '_ {

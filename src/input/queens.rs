@@ -43,7 +43,7 @@ fn joined_digits(text: &str) -> Option<Vec<u32>> {
 
 fn from_listing(mut listing: Listing) -> Result<Reading> {
     if !listing.cells.is_empty() {
-        return Ok(Reading { cells: listing.cells, note: None });
+        return Ok(Reading { cells: listing.cells, note: listing.note });
     }
     let whole_lines = listing.numbers.iter().filter(|line| line.len() > 2 && is_permutation(line));
     if listing.numbers.len() > 1

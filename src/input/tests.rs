@@ -187,7 +187,8 @@ fn read_in_every_way(text: &str) {
             assert!(!tour.reading.cells.is_empty(), "{text:?}");
         }
     }
-    let _ = (read_cells(text), read_drawing(text), read_stored(text).count());
+    let _ =
+        (read_fixed(text, &"8".parse().unwrap()), read_drawing(text), read_stored(text).count());
     let _ = (text.parse::<Board>(), text.parse::<Piece>(), text.parse::<Cell>());
     let _ = (dimacs::read(text), dimacs::read_reply(text, 3));
 }
@@ -264,6 +265,9 @@ fn an_ambiguous_placement_is_refused_with_its_cause() {
         ("1 3 0 9", "9 is not from 0 to 3"),
         ("1 3 0 -2", "whole numbers"),
         ("b1 d2 2,0 c4", "mixes cells"),
+        ("b1\nd2\na3\nc4\ne5 last one", "line 5"),
+        ("Start at b1 d2\na3 c4", "line 1"),
+        ("(0,1) (1,3)\n\n(2,0) (3,2) done", "line 3"),
         (".Q..\n...Q\nQ..\n..Q.", "line 3 has 3 squares"),
         (".Q..\n...Q\n....\n..Q.", "line 3 has no queen"),
     ] {
@@ -273,6 +277,16 @@ fn an_ambiguous_placement_is_refused_with_its_cause() {
             "{text}: {error}"
         );
     }
+}
+
+#[test]
+fn no_part_of_a_tour_is_passed_over_in_silence() {
+    for text in ["a3 c2 a1 b3\nthen h8 a1 a1", "1 4 7 10\n12 9 2 5\n3 6 11 8 end"] {
+        assert!(matches!(read_tour(text, None), Err(Error::Input(_))), "{text}");
+    }
+    let titled = read_tour("A tour that starts on a3\na3 c2 a1 b3", None).unwrap().reading;
+    assert_eq!(titled.cells.len(), 4);
+    assert!(titled.note.unwrap().contains("line 1"));
 }
 
 #[test]

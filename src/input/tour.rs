@@ -55,7 +55,7 @@ pub fn read_tour(text: &str, board: Option<&Board>) -> Result<TypedTour> {
     }
     let listing = listing?;
     if !listing.cells.is_empty() {
-        return Ok(listed(listing.cells, None));
+        return Ok(listed(listing.cells, listing.note));
     }
     let pairs = listing.pairs()?;
     let has_zero = pairs.iter().any(|cell| cell.row == 0 || cell.col == 0);

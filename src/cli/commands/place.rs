@@ -1,10 +1,10 @@
 //! `boardsat place`.
 
-use crate::board::Symmetry;
-use crate::cli::Status;
+use crate::board::{Symmetry, quoted};
 use crate::cli::ask::ask;
 use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
-use crate::error::Result;
+use crate::cli::{Status, output};
+use crate::error::{Error, Result};
 use crate::input;
 use crate::question::PlaceQuestion;
 use crate::question::place::Amount;
@@ -65,7 +65,10 @@ impl Args {
         let (piece, board) = self.subject.read()?;
         let mut fixed = Vec::new();
         for list in &self.fixed {
-            fixed.extend(input::read_cells(&input::text_argument(list)?)?);
+            let reading = input::read_fixed(&input::text_argument(list)?, &board)
+                .map_err(|error| Error::Input(format!("--fixed {}: {error}", quoted(list))))?;
+            reading.note.into_iter().for_each(output::note);
+            fixed.extend(reading.cells);
         }
         fixed.sort_unstable();
         let question = PlaceQuestion {

@@ -27,7 +27,7 @@ impl PieceOnBoard {
 /// Holes and joined edges.
 #[derive(Debug, Args)]
 pub struct BoardFlags {
-    /// Make these cells holes, like a1,h8 or "(0,0) (7,7)"; may be repeated
+    /// Make these cells holes, like a1,h8, "(0,0) (7,7)", d4:e5 or corners; may be repeated
     #[arg(long, value_name = "CELLS")]
     omit: Vec<String>,
     /// Join opposite edges, into a cylinder or a torus
@@ -37,8 +37,10 @@ pub struct BoardFlags {
 
 impl BoardFlags {
     pub fn apply(&self, mut board: Board) -> Result<Board> {
-        for list in &self.omit {
-            board = board.without(input::read_cells(list)?)?;
+        let whole = Board::new(board.rows(), board.cols())?;
+        let mut regions = input::Regions::new(&whole);
+        for region in &self.omit {
+            board = board.without(regions.read(region)?)?;
         }
         Ok(match self.wrap {
             Some(wrap) => board.wrapped(wrap),

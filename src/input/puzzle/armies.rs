@@ -1,9 +1,11 @@
 //! The `[[army]]` tables, and the words that refer to armies.
 
-use super::region::Regions;
-use super::table::{Table, Value, normal, suggestion};
+use super::region;
+use super::table::{Table, Value};
 use crate::board::quoted;
 use crate::error::Result;
+use crate::input::keywords::{normal, singular, suggestion};
+use crate::input::region::Regions;
 use crate::question::place::{Army, Limits, MAX_ARMIES, Occupants};
 
 const KEYS: [&str; 7] = ["piece", "name", "count", "fixed", "in", "except", "value"];
@@ -48,14 +50,14 @@ pub fn read(file: &Table, has_goal: bool, regions: &mut Regions) -> Result<Vec<A
 
 fn read_army(table: &Table, regions: &mut Regions) -> Result<Army> {
     let piece = table.need("piece", "piece = \"queen\"")?;
-    let is_stone = normal(&piece.text()?) == "stone";
+    let is_stone = singular(&normal(&piece.text()?)) == "stone";
     let mut army = Army::new(String::new(), (!is_stone).then(|| piece.parsed()).transpose()?);
     army.name = match table.get("name") {
         Some(value) => read_name(value)?,
         None => piece.text()?.split_whitespace().collect::<String>().to_lowercase(),
     };
-    army.fixed = table.read("fixed", |value| regions.cells(value))?.unwrap_or_default();
-    army.within = regions.of(table)?;
+    army.fixed = table.read("fixed", |value| region::cells(value, regions))?.unwrap_or_default();
+    army.within = region::of(table, regions)?;
     army.value = table.read("value", Value::parsed)?.unwrap_or(army.value);
     Ok(army)
 }
@@ -68,7 +70,7 @@ fn read_name(value: Value) -> Result<String> {
     value.require(is_plain, || {
         format!("{} cannot name an army: start with a letter, and use up to {MAX_NAME} letters, digits and hyphens", quoted(&name))
     })?;
-    let is_taken = GENERAL.contains(&normal(&name).as_str());
+    let is_taken = GENERAL.contains(&singular(&normal(&name)));
     value.require(!is_taken, || {
         format!("{name} has a meaning of its own in rules: choose another name")
     })?;
@@ -77,8 +79,11 @@ fn read_name(value: Value) -> Result<String> {
 
 /// A number, a range such as `2..5` or `3..`, or the name of an earlier army.
 fn read_count(value: Value, army: &mut Army, earlier: &[Army]) -> Result<()> {
-    let text = value.text().unwrap_or_else(|_| "[...]".into()).replace('…', "..");
-    army.as_many_as = earlier.iter().position(|other| normal(&other.name) == normal(&text));
+    let wrong = || {
+        value.expected("a number, a range like \"2..5\" or \"3..\", or the name of an earlier army")
+    };
+    let text = value.text().map_err(|_| wrong())?.replace('…', "..");
+    army.as_many_as = find(earlier, &normal(&text));
     if army.as_many_as.is_some() {
         return Ok(());
     }
@@ -91,13 +96,15 @@ fn read_count(value: Value, army: &mut Army, earlier: &[Army]) -> Result<()> {
             .map(|(least, at_most)| Limits { at_least: least.unwrap_or(0), at_most }),
         None => text.trim().parse().ok().map(Limits::exactly),
     };
-    army.count = limits.ok_or_else(|| {
-        value.error(&format!(
-            "count cannot be {}: write a number, a range like \"2..5\" or \"3..\", or the name of an earlier army; or leave it out for any number",
-            quoted(&text)
-        ))
-    })?;
+    army.count = limits.ok_or_else(wrong)?;
     Ok(())
+}
+
+/// The army of that name; or else the one whose name differs only in being a plural.
+fn find(armies: &[Army], word: &str) -> Option<usize> {
+    let names = || armies.iter().map(|army| normal(&army.name));
+    let alike = || names().position(|name| singular(&name) == singular(word));
+    names().position(|name| name == word).or_else(alike)
 }
 
 /// A word or a list of them: an army's name, `piece` for any, `empty`, or `cell` for both.
@@ -107,20 +114,21 @@ pub fn occupants(value: Value, armies: &[Army]) -> Result<Occupants> {
         "this list is empty: name an army, or write \"piece\" for any".into()
     })?;
     for item in value.items() {
-        let word = normal(&item.text()?);
-        occupants.empty |= word == "empty" || word == "cell";
-        if word == "piece" || word == "cell" {
+        let (typed, word) = item.text().map(|typed| (quoted(&typed), normal(&typed)))?;
+        let general = singular(&word);
+        occupants.empty |= general == "empty" || general == "cell";
+        if general == "piece" || general == "cell" {
             occupants.armies.extend(0..armies.len());
-        } else if let Some(army) = armies.iter().position(|army| normal(&army.name) == word) {
+        } else if let Some(army) = find(armies, &word) {
             occupants.armies.insert(army);
-        } else if word != "empty" {
+        } else if general != "empty" {
             let words: Vec<_> =
                 armies.iter().map(|army| army.name.as_str()).chain(GENERAL).collect();
-            return Err(item.error(&format!(
-                "no army is called {}: {}",
-                quoted(&word),
-                suggestion(&word, &words)
-            )));
+            let fix = match word.contains(',') {
+                true => "write several as a list, like [\"queen\", \"knight\"]".into(),
+                false => suggestion(&word, &words),
+            };
+            return Err(item.error(&format!("no army is called {typed}: {fix}")));
         }
     }
     Ok(occupants)

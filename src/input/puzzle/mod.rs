@@ -7,6 +7,7 @@ mod table;
 
 use table::{Source, Table, Value};
 
+use super::region::Regions;
 use super::{read_drawing, require_typed_size};
 use crate::board::{Board, Squares, Symmetry, Wrap};
 use crate::error::Result;
@@ -53,7 +54,9 @@ impl Question {
 pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
     require_typed_size(text)?;
     let text = as_meant(text);
-    let source = Source::parse(&text)?;
+    // Curly quotes may be meant as they are, inside a title.
+    let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+    let source = Source::parse(&text).or_else(|_| Source::parse(&straightened))?;
     let root = source.root();
     if let Some(format) = root.find("format") {
         let version = format.number()?;
@@ -76,7 +79,7 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         let question = TourQuestion { symmetry, ..read_tour(tour, board)? };
         return tour.locate(question.validate()).map(|()| question.into());
     }
-    let mut regions = region::Regions::new(&board);
+    let mut regions = Regions::new(&board);
     let goals = [("most", Objective::Most), ("fewest", Objective::Fewest)];
     let goal = file.read("goal", |value| value.word(&goals))?;
     let armies = armies::read(&file, goal.is_some(), &mut regions)?;
@@ -105,7 +108,7 @@ fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
     let own = value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?;
     let mut board = overrides.board.clone().unwrap_or(own);
     if let Some(omit) = file.get("omit") {
-        let holes = region::Regions::new(&board).cells(omit)?;
+        let holes = region::cells(omit, &mut Regions::new(&board))?;
         board = omit.locate(board.without(holes))?;
     }
     let wraps = [("files", Wrap::Files), ("ranks", Wrap::Ranks), ("both", Wrap::Both)];

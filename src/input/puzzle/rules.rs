@@ -1,10 +1,13 @@
 //! The `[[rule]]` tables.
 
+use std::collections::BTreeSet;
+
 use super::armies::occupants;
-use super::region::Regions;
+use super::region;
 use super::table::{Table, Value};
 use crate::board::Cell;
 use crate::error::Result;
+use crate::input::region::Regions;
 use crate::question::place::{Armies, Army, Limits, Region, Rule};
 
 const KEYS: [&str; 10] = [
@@ -24,7 +27,7 @@ pub fn read(file: &Table, armies: &[Army], regions: &mut Regions) -> Result<Vec<
     let mut rules = Vec::new();
     for value in file.get("rule").map_or(Vec::new(), Value::items) {
         let table = value.table("[[rule]]", &KEYS)?;
-        let (within, times) = (regions.of(&table)?, limits(&table)?);
+        let (within, times) = (region::of(&table, regions)?, limits(&table)?);
         let each = || table.need("each", "each = \"piece\", \"empty\", \"cell\" or an army's name");
         if table.get("holds").is_none() {
             table.refuse(&["map"], "goes with holds")?;
@@ -93,11 +96,25 @@ fn parts(table: &Table, within: Region, regions: &mut Regions) -> Result<Vec<Reg
     if let Some(map) = table.get("map") {
         table.refuse(&["each"], "cannot go with map, which names the regions itself")?;
         let letters = map.locate(regions.map(&map.text()?))?;
+        let marks: BTreeSet<_> = letters.values().collect();
+        let has_twin = |mark: &&&String| {
+            mark.contains(char::is_uppercase) && marks.contains(&mark.to_lowercase())
+        };
+        // With no need of more letters, a capital beside its small letter is likely a slip.
+        if let Some(mark) = marks.iter().find(has_twin).filter(|_| marks.len() <= 26) {
+            return Err(map.error(&format!("the map has both {mark} and {}: use one case for a region, and another letter for another", mark.to_lowercase())));
+        }
         return map.locate(regions.split(&within, |cell| letters.get(&cell)));
     }
     let Some(each) = table.get("each") else { return Ok(vec![within]) };
-    let kinds =
-        [("rank", (1, 0)), ("file", (0, 1)), ("diagonal", (1, -1)), ("antidiagonal", (1, 1))];
+    let kinds = [
+        ("rank", (1, 0)),
+        ("file", (0, 1)),
+        ("diagonal", (1, -1)),
+        ("antidiagonal", (1, 1)),
+        ("row", (1, 0)),
+        ("column", (0, 1)),
+    ];
     let mut parts = Vec::new();
     each.require(!each.items().is_empty(), || {
         "this list is empty: name a kind of line, or leave each out".into()

@@ -6,29 +6,9 @@ use std::str::FromStr;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::board::{Cell, nearest, quoted};
+use crate::board::{Cell, quoted};
 use crate::error::{Error, Result};
-
-/// Words from other languages of this kind, and ours for each.
-const SYNONYMS: [(&str, &str); 17] = [
-    ("armies", "army"),
-    ("pieces", "count"),
-    ("number", "count"),
-    ("weight", "value"),
-    ("objective", "goal"),
-    ("maximize", "goal"),
-    ("minimize", "goal"),
-    ("size", "board"),
-    ("holes", "omit"),
-    ("cells", "in"),
-    ("region", "in"),
-    ("on", "in"),
-    ("min", "at-least"),
-    ("max", "at-most"),
-    ("max", "most"),
-    ("min", "fewest"),
-    ("least", "fewest"),
-];
+use crate::input::keywords::{normal, singular, suggestion};
 
 /// A parsed file.
 pub struct Source<'a> {
@@ -48,7 +28,6 @@ impl<'a> Source<'a> {
             let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
             let line = text[start..].lines().next().unwrap_or_default().trim();
             let fix = match line {
-                _ if line.contains(['“', '”', '‘', '’']) => "use straight quotes, \"like these\"",
                 _ if !line.is_ascii() => "retype any unusual dash or space",
                 _ if line.starts_with('[') => "head each army with [[army]] and each rule with [[rule]]",
                 _ => "write each key once, as key = value, with quotes around all but whole numbers, true and false",
@@ -61,19 +40,6 @@ impl<'a> Source<'a> {
     pub fn root(&self) -> Value<'_> {
         Value { text: self.text, key: "the file", inner: &self.root }
     }
-}
-
-/// A word as it is compared: in lower case, with plain hyphens between its parts.
-pub fn normal(word: &str) -> String {
-    word.trim().to_lowercase().replace(['_', ' ', '–', '—', '‑'], "-")
-}
-
-/// "did you mean ...?" if one of the words is close; and the list of them all.
-pub fn suggestion(typed: &str, words: &[&str]) -> String {
-    let synonym = SYNONYMS.iter().find(|pair| pair.0 == typed && words.contains(&pair.1));
-    let meant = synonym.map(|pair| pair.1).or_else(|| nearest(typed, words.iter().copied()));
-    let guess = meant.map_or(String::new(), |word| format!("did you mean {word}? "));
-    format!("{guess}choose from {}", words.join(", "))
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +63,7 @@ impl<'a> Value<'a> {
         result.map_err(|error| self.error(&error.to_string()))
     }
 
-    fn expected(self, what: &str) -> Error {
+    pub fn expected(self, what: &str) -> Error {
         let typed = quoted(self.text.get(self.inner.span()).unwrap_or_default().trim_matches('"'));
         self.error(&format!("{} must be {what}, not {typed}", self.key))
     }
@@ -128,8 +94,11 @@ impl<'a> Value<'a> {
 
     pub fn word<T: Copy>(self, meanings: &[(&str, T)]) -> Result<T> {
         let typed = normal(&self.text()?);
-        meanings.iter().find(|meaning| meaning.0 == typed).map(|meaning| meaning.1).ok_or_else(
-            || {
+        meanings
+            .iter()
+            .find(|meaning| singular(meaning.0) == singular(&typed))
+            .map(|meaning| meaning.1)
+            .ok_or_else(|| {
                 let words: Vec<_> = meanings.iter().map(|meaning| meaning.0).collect();
                 self.error(&format!(
                     "{} cannot be {}: {}",
@@ -137,8 +106,7 @@ impl<'a> Value<'a> {
                     quoted(&typed),
                     suggestion(&typed, &words)
                 ))
-            },
-        )
+            })
     }
 
     /// Whether it is a list that starts with a number, which is how a cell's row and column look.
@@ -191,7 +159,14 @@ impl<'a> Value<'a> {
             let (word, fail) = (normal(typed.get_ref()), |message: String| {
                 error_at(self.text, typed.span().start, &message)
             });
-            let Some(&key) = keys.iter().find(|&&key| key == word) else {
+            // Only a heading has a plural: `pieces` in an army is more likely its count.
+            let is_meant = |key: &str| {
+                key == word
+                    || (inner.get_ref().is_array()
+                        && ["army", "rule"].contains(&key)
+                        && key == singular(&word))
+            };
+            let Some(&key) = keys.iter().find(|key| is_meant(key)) else {
                 let fix = if super::KEYS.contains(&word.as_str()) {
                     "move it to the top of the file, above the first heading".into()
                 } else {

@@ -18,6 +18,8 @@ use crate::question::place::{Armies, Army, Limits, Occupants, Puzzle, Rule};
 enum Sight {
     /// Nothing blocks it: one signal for each cell in reach.
     Open,
+    /// Nothing blocks it, and only whether there is an attacker matters: one signal for each line.
+    Lines,
     /// One signal for each direction: the nearest piece that way is a wanted one.
     Nearest,
     /// One signal for each cell in reach: it is a wanted one, and some way to it is clear.
@@ -30,16 +32,17 @@ struct Look<'a> {
     sight: Sight,
     leaps: Vec<(i32, i32)>,
     rides: Vec<(i32, i32)>,
-    /// For [`Sight::Nearest`]: the signal of each cell and ride.
+    /// For [`Sight::Lines`] and [`Sight::Nearest`]: the signal of each cell and ride.
     nearest: FxHashMap<(Cell, (i32, i32)), Signal>,
     puzzle: &'a Puzzle,
 }
 
 fn sight(puzzle: &Puzzle, rule: &Rule, army: &Army) -> Sight {
     let (leaps, rides) = (army.leaps(), army.rides());
+    let wants_any = rule.times() == Limits { at_least: 1, at_most: None };
     // If all pieces ride alike and all count, a blocker attacks whatever it shields.
     let is_passed_on = |by: &Armies| {
-        rule.times() == Limits { at_least: 1, at_most: None }
+        wants_any
             && by.len() == puzzle.armies.len()
             && puzzle.armies.iter().all(|other| other.rides() == rides)
     };
@@ -49,7 +52,16 @@ fn sight(puzzle: &Puzzle, rule: &Rule, army: &Army) -> Sight {
         })
     };
     match rule {
-        _ if !puzzle.blocking || rides.is_empty() => Sight::Open,
+        _ if rides.is_empty() => Sight::Open,
+        // A line's signal takes in the cell itself, which must then hold no attacker.
+        Rule::Attacked { each, by, .. }
+            if wants_any
+                && each.armies.is_disjoint(by)
+                && (!puzzle.blocking || is_passed_on(by)) =>
+        {
+            Sight::Lines
+        }
+        _ if !puzzle.blocking => Sight::Open,
         Rule::Attacked { by, .. } if is_passed_on(by) => Sight::Open,
         Rule::Attacks { targets, .. } if targets.empty => Sight::Paths,
         _ if puzzle.board.wrap().is_some() || rides.iter().any(overlaps) => Sight::Paths,
@@ -85,6 +97,7 @@ pub fn terms_per_cell(puzzle: &Puzzle, rule: &Rule) -> u64 {
         let cells = leaps + rides.iter().map(|&ride| reach(ride)).sum::<u64>();
         match sight(puzzle, rule, army) {
             Sight::Open => cells + 1,
+            Sight::Lines => leaps + 2 * rides.len() as u64,
             Sight::Nearest => leaps + 24 * rides.len() as u64,
             Sight::Paths => 20 * cells,
         }
@@ -99,10 +112,23 @@ impl<'a> Look<'a> {
         let (sight, nearest) = (sight(puzzle, rule, army), FxHashMap::default());
         let mut look =
             Self { wanted, sight, leaps: army.leaps(), rides: army.rides(), nearest, puzzle };
-        if sight == Sight::Nearest {
-            look.define_nearest(builder);
+        match sight {
+            Sight::Lines => look.define_lines(builder),
+            Sight::Nearest => look.define_nearest(builder),
+            Sight::Open | Sight::Paths => {}
         }
         look
+    }
+
+    fn define_lines(&mut self, builder: &mut Builder) {
+        for &ride in self.rides.iter().filter(|&&ride| ride > (0, 0)) {
+            for line in builder.layout.lines(ride).into_iter().filter(|line| line.len() > 1) {
+                let pieces: Vec<_> =
+                    line.iter().map(|&cell| builder.holds(cell, &self.wanted)).collect();
+                let any = builder.or(pieces);
+                self.nearest.extend(line.into_iter().map(|cell| ((cell, ride), any)));
+            }
+        }
     }
 
     /// Works back from the far end of each line.
@@ -131,7 +157,7 @@ impl<'a> Look<'a> {
         let mut ways: Vec<_> = landings.map(|to| (to, Signal::True)).collect();
         let mut signals = Vec::new();
         for &ride in &self.rides {
-            if self.sight == Sight::Nearest {
+            if matches!(self.sight, Sight::Lines | Sight::Nearest) {
                 signals.extend(self.nearest.get(&(cell, ride)));
                 continue;
             }
@@ -185,11 +211,25 @@ impl Builder<'_> {
         if let ([look], Some(most)) = (looks, rule.times().at_most)
             && is_lone_army
             && look.wanted == *each
-            && look.sight == Sight::Nearest
             && rule.within().is_whole()
-            && most < look.rides.len() as u64
         {
-            self.count_along_lines(look, most as i64);
+            match look.sight {
+                Sight::Nearest if most < look.rides.len() as u64 => {
+                    self.count_along_lines(look, most as i64)
+                }
+                Sight::Paths if most == 1 => self.limit_lines_to_pairs(look),
+                _ => {}
+            }
+        }
+    }
+
+    /// Of three pieces on a line or a ring, one has a piece on either side.
+    fn limit_lines_to_pairs(&mut self, look: &Look) {
+        for &ride in look.rides.iter().filter(|&&ride| ride > (0, 0)) {
+            for line in self.layout.lines(ride).into_iter().filter(|line| line.len() > 2) {
+                let pieces = line.iter().map(|&cell| (self.holds(cell, &look.wanted), 1)).collect();
+                self.push(Role::Implied, at_most(2, pieces));
+            }
         }
     }
 

@@ -95,7 +95,7 @@ impl Army {
         ensure!(
             count.at_most.is_none_or(|most| fixed <= most),
             Input,
-            "{fixed} pieces are fixed, but there are to be {count} in all: the number includes the fixed ones"
+            "the fixed pieces number {fixed}, but there are to be {count} in all: the number includes the fixed ones"
         );
         require_order(count)
     }

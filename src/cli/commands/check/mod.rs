@@ -62,6 +62,11 @@ impl Args {
         self.print.require_writable(&[])?;
         let checked = match &self.files[..] {
             [file] if !file.is_dir() => {
+                ensure!(
+                    file.extension().is_none_or(|extension| extension != "toml"),
+                    Input,
+                    "{file:?} is a puzzle file: answer it with `boardsat solve --json`, and check that answer"
+                );
                 let text = input::read_file(file)?;
                 if input::is_stored(&text) {
                     self.refuse_typed_flags()?;

@@ -235,7 +235,10 @@ impl Counter<'_> {
             _ => self.puzzle.armies[0].count,
         };
         let permutations = choices.permutations(&self.puzzle.symmetries());
-        Subsets::new(choices, &Partition::new(choices).parts, &permutations, limits)
+        let partition = Partition::new(choices);
+        // Leapers that nearly fill the board force each other, which only backtracking follows.
+        let is_tight = 2 * limits.at_least > partition.bound(choices) && !self.has_riders();
+        Subsets::new(choices, &partition.parts, &permutations, limits).filter(|_| !is_tight)
     }
 
     fn by_clauses(&self) -> Result<Counted> {
