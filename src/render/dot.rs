@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use super::text::board_name;
 use crate::answer::census::GraphShape;
 use crate::board::MoveGraph;
 use crate::question::GraphQuestion;
@@ -17,7 +16,7 @@ pub fn write(
     shape: &GraphShape,
 ) -> io::Result<()> {
     // The names are the program's own spellings, and hold no quote.
-    writeln!(out, "graph \"{} on {}\" {{", question.piece, board_name(&question.board))?;
+    writeln!(out, "graph \"{} on {}\" {{", question.piece, question.board.description())?;
     writeln!(out, "  layout=neato;\n  node [shape=circle, width=0.5, fixedsize=true];")?;
     for cell in graph.cells() {
         writeln!(out, "  {cell} [pos=\"{},{}!\"];", cell.col, cell.row)?;

@@ -97,6 +97,11 @@ impl Run {
 
     /// Fails with [`Error::Stopped`] if holding `needed` bytes in all would pass the limit.
     pub fn require_memory(&self, needed: u64) -> Result<()> {
+        // Reading the free memory takes longer than a small job, so that waits for a large one.
+        const ALWAYS_FREE: u64 = 1 << 24;
+        if needed <= ALWAYS_FREE && self.options.memory.is_none() {
+            return Ok(());
+        }
         let limit = self.memory_limit();
         if needed > limit { Err(Error::Stopped(Stop::Memory { needed, limit })) } else { Ok(()) }
     }

@@ -1,6 +1,9 @@
 //! The drivers and their fast paths. Nothing here is trusted: `engine` has it all checked.
 
 pub mod census;
+mod conflict_sweep;
+mod layer;
+mod quotient;
 pub mod graph;
 pub mod place;
 pub mod ponder;

@@ -6,7 +6,6 @@ use super::{Canvas, Colour, Picture};
 use crate::answer::Answer;
 use crate::error::{Result, bail};
 use crate::question::Question;
-use crate::render::text::board_name;
 
 /// Several components get a colour each. A connected graph shows its forced moves instead.
 pub fn answer(answer: &Answer) -> Result<String> {
@@ -37,7 +36,7 @@ pub fn answer(answer: &Answer) -> Result<String> {
     shape.isolated.iter().for_each(|&cell| canvas.shade(cell, Colour::PURPLE));
     legend.extend((!shape.isolated.is_empty()).then_some((Colour::PURPLE.pale(), "no move")));
     let mut picture =
-        Picture::new(format!("Moves of the {} on {}", question.piece, board_name(board)));
+        Picture::new(format!("Moves of the {} on {}", question.piece, board.description()));
     picture.board(canvas);
     picture.legend(legend);
     super::reason(&mut picture, answer, board);

@@ -8,7 +8,6 @@ mod tour;
 
 use crate::answer::Answer;
 use crate::question::Question;
-pub use parts::board_name;
 use parts::{Tint, footer, grid, paint, reason};
 
 /// Where the text is going.

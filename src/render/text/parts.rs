@@ -91,11 +91,6 @@ pub fn grid(board: &Board, style: Style, label: impl Fn(Cell) -> Option<String>)
     Some(text + &paint(style, Tint::Faint, &files) + "\n")
 }
 
-/// The board's size, with its holes and joined edges, in words.
-pub fn board_name(board: &Board) -> String {
-    board.description()
-}
-
 /// Breaks the lines of a text between words, to the terminal's width.
 fn wrapped(text: &str, style: Style) -> String {
     let mut out = String::new();

@@ -8,16 +8,16 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::cases::{self, Case};
 use super::choose::Counter;
-use super::fold::fold;
-use super::group::Group;
-use super::route::Kind;
-use super::subject::Subject;
 use super::table::{Ends, Table};
 use crate::board::Transform;
 use crate::error::Result;
 use crate::run::Run;
+use crate::search::quotient::cases::{self, Case};
+use crate::search::quotient::fold::fold;
+use crate::search::quotient::group::Group;
+use crate::search::quotient::route::Kind;
+use crate::search::quotient::subject::Subject;
 
 /// The solutions that a group fixes, among some of them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

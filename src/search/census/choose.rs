@@ -10,11 +10,12 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 
 use super::backtrack::{self, MAX_UNITS, Outcome, Partial};
-use super::network::{Incidence, Network};
 use super::sieve::Sieve;
 use super::sweep::{self, Preparation};
 use crate::error::{Error, Result, Stop};
 use crate::run::{Run, Tally};
+use crate::search::conflict_sweep::{ConflictSweep, Longest, METHOD as SWEEP};
+use crate::search::quotient::network::{Incidence, Network};
 
 /// A search of this many nodes is over before a sweep is planned.
 const QUICK_NODES: u64 = 1 << 7;
@@ -31,7 +32,6 @@ const DESCENTS: u32 = 16;
 pub const BEYOND_ANY_MEMORY: u64 = u64::MAX;
 
 pub const BACKTRACKING: &str = "backtracking";
-const SWEEP: &str = "frontier sweep";
 const SIEVE: &str = "inclusion-exclusion";
 
 /// A count, and the method that made it.
@@ -99,7 +99,11 @@ impl<'a> Counter<'a> {
         log::debug!("backtracking would take about {nodes:.1e} nodes");
         let (rest, sieve) = (root.remainder(), Sieve::new(network));
         let search = Search { rest, sieve, root, nodes, label: self.next_label(), run };
-        let (count, method) = if run.is_split() { search.count_in_parts() } else { search.race() }?;
+        let (count, method) = match run.is_split() {
+            true => search.count_in_parts(),
+            false if network.conflicts.is_empty() => search.race(),
+            false => search.race_with_conflicts(network),
+        }?;
         self.methods.insert(method);
         Ok(count)
     }
@@ -161,6 +165,19 @@ impl Search<'_> {
             }
             Ok(None) => self.without_sweep(),
         }
+    }
+
+    /// No circuit of the network is longer than those that are counted, so these are the longest.
+    fn race_with_conflicts(&self, network: &Network) -> Result<Counted> {
+        let Some(sweep) = ConflictSweep::new(network) else { return self.race() };
+        let count = |mut swept: Vec<Longest>| match swept.pop()? {
+            Some((best, _)) if best.score > i64::from(network.length) => None,
+            Some((best, _)) if best.score == i64::from(network.length) => Some((best.count, SWEEP)),
+            _ => Some((BigUint::ZERO, SWEEP)),
+        };
+        let backtrack = |nodes| self.backtrack(nodes / 4);
+        let raced = ConflictSweep::race(&[sweep], false, self.run, backtrack, count)?;
+        raced.map_or_else(|| self.race(), Ok)
     }
 
     /// `None` if no sweep can hold the frontier, or the sieve is quicker than one.

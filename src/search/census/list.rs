@@ -3,15 +3,15 @@
 use std::ops::ControlFlow;
 
 use super::backtrack::{self, Partial};
-use super::cases;
-use super::fold::{Folded, Meaning, fold};
-use super::group::Group;
-use super::network::Incidence;
-use super::route::Route;
-use super::subject::Subject;
 use crate::error::Result;
 use crate::model::tour::one_cell_paths;
 use crate::run::{Method, Run, Shard};
+use crate::search::quotient::cases;
+use crate::search::quotient::fold::{Folded, Meaning, fold};
+use crate::search::quotient::group::Group;
+use crate::search::quotient::network::Incidence;
+use crate::search::quotient::route::Route;
+use crate::search::quotient::subject::Subject;
 use crate::search::tour::for_each_by_sat;
 
 /// Receives each solution, and says whether to go on.

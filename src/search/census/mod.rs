@@ -1,20 +1,14 @@
 //! Counting and listing tours and longest paths.
 //!
-//! `cases` splits the solutions that a symmetry fixes, `fold` turns each case into circuits in a
-//! `network`, and `choose` has them counted by `backtrack`, `sweep` or `sieve`. `burnside` and
-//! `table` turn those counts into the distinct count and its breakdowns. `list` visits the solutions.
+//! `choose` has the circuits of each network of the quotient counted, by `backtrack`, `sweep` or
+//! `sieve`. `burnside` and `table` turn those counts into the distinct count and its breakdowns.
+//! `list` visits the solutions.
 
 mod backtrack;
 mod burnside;
-mod cases;
 mod choose;
-mod fold;
-mod group;
 mod list;
-mod network;
-mod route;
 mod sieve;
-mod subject;
 mod sweep;
 mod table;
 #[cfg(test)]
@@ -24,6 +18,9 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::quotient::network;
+use super::quotient::route::Route;
+use super::quotient::subject::Subject;
 use super::{Visit, tour};
 use crate::answer::{Answer, Reason, Verdict};
 use crate::encode::tour::{path_answer, written_path};
@@ -32,20 +29,9 @@ use crate::question::TourQuestion;
 use crate::run::{Method, Run};
 use burnside::Census;
 use choose::{BACKTRACKING, BEYOND_ANY_MEMORY, Counter};
-use route::Route;
-use subject::Subject;
 use table::Table;
 
 const BY_SAT: &str = "model counting";
-
-/// Reading the free memory takes longer than a small count, so that waits for a large one.
-fn require_memory(run: &Run, bytes: u64) -> Result<()> {
-    const ALWAYS_FREE: u64 = 1 << 24;
-    if bytes <= ALWAYS_FREE && run.options().memory.is_none() {
-        return Ok(());
-    }
-    run.require_memory(bytes)
-}
 
 fn refuse_senseless(question: &TourQuestion, run: &Run) -> Result<()> {
     ensure!(
@@ -167,9 +153,7 @@ pub fn enumerate(question: &TourQuestion, run: &Run, visit: Visit) -> Result<()>
         if run.options().distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
             return Ok(ControlFlow::Continue(()));
         }
-        let closure = (!question.closed).then(|| subject.graph.vertex_count());
-        let cycle = route.vertices.iter().copied().chain(closure).collect();
-        let cells = written_path(question, &subject.graph, cycle);
+        let cells = written_path(question, &subject.graph, route.cycle(&subject));
         let answer = path_answer(question, cells, method);
         visit(Answer { bound: found.bound, optimal: found.optimal, ..answer })
     })

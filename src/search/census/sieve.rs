@@ -8,9 +8,9 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::network::Network;
 use crate::error::Result;
 use crate::run::{Run, Tally};
+use crate::search::quotient::network::Network;
 
 /// The lowest vertices, whose subsets are worked on side by side.
 const LANE_VERTICES: usize = 4;

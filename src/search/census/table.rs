@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::route::{Kind, Route};
-use super::subject::{Move, Subject};
 use crate::answer::Answer;
 use crate::answer::census::{Amount, ClassCount, EndsCount, SymmetryClass};
 use crate::board::Transform;
 use crate::run::Options;
+use crate::search::quotient::route::{Kind, Route};
+use crate::search::quotient::subject::{Move, Subject};
 
 /// What is recorded of a solution's ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,10 +7,10 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::backtrack::{self, Outcome, Partial};
-use super::network::{Incidence, Link, Network, Node};
 use super::sieve::Sieve;
 use super::sweep::{self, Preparation};
 use crate::run::{Options, Run};
+use crate::search::quotient::network::{Incidence, Link, Network, Node};
 
 fn random_network(random: &mut impl Rng, vertices: u32, links: u32) -> Network {
     let node = |v| Node { place: Some((v / 3, v % 3)), required: random.random_bool(0.2) };

@@ -34,10 +34,7 @@ use optimise::Search;
 const BYTES_PER_TERM: u64 = 48;
 
 fn build_model(puzzle: &Puzzle, run: &Run) -> Result<Model> {
-    let bytes = Model::estimate_terms(puzzle)? * BYTES_PER_TERM;
-    if bytes > 1 << 20 {
-        run.require_memory(bytes)?;
-    }
+    run.require_memory(Model::estimate_terms(puzzle)? * BYTES_PER_TERM)?;
     Model::new(puzzle)
 }
 

@@ -22,7 +22,7 @@ const RELAXATION: &str = "branch and cut";
 const SAT: &str = "SAT with cuts";
 
 /// The work for each vertex that the first attempt at joining may spend.
-const FIRST_ATTEMPT: u64 = 40;
+pub const FIRST_ATTEMPT: u64 = 40;
 /// Branch and cut's first turn. Each later one is half as long again.
 const FIRST_TURN: u64 = 2_000_000;
 /// About how much of branch and cut's work takes as long as one unit of each other search's.

@@ -115,14 +115,8 @@ impl Search<'_> {
         if is_plain(question) {
             let cycle = first_attempt(question, self.graph, true, self.run)?;
             self.offer(&cycle.unwrap_or_default());
-        } else if question.symmetry.is_none() {
-            self.method = uncrossed::METHOD;
-            let (graph, run) = (self.graph, self.run);
-            uncrossed::longest(question, graph, run, &mut |cycle| self.offer(cycle))?;
-            if options.proof && self.is_open() {
-                self.ask(self.least_better(), u64::MAX)?;
-            }
-            self.bound = self.best.len() as u32;
+        } else if question.uncrossed {
+            self.exhaust_uncrossed()?;
         }
         let mut budget = PROBE_WORK * u64::from(self.graph.vertex_count());
         while self.is_open() {
@@ -143,6 +137,33 @@ impl Search<'_> {
                 self.ask(self.least_better().midpoint(self.bound), budget / 4)?;
             }
             budget = budget.saturating_mul(4);
+        }
+        Ok(())
+    }
+
+    /// Closes the gap if a search that leaves no certificate can. A proof is then made by asking.
+    fn exhaust_uncrossed(&mut self) -> Result<()> {
+        let (question, graph, run) = (self.question, self.graph, self.run);
+        if question.symmetry.is_some() {
+            // A sweep has nothing to show until it ends, so a time limit needs a path from elsewhere.
+            let budget = PROBE_WORK * u64::from(graph.vertex_count());
+            while self.is_open() && self.ask(self.least_better(), budget)? {}
+        }
+        if !self.is_open() {
+            return Ok(());
+        }
+        self.method = uncrossed::METHOD;
+        let Some(method) =
+            uncrossed::longest(question, graph, run, &mut |cycle| self.offer(cycle))?
+        else {
+            return Ok(());
+        };
+        self.method = method;
+        if run.options().proof && self.is_open() {
+            self.ask(self.least_better(), u64::MAX)?;
+        }
+        if self.is_open() {
+            (self.bound, self.steps) = (self.best.len() as u32, None);
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ mod find;
 mod lazy;
 mod longest;
 mod models;
+mod symmetric;
 mod uncrossed;
 
 pub use export::export;
@@ -28,8 +29,6 @@ use crate::run::{Method, Run};
 /// Peak bytes for each cell and for each move: while joining, and with a model and its searches.
 const JOINING_BYTES: (u64, u64) = (80, 20);
 const MODEL_BYTES: (u64, u64) = (400, 250);
-/// Smaller needs are not worth asking the system how much memory is free.
-const SMALL_BYTES: u64 = 1 << 24;
 
 fn require_memory(
     question: &TourQuestion,
@@ -38,11 +37,7 @@ fn require_memory(
 ) -> Result<()> {
     let needed = per_cell * question.board.area() as u64
         + per_move * crate::board::move_bound(&question.piece, &question.board)?;
-    if needed > SMALL_BYTES || run.options().memory.is_some() {
-        run.require_memory(needed)
-    } else {
-        Ok(())
-    }
+    run.require_memory(needed)
 }
 
 /// One tour or longest path, or the proof that there is none.
@@ -60,6 +55,13 @@ pub fn solve(question: &TourQuestion, run: &Run) -> Result<Answer> {
     if run.options().method == Method::Auto
         && is_plain(question)
         && let Some(cycle) = first_attempt(question, &graph, false, run)?
+    {
+        return found(cycle, JOINING);
+    }
+    if run.options().method == Method::Auto
+        && question.symmetry.is_some()
+        && !question.uncrossed
+        && let Some(cycle) = symmetric::attempt(question, graph.vertex_count(), run)?
     {
         return found(cycle, JOINING);
     }

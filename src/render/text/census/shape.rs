@@ -1,6 +1,6 @@
 //! The shape of a move graph, as text.
 
-use super::super::{Style, Tint, board_name, footer, grid, paint, reason};
+use super::super::{Style, Tint, footer, grid, paint, reason};
 use crate::answer::Answer;
 use crate::answer::census::{Component, ComponentKind, GraphShape};
 use crate::board::{Cell, Squares, file_name};
@@ -47,7 +47,7 @@ fn reach(question: &GraphQuestion, shape: &GraphShape, style: Style) -> String {
     };
     let mut text = format!(
         "The {piece} on {} has {} between {}.\n",
-        board_name(board),
+        board.description(),
         counted(shape.moves, "move"),
         counted(shape.cells, cell)
     );

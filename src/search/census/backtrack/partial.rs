@@ -5,7 +5,7 @@
 //! short. Propagation takes the links that a vertex cannot do without, and gives up a vertex that
 //! has too few. Each such step holds in every completion, so none is lost.
 
-use super::super::network::{Incidence, Link, Network, Node, distance};
+use crate::search::quotient::network::{Incidence, Link, Network, Node, distance};
 
 /// How many vertices are looked at to choose a branch. It keeps a step cheap on a large board.
 const LOOKAHEAD: usize = 128;

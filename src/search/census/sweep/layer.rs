@@ -10,7 +10,6 @@ use num_bigint::BigUint;
 
 use super::block::{Block, Builder, Inflow, MAX_INFLOW};
 use super::profiles::{Cursor, Profiles, keep_allowed};
-use super::require_memory;
 use super::steps::{Step, Steps};
 use super::threads::map_tasks;
 use super::word::Word;
@@ -57,7 +56,7 @@ impl<W: Word> Layer<W> {
     /// Makes sure that the sum of `terms` counts fits.
     fn leave_room_for(&mut self, terms: usize, held: u64, run: &Run) -> Result<()> {
         if self.high_bits.leading_zeros() <= terms.max(1).ilog2() {
-            require_memory(run, held + self.bytes() + 8 * self.states() as u64)?;
+            run.require_memory(held + self.bytes() + 8 * self.states() as u64)?;
             self.blocks.iter_mut().for_each(|block| block.widen(self.limbs));
             self.limbs += 1;
         }
@@ -111,7 +110,7 @@ impl<W: Word> Layer<W> {
         let blocks = map_tasks(run, tasks.len(), worth_threads, |scratch, task| {
             let inflow = self.gather(step, (sources, tasks[task]), scratch);
             let buffers = threads * Builder::<W>::bytes_for(inflow, limbs);
-            require_memory(run, held + buffers)?;
+            run.require_memory(held + buffers)?;
             ensure!(inflow <= MAX_INFLOW, Failed, "a sweep cannot sum {inflow} states at once");
             for inflows in &scratch.inflows {
                 scratch.builder.add_profile(inflows, limbs);
@@ -120,9 +119,9 @@ impl<W: Word> Layer<W> {
             high_bits.fetch_or(block.high_bits(limbs), Ordering::Relaxed);
             let total = made.fetch_add(block.bytes(), Ordering::Relaxed) + block.bytes();
             // Past the limit the step goes on without keeping anything, to learn what it needs.
-            Ok(require_memory(run, held + total).is_ok().then_some(block))
+            Ok(run.require_memory(held + total).is_ok().then_some(block))
         })?;
-        require_memory(run, held + made.into_inner())?;
+        run.require_memory(held + made.into_inner())?;
         let blocks = blocks.into_iter().flatten().collect();
         Ok(Self { blocks, block_bits, limbs, high_bits: high_bits.into_inner() })
     }

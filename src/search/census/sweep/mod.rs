@@ -17,10 +17,9 @@ use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
-use super::network::Network;
-use super::require_memory;
 use crate::error::Result;
 use crate::run::{Run, Tally};
+use crate::search::quotient::network::Network;
 use order::Planner;
 use profiles::Profiles;
 use steps::{Slots, Steps};
@@ -132,7 +131,7 @@ impl<K: Word> Sweep for Passes<K> {
         let tally = run.tally(label, slices, |slice| {
             let _turn = turn.lock().expect("a worker panicked");
             let held = 2 * self.profiles.bytes();
-            require_memory(run, held)?;
+            run.require_memory(held)?;
             let mut profiles = self.profiles.clone();
             let [low, high] = [slice, slice + 1].map(|cut| layers[centre].len() * cut / slices);
             profiles.layers[centre] = layers[centre][low..high].to_vec();
@@ -147,9 +146,9 @@ impl<K: Word> Sweep for Passes<K> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::network::{Link, Node};
     use super::*;
     use crate::run::Options;
+    use crate::search::quotient::network::{Link, Node};
 
     /// The circuits of all 12 vertices of a complete graph, which are 11!/2.
     fn complete_graph<K: Word, W: Word>() -> Result<BigUint> {

@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::network::{Incidence, Network};
 use crate::error::Result;
 use crate::run::Run;
+use crate::search::quotient::network::{Incidence, Network};
 
 /// How much more a path end multiplies the states than a full or an empty cell does.
 const END_WEIGHT: f64 = 1.5;

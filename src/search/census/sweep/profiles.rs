@@ -207,7 +207,7 @@ fn neighbours<K: Word>(
         // The parts are held twice while they are joined.
         let bytes = 2 * size_of_val(part.as_slice()) as u64;
         let before = made.fetch_add(bytes, Ordering::Relaxed);
-        super::require_memory(run, held + before + bytes)?;
+        run.require_memory(held + before + bytes)?;
         Ok(part)
     })?;
     Ok(parts.concat())

@@ -8,9 +8,9 @@
 //! Each choice adds a constant to the profiles that allow it. So it keeps sorted profiles sorted,
 //! and it can be undone.
 
-use super::super::network::{Incidence, Network};
 use super::pairing::Change;
 use super::word::Word;
+use crate::search::quotient::network::{Incidence, Network};
 
 /// Which vertex has which slot, for one order.
 pub struct Slots {

@@ -1,7 +1,6 @@
 //! Exact counts. The method follows from the shape of the rows, never from a piece's name.
 
 mod burnside;
-mod layer;
 mod openings;
 mod rooks;
 mod subsets;
@@ -27,7 +26,7 @@ use crate::error::{Error, Result, Stop};
 use crate::model::place::Model;
 use crate::question::place::{Fraction, Limits, Objective, Puzzle};
 use crate::run::{Method, Run, Tally};
-use layer::Best;
+use crate::search::layer::Best;
 use subsets::Subsets;
 use transversal::Transversals;
 

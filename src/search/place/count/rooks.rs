@@ -11,10 +11,10 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
-use super::layer::{Best, Layer};
 use crate::error::Result;
 use crate::question::place::Limits;
 use crate::run::Run;
+use crate::search::layer::{Best, Layer};
 use crate::search::place::choices::Choices;
 use crate::search::place::graph::{Lists, components};
 

@@ -14,7 +14,7 @@ use crate::search::zero_one::{BranchAndCut, Decision, Ledger, NoLazyRows, Resolv
 /// The simplex method is not tried on more rows.
 pub const MAX_SIMPLEX_ROWS: usize = 6000;
 /// What a conflict costs the solver, in units of about a nanosecond.
-pub const WORK_PER_CONFLICT: u64 = 50_000;
+pub const WORK_PER_CONFLICT: u64 = 25_000;
 /// The work given to each method when no proof was asked for.
 const MOMENT: u64 = 1 << 23;
 

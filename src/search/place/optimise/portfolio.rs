@@ -198,7 +198,7 @@ impl Search<'_> {
             let system = system.get_or_init(|| self.model.system_with(floor));
             let simplex =
                 passing.simplex.get_or_insert_with(|| branch_and_cut(system, floor.is_some()));
-            match simplex.advance(&mut NoLazyRows, work / 2, self.run)? {
+            match simplex.advance(&mut NoLazyRows, lasting.work / 4, self.run)? {
                 Decision::Solution(found) => {
                     self.offer(self.model.layout.placement(&found), "branch and cut")
                 }

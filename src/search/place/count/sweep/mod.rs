@@ -9,13 +9,13 @@ mod plan;
 
 use rustc_hash::FxHashSet;
 
-use super::layer::{Best, Layer};
 use crate::board::Transform;
 use crate::cnf::{Lit, Row};
 use crate::error::Result;
 use crate::model::place::{Layout, Model, Role, Spot};
 use crate::question::place::Puzzle;
 use crate::run::Run;
+use crate::search::layer::{Best, Layer};
 use crate::search::place::graph::components;
 use plan::{MAX_WORDS, Turn};
 
@@ -112,9 +112,7 @@ impl<'a> Sweep<'a> {
             if layer.entries.len() > max_states {
                 return Ok(Swept::TooWide);
             }
-            if layer.entries.len() > 1 << 12 || trail_bytes > 1 << 24 {
-                run.require_memory(layer.bytes() + trail_bytes)?;
-            }
+            run.require_memory(layer.bytes() + trail_bytes)?;
             obtainable -= turn.weight.max(0);
             let mut origins = Vec::new();
             next.clear();

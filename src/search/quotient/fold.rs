@@ -86,22 +86,25 @@ impl<'a> Orbits<'a> {
         (0..).zip(self.leaders[..self.free].iter().copied())
     }
 
-    /// The orbits and the moves between them, unless the size rules the case out.
-    fn quotient(&self) -> Option<Folded> {
+    /// The vertices on a circuit, unless the size rules the case out.
+    fn length(&self) -> Option<u32> {
+        let (order, pivots) = (self.case.group.order(), (self.leaders.len() - self.free) as u32);
+        let off_pivots = self.subject.size.checked_sub(pivots * order / 2)?;
+        (off_pivots % order == 0 && (off_pivots / order) as usize <= self.free)
+            .then_some(off_pivots / order + pivots)
+    }
+
+    /// The orbits and the moves between them, unless they miss a vertex that must be visited.
+    fn quotient(&self, length: u32) -> Option<Folded> {
         let Self { subject, case, .. } = *self;
-        let (order, pivots) = (case.group.order(), (self.leaders.len() - self.free) as u32);
-        let off_pivots = subject.size.checked_sub(pivots * order / 2)?;
-        if off_pivots % order != 0 || (off_pivots / order) as usize > self.free {
-            return None;
-        }
         let node = |(orbit, &leader): (usize, &u32)| {
             let place = Some(subject.graph.cell(leader).into());
             Node { place, required: orbit >= self.free }
         };
         let network = Network {
             nodes: self.leaders.iter().enumerate().map(node).collect(),
-            length: off_pivots / order + pivots,
-            odd: case.ends.is_none() && order > 1,
+            length,
+            odd: case.ends.is_none() && case.group.order() > 1,
             ..Network::default()
         };
         let mut folded = Folded { network, meanings: Vec::new(), group: case.group };
@@ -297,19 +300,33 @@ impl Folded {
 /// A symmetric solution must not be tiny, and no solution may be a single cell.
 pub fn fold(subject: &Subject, case: &Case) -> Vec<Folded> {
     let orbits = Orbits::new(subject, case);
-    let networks = orbits.quotient().and_then(|folded| match case.ends {
-        Some([a, b]) => {
-            Some(folded.closed_between([orbits.terminal(a)?, orbits.terminal(b)?], a == b))
+    let networks = orbits.length().and_then(|length| orbits.quotient(length)).and_then(|folded| {
+        match case.ends {
+            Some([a, b]) => {
+                Some(folded.closed_between([orbits.terminal(a)?, orbits.terminal(b)?], a == b))
+            }
+            None => match folded.colours() {
+                None => Some(vec![folded]),
+                Some(_) if folded.network.length % 2 == 1 => None,
+                Some(colours) => Some(vec![folded.alternating(&colours, false)?]),
+            },
         }
-        None => match folded.colours() {
-            None => Some(vec![folded]),
-            Some(_) if folded.network.length % 2 == 1 => None,
-            Some(colours) => Some(vec![folded.alternating(&colours, false)?]),
-        },
     });
     let mut networks = networks.unwrap_or_default();
     if !subject.crossings.is_empty() {
         networks.iter_mut().for_each(|folded| folded.forbid_crossings(subject));
     }
     networks
+}
+
+/// One network whose circuits, of whatever length, are the solutions of a case of any size.
+pub fn fold_for_any_size(subject: &Subject, case: &Case) -> Option<Folded> {
+    let orbits = Orbits::new(subject, case);
+    let mut folded = orbits.quotient(0)?;
+    if let Some(ends) = case.ends {
+        let different = &ends[..if ends[0] == ends[1] { 1 } else { 2 }];
+        folded.close(different.iter().map(|&end| orbits.terminal(end)).collect::<Option<_>>()?);
+    }
+    folded.forbid_crossings(subject);
+    Some(folded)
 }

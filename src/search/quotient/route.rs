@@ -51,7 +51,7 @@ impl Route {
         let start = sides.iter().position(is_start).expect("a route has a move") as u32;
         let mut vertices = Vec::with_capacity(subject.size as usize);
         let (mut before, mut at) = (sides[start as usize][0].max(sides[start as usize][1]), start);
-        while vertices.len() < subject.size as usize {
+        while at != NONE && vertices.first() != Some(&at) {
             vertices.push(at);
             let [a, b] = sides[at as usize];
             let after = if a == before { b } else { a };
@@ -59,6 +59,12 @@ impl Route {
             (before, at) = (at, after);
         }
         Self { vertices, sides }
+    }
+
+    /// The vertices in order, and last the hub that closes a path.
+    pub fn cycle(&self, subject: &Subject) -> Vec<u32> {
+        let hub = (!subject.question.closed).then(|| subject.graph.vertex_count());
+        self.vertices.iter().copied().chain(hub).collect()
     }
 
     pub fn has_move(&self, (u, v): Move) -> bool {

@@ -12,11 +12,11 @@ use crate::run::Run;
 /// A move between two vertices.
 pub type Move = (u32, u32);
 
-/// What is counted or listed: the tours, or the paths or circuits of one size.
+/// What is sought, counted or listed: the tours, or the paths or circuits of one size.
 pub struct Subject<'a> {
     pub question: &'a TourQuestion,
     pub graph: MoveGraph,
-    /// The cells on a solution.
+    /// The cells on a solution, or 0 while the longest is sought.
     pub size: u32,
     /// The ends of a path that are given, or the vertex that a circuit must visit.
     pub named: Vec<u32>,
@@ -34,7 +34,7 @@ impl<'a> Subject<'a> {
         /// The most bytes that the networks and searches take, for a cell and for a move.
         const BYTES: (u64, u64) = (300, 120);
         let moves = crate::board::move_bound(&question.piece, &question.board)?;
-        super::require_memory(run, BYTES.0 * question.board.area() as u64 + BYTES.1 * moves)?;
+        run.require_memory(BYTES.0 * question.board.area() as u64 + BYTES.1 * moves)?;
         let graph = question.graph()?;
         let mut named: Vec<_> = question.named_cells().filter_map(|c| graph.vertex(c)).collect();
         named.sort_unstable();
@@ -90,6 +90,10 @@ impl<'a> Subject<'a> {
     /// Whether solutions are so short that their quotients could be loops or doubled links. They
     /// are few, and are found with no regard to symmetry and then looked at one by one.
     pub fn is_tiny(&self) -> bool {
-        self.size <= 8
+        Self::is_tiny_size(self.size)
+    }
+
+    pub fn is_tiny_size(cells: u32) -> bool {
+        cells <= 8
     }
 }

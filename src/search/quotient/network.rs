@@ -1,4 +1,4 @@
-//! The one problem that every count of tours comes down to: circuits of a given length in a
+//! The one problem that every count of tours, and every symmetric tour, comes down to: circuits of a given length in a
 //! multigraph.
 //!
 //! Paths become circuits through extra vertices, and symmetric tours become circuits in a quotient

@@ -1,0 +1,66 @@
+//! The longest path or circuit that does not cross itself.
+//!
+//! Backtracking suits sparse moves and small boards, and a sweep suits strips and symmetric paths.
+//! They take turns, and each ends only when it has ruled out a longer one.
+
+mod backtrack;
+
+use crate::board::MoveGraph;
+use crate::error::Result;
+use crate::question::TourQuestion;
+use crate::run::Run;
+use crate::search::conflict_sweep::{self, ConflictSweep, Longest};
+use crate::search::quotient::cases;
+use crate::search::quotient::fold::{Folded, fold_for_any_size};
+use crate::search::quotient::route::Route;
+use crate::search::quotient::subject::Subject;
+
+use backtrack::Improve;
+pub use backtrack::METHOD;
+
+/// Hands each improvement to `improve`. Returns the method that showed the last to be the longest,
+/// unless that is a single cell; or `None` if no method here can.
+pub fn longest(
+    question: &TourQuestion,
+    graph: &MoveGraph,
+    run: &Run,
+    improve: Improve,
+) -> Result<Option<&'static str>> {
+    let subject = Subject::new(question, 0, run)?;
+    let mut cases = cases::solutions(&subject, subject.wanted_group());
+    cases.retain(|case| subject.admits_direction(case.reversed));
+    let folded: Vec<_> =
+        cases.iter().filter_map(|case| fold_for_any_size(&subject, case)).collect();
+    let sweeps: Option<Vec<_>> =
+        folded.iter().map(|folded| ConflictSweep::new(&folded.network)).collect();
+    let mut search =
+        question.symmetry.is_none().then(|| backtrack::Search::new(question, graph)).transpose()?;
+    let mut backtrack = |nodes| match &mut search {
+        Some(search) => Ok(search.advance(nodes, run, improve)?.then_some((METHOD, None))),
+        None => Ok(None),
+    };
+    let best_route = |swept: Vec<Longest>| {
+        let route = |(folded, longest): (&Folded, Longest)| {
+            let moves: Vec<_> =
+                longest?.1.iter().flat_map(|&link| folded.moves(&subject, link)).collect();
+            (!moves.is_empty()).then(|| Route::of_moves(&subject, moves.into_iter()))
+        };
+        let best =
+            folded.iter().zip(swept).filter_map(route).max_by_key(|route| route.vertices.len());
+        // A quotient may miss a tiny symmetric solution.
+        let is_sure =
+            best.as_ref().is_some_and(|best| !Subject::is_tiny_size(best.vertices.len() as u32));
+        (is_sure || question.symmetry.is_none()).then_some((conflict_sweep::METHOD, best))
+    };
+    let raced = match sweeps {
+        Some(sweeps) => ConflictSweep::race(&sweeps, true, run, &mut backtrack, best_route)?,
+        None => None,
+    };
+    let Some((method, route)) =
+        raced.map_or_else(|| backtrack(u64::MAX), |raced| Ok(Some(raced)))?
+    else {
+        return Ok(None);
+    };
+    route.into_iter().for_each(|route| improve(&route.cycle(&subject)));
+    Ok(Some(method))
+}
