@@ -1,12 +1,13 @@
 //! The pieces that are fixed in advance: a region, or a list or drawing as for a placement.
 
-use super::listing::read_listing;
+use super::listing::{is_cell, read_listing, without_comment};
 use super::region::{Regions, is_drawing};
 use super::stored::{is_json, read_cell_field};
 use super::text::plain;
+use super::tokens::words;
 use super::{Reading, require_typed_size};
 use crate::board::Board;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
 /// A few pieces need not touch row 0, so their numbers cannot tell a base: pairs count from 0.
 pub fn read_fixed(text: &str, board: &Board) -> Result<Reading> {
@@ -17,12 +18,25 @@ pub fn read_fixed(text: &str, board: &Board) -> Result<Reading> {
     if is_json(text) {
         return Ok(Reading { cells: read_cell_field(text, &["cells", "queens"])?, note: None });
     }
-    let is_one_term = !text.trim().contains(['\n', '=', '#']) && !text.contains(": ");
-    if is_one_term || is_drawing(text) {
-        let cells = Regions::new(board).read(text)?;
-        let is_numeric = !is_drawing(text) && !text.contains(char::is_alphabetic);
-        return Ok(Reading { cells, note: pairs_note("(row, column)").filter(|_| is_numeric) });
+    let mut regions = Regions::new(board);
+    if is_drawing(text) {
+        return Ok(Reading { cells: regions.read(text)?, note: None });
     }
+    let bare = text.lines().map(without_comment).collect::<Vec<_>>().join("\n");
+    let list = bare.split_once('=').map_or(&bare[..], |(_, list)| list).trim();
+    if !list.contains('\n') || words(list).all(|word| is_cell(&word)) {
+        let is_numeric = !list.contains(char::is_alphabetic);
+        let note = pairs_note("(row, column)").filter(|_| is_numeric);
+        return Ok(Reading { cells: regions.read(list)?, note });
+    }
+    let is_rectangle = |(before, after): (&str, &str)| {
+        words(before).last().into_iter().chain(words(after).next()).filter(is_cell).count() == 2
+    };
+    ensure!(
+        !list.lines().filter_map(|line| line.rsplit_once(':')).any(is_rectangle),
+        Input,
+        "a rectangle stands among other text: keep only cells and rectangles, or put # before the rest"
+    );
     let listing = read_listing(text, "fixed")?;
     Ok(match listing.cells.is_empty() {
         true => Reading { cells: listing.pairs()?, note: pairs_note(listing.order()) },
@@ -44,6 +58,8 @@ mod tests {
             "col;row\n1;0\n2;0\n",
             "# two of them\nb1\nc1",
             "queens = b1, c1",
+            "Pieces\nb1\nc1",
+            "# a rectangle\nb1:c1\n",
             "1. b1\n2. c1",
             "....\n....\n.QQ.",
             "{\"cells\": [[0, 1], [0, 2]]}",
@@ -52,7 +68,7 @@ mod tests {
             assert_eq!(cells, Ok(vec![(0, 1).into(), (0, 2).into()]), "{text}");
         }
         assert!(read_fixed("0,1,0,2", &board).unwrap().note.is_some());
-        for text in ["", "b1-d1", "b1..d1", "1 3 0\n2 0 3", "b1:c1\nc3"] {
+        for text in ["", "b1-d1", "b1..d1", "1 3 0\n2 0 3", "Pieces\nb1:d1"] {
             assert!(read_fixed(text, &board).is_err(), "{text}");
         }
     }

@@ -39,11 +39,11 @@ fn is_word(word: &&str) -> bool {
     matches!(token(word), Ok(Token::Word(_)))
 }
 
-fn is_cell(word: &&str) -> bool {
+pub fn is_cell(word: &&str) -> bool {
     matches!(token(word), Ok(Token::Cell(_)))
 }
 
-fn without_comment(line: &str) -> &str {
+pub fn without_comment(line: &str) -> &str {
     // A spreadsheet's error stands where a number should, and must not hide its line.
     let is_error = |at: &usize| {
         ["#DIV/", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"]
@@ -73,8 +73,7 @@ fn data_line(line: &str, number: u64) -> Option<Line<'_>> {
     let (label, data) = line.split_at(after_words + mark);
     // The last colon of "size 14: ..." or "n=14: ..." ends the label.
     let data = data.split_once(": ").map_or(data, |(_, list)| list);
-    let is_assigned = data.trim_start().starts_with('=') && words(data).filter(is_cell).count() > 1;
-    (words(data).count() >= 3 || is_assigned).then_some(Line { number, label, data })
+    (words(data).count() >= 3).then_some(Line { number, label, data })
 }
 
 fn read_header(line: &str) -> Option<Header> {

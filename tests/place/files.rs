@@ -36,6 +36,9 @@ fn ordinary_variations_read_the_same() {
         ("at-most", "exactly"),
         ("\"queen\"", "'Queen'"),
         ("[[army]]", "[army]"),
+        ("[[army]]", "[[armies]]"),
+        ("[[rule]]", "[[rules]]"),
+        ("each = \"queen\"", "each = “queens”"),
         ("attacks = \"queen\"", "attacks = ['piece']"),
     ] {
         assert_eq!(read(&QUEENS.replace(from, to)), read(QUEENS), "{to}");
@@ -71,6 +74,9 @@ fn lines_and_maps_are_rules_for_each_part() {
     // Any number of bishops, OEIS A201862.
     assert_eq!(stones(4, "each = ['diagonal', 'antidiagonal']\nat-most = 1"), "729");
     assert_eq!(stones(3, "map = '''\naab\nabb\ncc.'''\nexactly = 1"), (3 * 3 * 2 * 2).to_string());
+    assert_eq!(stones(2, "map = '''\n10, 10\n10, 2'''\nexactly = 1"), "3");
+    let slip = "board = 2\narmy = [{ piece = 'stone' }]\n[[rule]]\nholds = 'stone'\nexactly = 1\nmap = '''\naA\nbb'''";
+    assert!(Question::from_puzzle(slip).unwrap_err().to_string().contains("both A and a"));
 }
 
 #[test]
@@ -81,10 +87,11 @@ fn an_error_gives_the_line_and_the_fix() {
         ("goal", "objective", 2, "did you mean goal?"),
         ("\"most\"", "\"max\"", 2, "did you mean most?"),
         ("piece = \"queen\"", "piece = \"quen\"", 4, "did you mean queen?"),
-        ("each = \"queen\"", "each = \"queens\"", 6, "did you mean queen?"),
+        ("each = \"queen\"", "each = \"qeen\"", 6, "did you mean queen?"),
         ("each = \"queen\"", "each = \"empty\"", 6, "only pieces"),
         ("each = \"queen\"", "each = queen", 6, "quotes"),
-        ("each = \"queen\"", "each = “queen”", 6, "straight quotes"),
+        ("each = \"queen\"", "each = 'queen, rook'", 6, "as a list"),
+        ("at-most = 0", "at-most = 0\nin = ''", 9, "names no cell"),
         ("each = \"queen\"\n", "", 5, "lacks the key each"),
         ("at-most = 0", "", 5, "no number"),
         ("at-most = 0", "at-most = -1", 8, "whole number"),

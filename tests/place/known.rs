@@ -71,6 +71,25 @@ fn optima() {
 }
 
 /// Dan Hoey, rec.puzzles, 11 January 1998.
+/// Rooks dominate when they hold every rank or every file.
+#[test]
+fn the_fewest_dominating_rooks_are_proved_and_counted() {
+    let answer = json("place rook 8 --dominate --count");
+    assert_eq!(answer["count"], (2 * 8u64.pow(8) - (1..=8).product::<u64>()).to_string());
+    let folder = Folder::new();
+    folder.run("place rook 10 --dominate --proof proof.json").expect_status(0);
+    assert!(folder.run("check proof.json").expect_status(0).stdout.contains("fewer than 10"));
+}
+
+#[test]
+fn few_pieces_or_few_placements_are_counted_on_large_boards() {
+    assert_eq!(json("place knight 20 --count")["count"], "2");
+    // All pairs of cells, less those on a line.
+    let n = 40u64;
+    let pairs = n * (n - 1) * (n - 2) * (3 * n - 1) / 6;
+    assert_eq!(json("place queen 40 --pieces 2 --count")["count"], pairs.to_string());
+}
+
 #[test]
 fn bishops_follow_hoeys_formula_and_keep_to_the_edge() {
     let power = |exponent: u32| BigUint::from(2u32).pow(exponent);

@@ -269,7 +269,7 @@ fn backtracking_agrees_with_the_sat_loop() {
     for question in [
         "queen 7 --dominate",
         "queen 8 --dominate --attacks-at-most 0",
-        "queen 8 --pieces 7 --omit a1,c2",
+        "queen 8 --dominate --attacks-at-most 0 --omit a1,c2",
     ] {
         let [fast, slow] = ["auto", "sat"]
             .map(|method| json(&format!("place {question} --count --method {method}")));

@@ -37,9 +37,10 @@ fn solve_until(path: &str, will_do: fn(&str, &str) -> bool) -> Answer {
 }
 
 #[test]
-fn august_2003_reaches_the_best_known_value() {
-    let answer = solve_until("puzzles/ponder-2003-08.toml", |best, _| best == "299/224");
-    assert_eq!((answer.placement.value.as_deref(), answer.checked), (Some("299/224"), true));
+fn august_2003_reaches_the_best_known_value_and_none_is_better() {
+    let answer = json("solve puzzles/ponder-2003-08.toml");
+    assert_eq!([&answer["value"], &answer["value_bound"]], ["299/224"; 2]);
+    assert_eq!([&answer["optimal"], &answer["checked"]], [true; 2]);
 }
 
 #[test]

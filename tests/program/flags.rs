@@ -64,6 +64,15 @@ fn pieces_and_boards_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_flag_takes_the_regions_of_a_puzzle_file() {
+    for (region, cells) in [("d4:e5", "d4,e4,d5,e5"), ("corners", "a1,a8,h1,h8")] {
+        let [short, long] = [region, cells].map(|holes| json(&format!("tour N 8 --omit {holes}")));
+        assert_eq!(short["question"], long["question"]);
+    }
+    run("place kings 8 --fixed a1-c3").expect_error(2, "a1:c3");
+}
+
+#[test]
 fn a_drawing_is_the_same_question_as_its_holes() {
     let folder = Folder::new();
     folder.write("ring.txt", "\u{FEFF}###\r\n#.#\r\n##.\r\n\r\n");

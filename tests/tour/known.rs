@@ -142,3 +142,41 @@ fn quarter_turn_knight_tours_need_a_side_of_twice_an_odd_number() {
         assert_eq!(solve(&question).verdict == Verdict::Yes, side % 4 == 2, "{question}");
     }
 }
+
+#[test]
+fn symmetric_tours_of_large_boards_are_found_by_joining() {
+    for (piece, board, closed, symmetry) in [
+        ("knight", "200", true, Symmetry::HalfTurn),
+        ("zebra", "102", true, Symmetry::QuarterTurn),
+        ("knight", "101", false, Symmetry::HalfTurn),
+        ("knight", "51x62", true, Symmetry::Bergholtian),
+        ("knight", "51x62", true, Symmetry::LeftRight),
+    ] {
+        let mut question = question(piece, board, closed);
+        question.symmetry = Some(symmetry);
+        let answer = solve(&question);
+        assert_eq!(
+            (answer.verdict, &answer.method[..]),
+            (Verdict::Yes, "cycle joining"),
+            "{question}"
+        );
+    }
+}
+
+#[test]
+fn the_sweep_and_the_solver_agree_on_longest_uncrossed_paths() {
+    for question in
+        ["knight 3x14", "knight 6 --closed --symmetry half-turn", "knight 7 --symmetry half-turn"]
+    {
+        let [fast, slow] = ["auto", "sat"].map(|method| {
+            crate::support::json(&format!(
+                "tour {question} --longest --uncrossed --method {method}"
+            ))
+        });
+        assert_eq!(
+            (&fast["size"], &fast["optimal"]),
+            (&slow["size"], &slow["optimal"]),
+            "{question}"
+        );
+    }
+}

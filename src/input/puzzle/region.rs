@@ -23,9 +23,10 @@ pub fn cells(value: Value, regions: &mut Regions) -> Result<BTreeSet<Cell>> {
 /// The region of a table's `in` and `except`.
 pub fn of(table: &Table, regions: &mut Regions) -> Result<Region> {
     let within = table.read("in", |value| {
-        let within = cells(value, regions)?;
-        let fix = || "in names no cell of the board: name some, or leave it out for all".into();
-        value.require(!within.is_empty(), fix).map(|()| within)
+        let is_blank = value.text().is_ok_and(|text| text.trim().is_empty());
+        value
+            .require(!is_blank, || "in names no cell: name some, or leave it out for all".into())?;
+        cells(value, regions)
     })?;
     let cells = match (within, table.read("except", |value| cells(value, regions))?) {
         (None, None) => return Ok(Region::default()),

@@ -97,7 +97,7 @@ pub fn terms_per_cell(puzzle: &Puzzle, rule: &Rule) -> u64 {
         let cells = leaps + rides.iter().map(|&ride| reach(ride)).sum::<u64>();
         match sight(puzzle, rule, army) {
             Sight::Open => cells + 1,
-            Sight::Lines => leaps + 2 * rides.len() as u64,
+            Sight::Lines => leaps + 8 * rides.len() as u64,
             Sight::Nearest => leaps + 24 * rides.len() as u64,
             Sight::Paths => 20 * cells,
         }

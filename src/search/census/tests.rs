@@ -10,6 +10,7 @@ use super::backtrack::{self, Outcome, Partial};
 use super::sieve::Sieve;
 use super::sweep::{self, Preparation};
 use crate::run::{Options, Run};
+use crate::search::conflict_sweep::ConflictSweep;
 use crate::search::quotient::network::{Incidence, Link, Network, Node};
 
 fn random_network(random: &mut impl Rng, vertices: u32, links: u32) -> Network {
@@ -74,7 +75,7 @@ fn count_every_way(network: &Network) -> u64 {
         let in_units = backtrack::count_in_units(&root, ("units", 7), u64::MAX, &run).unwrap();
         assert_eq!(in_units.as_ref(), Some(&expected), "{network:?}");
         let rest = root.remainder();
-        if rest.length >= 3 {
+        if rest.length >= 3 && network.conflicts.is_empty() {
             let Ok(Preparation::Ready(sweep)) = sweep::prepare(&rest, u64::MAX, &run) else {
                 panic!("no sweep of {network:?}");
             };
@@ -106,4 +107,35 @@ fn the_sweep_agrees_with_backtracking_on_wider_multigraphs() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
     let total: u64 = (0..20).map(|_| count_every_way(&random_network(&mut random, 18, 48))).sum();
     assert!(total > 1000);
+}
+
+#[test]
+fn the_sweep_with_conflicts_finds_the_longest_circuits_that_backtracking_does() {
+    let (mut random, run) = (Xoshiro256PlusPlus::seed_from_u64(3), Run::new(&Options::default()));
+    let mut with_circuits = 0;
+    for _ in 0..300 {
+        let mut network = Network { length: 0, ..random_network(&mut random, 9, 22) };
+        network.conflicts = vec![Vec::new(); network.links.len()];
+        for _ in 0..20 {
+            let [a, b] = [(); 2].map(|()| random.random_range(0..network.links.len()));
+            if a != b && !network.links[a].forced && !network.links[b].forced {
+                network.conflicts[a].push(b as u32);
+                network.conflicts[b].push(a as u32);
+            }
+        }
+        let Some(sweep) = ConflictSweep::new(&network) else { continue };
+        let swept = ConflictSweep::race(&[sweep], true, &run, |_| Ok(None), |mut all| all.pop());
+        let longest = swept.unwrap().unwrap().filter(|(best, _)| best.score >= 3);
+        let mut counts = (3..=9)
+            .rev()
+            .map(|length| (length, count_every_way(&Network { length, ..network.clone() })));
+        let expected = counts.find(|count| count.1 > 0);
+        with_circuits += u32::from(expected.is_some());
+        assert_eq!(
+            longest.map(|(best, links)| (best.score, links.len(), best.count)),
+            expected.map(|(length, count)| (length.into(), length as usize, count.into())),
+            "{network:?}"
+        );
+    }
+    assert!(with_circuits > 100);
 }

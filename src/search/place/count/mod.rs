@@ -5,6 +5,8 @@ mod openings;
 mod rooks;
 mod subsets;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod transversal;
 
 use std::collections::BinaryHeap;
