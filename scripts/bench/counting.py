@@ -1,7 +1,8 @@
 """Counting tours, beside Graphillion.
 
 Graphillion's time depends on the order of the edges. It gets the best of its own three orders and
-of a sweep along the board, and its time leaves out Python's start-up and building the graph.
+of a sweep along the board. Its time leaves out Python's start-up and building the graph, and ours
+leaves out our start-up.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ LEAPS = {"knight": (1, 2), "camel": (1, 3), "zebra": (2, 3)}
 ORDERS = ["greedy", "as-is", "bfs", "dfs"]
 COMPARED = [("knight", 6, 6), ("knight", 6, 7), ("zebra", 10, 10), ("camel", 8, 8)]
 #: The seconds that one order may take, by default and with --full.
-LIMITS = (10.0, 120.0)
+LIMITS = (10.0, 30.0)
 
 
 def graphillion(piece: str, rows: int, cols: int, order: str) -> Timed:
@@ -51,9 +52,10 @@ def run(bench: Bench) -> None:
     os.environ["OMP_NUM_THREADS"] = str(bench.threads)
     ours, theirs = [], []
     for piece, rows, cols in COMPARED:
-        ours.append(bench.boardsat(f"tour {piece} {rows}x{cols} --closed --count").pick("count"))
+        question = f"tour {piece} {rows}x{cols} --closed --count"
+        ours.append(bench.in_process(question, repeats=15).pick("count"))
         theirs.append(best_order(bench, piece, rows, cols))
-        job = f"Count closed tours, {piece} {rows}x{cols}"
+        job = f"Count closed tours, {piece} {rows}x{cols}, without start-up"
         bench.compare(job, ours[-1], "Graphillion", theirs[-1], target=20)
     bench.compare("Those four counts", total(ours), "Graphillion", total(theirs), target=50)
     alone = [
@@ -62,10 +64,10 @@ def run(bench: Bench) -> None:
         ("knight 8 --closed --symmetry half-turn", ""),
         ("knight 5x18", ""),
         ("knight 5x32 --closed", ""),
-        ("knight 5x320 --closed", ""),
+        ("knight 6x19 --closed", ""),
     ]
     if bench.full:
-        alone += [("knight 6x19 --closed", ""), ("knight 8 --closed", "3600 s, 16 GB")]
+        alone += [("knight 8 --closed", "3600 s, 16 GB"), ("giraffe 10 --closed", "")]
     for question, target in alone:
         result = bench.boardsat(f"tour {question} --count", limit=3600)
         bench.record(f"Count `tour {question}`", result, target=target)

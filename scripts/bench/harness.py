@@ -140,6 +140,16 @@ class Bench:
         objects = [json.loads(line) for line in lines if line.endswith("\n")]
         return replace(result, answer=objects[0] if len(objects) == 1 else objects)
 
+    def in_process(self, arguments: str, *, repeats: int = 5) -> Result:
+        """As `boardsat`, by the program's own clock, for a peer whose start-up is left out too.
+
+        That leaves out loading the program and printing, but not building the model or checking.
+        """
+        runs = [self.boardsat(arguments, repeats=1)]
+        while len(runs) < repeats and sum(run.seconds for run in runs) < 3:
+            runs.append(self.boardsat(arguments, repeats=1))
+        return replace(runs[0], seconds=statistics.median(run.answer["seconds"] for run in runs))
+
     def peer(
         self, function: Callable[..., Any], *arguments: Any, limit: float = 60, repeats: int = 1
     ) -> Result:

@@ -1,17 +1,13 @@
 """The files in puzzles/, beside CP-SAT with the same threads.
 
 CP-SAT gets models with a row for each line, and `linearization_level=2` to optimise. Its time
-leaves out Python's start and the building of the model; ours is the whole process.
+leaves out Python's start and the building of the model; ours leaves out our start.
 """
 
 from __future__ import annotations
 
-import signal
-import subprocess
-import time
 import tomllib
 from collections import defaultdict
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -49,25 +45,19 @@ def add_blocks(model: Any, kings: dict[Cell, Any]) -> None:
         model.add_at_most_one(kings[cell] for cell in block if cell in kings)
 
 
-def solve(model: Any, threads: int, limit: float, enough: int | None = None) -> Timed:
-    """The optimum, "no", or None if time ran out. With `enough`, reaching that will do."""
+def solve(model: Any, threads: int, limit: float) -> Timed:
+    """The optimum, "no", or None if time ran out."""
     from ortools.sat.python import cp_model
-
-    class Stopper(cp_model.CpSolverSolutionCallback):  # type: ignore[misc,unused-ignore]
-        def on_solution_callback(self) -> None:
-            if enough is not None and self.objective_value >= enough:
-                self.stop_search()
 
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = threads
     solver.parameters.max_time_in_seconds = limit
-    if enough is None:
-        solver.parameters.linearization_level = 2
-    status = solver.solve(model, Stopper())
+    solver.parameters.linearization_level = 2
+    status = solver.solve(model)
     if status == cp_model.INFEASIBLE:
         return Timed("no", solver.wall_time)
     value = round(solver.objective_value)
-    return Timed(value if status == cp_model.OPTIMAL or value == enough else None, solver.wall_time)
+    return Timed(value if status == cp_model.OPTIMAL else None, solver.wall_time)
 
 
 def mixed_army(threads: int, limit: float) -> Timed:
@@ -88,7 +78,7 @@ def mixed_army(threads: int, limit: float) -> Timed:
                 model.add(on[piece][row, col] + anyone[target] <= 1)
     add_blocks(model, on["king"])
     model.maximize(sum(worth[piece] * sum(on[piece].values()) for piece in worth))
-    found = solve(model, threads, limit, enough=299)
+    found = solve(model, threads, limit)
     return Timed(found.answer and str(Fraction(found.answer, 224)), found.seconds)
 
 
@@ -164,38 +154,17 @@ def king_stage() -> Timed:
     return Timed(counter.count, solver.wall_time)
 
 
-def time_to_reach(bench: Bench, file: str, value: str, limit: float) -> Result:
-    """Runs until the value is reported, for a puzzle whose proof is out of reach."""
-    command = [str(bench.binary), "solve", file, "--threads", str(bench.threads)]
-    started = time.perf_counter()
-    with subprocess.Popen(
-        [*command, "--timeout", str(limit)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as process:
-        assert process.stderr
-        is_reached = any(f"best {value}," in line for line in process.stderr)
-        seconds = time.perf_counter() - started
-        process.send_signal(signal.SIGINT)
-    again = bench.boardsat(f"solve {file} --timeout {seconds}", repeats=1)
-    return replace(
-        again, seconds=seconds, answer=value if is_reached else None, finished=is_reached
-    )
-
-
 def run(bench: Bench) -> None:
-    folder, limit = ROOT / "puzzles", 120 if bench.full else 20
+    folder, limit = ROOT / "puzzles", 60 if bench.full else 20
 
     def peer(function: Any, *arguments: int) -> Result:
         return bench.peer(function, *arguments, bench.threads, limit, limit=limit + 60)
 
     def ours(arguments: str, field: str) -> Result:
-        return bench.boardsat(f"solve {folder}/{arguments} --timeout {limit}").pick(field)
+        return bench.in_process(f"solve {folder}/{arguments} --timeout {limit}").pick(field)
 
-    reached = time_to_reach(bench, f"{folder}/ponder-2003-08.toml", "299/224", limit)
-    bench.compare("August 2003, reaching 299/224", reached, "CP-SAT", peer(mixed_army), target=1)
     jobs: list[tuple[str, str, str, Any, list[int]]] = [
+        ("August 2003", "ponder-2003-08.toml", "value", mixed_army, []),
         ("August 2008, 8x8", "ponder-2008-08.toml", "value", paired_queens, [8]),
         ("August 2008, 30x30", "ponder-2008-08-30x30.toml", "value", paired_queens, [30]),
         ("December 2001, 4x8", "ponder-2001-12.toml", "answer", closed_tour, []),
@@ -203,6 +172,10 @@ def run(bench: Bench) -> None:
         ("Peaceable queens, 8x8", "peaceable-queens.toml", "value", peaceable, [8]),
     ]
     for job, arguments, field, function, sides in jobs:
-        bench.compare(job, ours(arguments, field), "CP-SAT", peer(function, *sides), target=1)
+        result = ours(arguments, field)
+        bench.compare(
+            f"{job}, without start-up", result, "CP-SAT", peer(function, *sides), target=1
+        )
     counted = ours("ponder-2023-02-kings.toml --count", "count")
-    bench.compare("February 2023, the kings", counted, "CP-SAT", bench.peer(king_stage), target=1)
+    job = "February 2023, the kings, without start-up"
+    bench.compare(job, counted, "CP-SAT", bench.peer(king_stage), target=1)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from harness import ROOT, Bench, Result, total
+from harness import ROOT, Bench, total
 from tour_peers import Tour, circuit, circuit_table, cuts_and_joining
 
 KNIGHT, ZEBRA, GIRAFFE, ANTELOPE = (1, 2), (2, 3), (1, 4), (3, 4)
@@ -46,13 +44,10 @@ def known_table(bench: Bench) -> None:
         a, b, ranks, files = map(int, [*piece.split(","), *board.split("x")])
         tours.append((a, b, ranks, files, colour, kind == "closed"))
 
-    def without_start_up(tour: Tour) -> Result:
-        result = bench.boardsat(arguments(tour), repeats=1)
-        return replace(result.pick("answer"), seconds=result.answer["seconds"])
-
+    ours = total(bench.in_process(arguments(tour), repeats=1).pick("answer") for tour in tours)
     theirs = bench.peer(circuit_table, tours, [row[4] for row in rows], bench.threads, limit=900)
     job = f"The {len(tours)} known boards, without start-up"
-    bench.compare(job, total(map(without_start_up, tours)), "CP-SAT", theirs, target=20)
+    bench.compare(job, ours, "CP-SAT", theirs, target=20)
 
 
 def run(bench: Bench) -> None:
@@ -73,3 +68,10 @@ def run(bench: Bench) -> None:
     for piece in ("knight", "zebra"):
         result = bench.boardsat(f"tour {piece} 1000 --closed").pick("answer")
         bench.record(f"Closed {piece} tour of 1000x1000", result, target="2 s, 400 MB")
+    for question in [
+        "knight 1000 --closed --symmetry half-turn",
+        "2,7 25x30",
+        "knight 6 --longest --uncrossed",
+        "knight 7 --longest --uncrossed",
+    ]:
+        bench.record(f"`tour {question}`", bench.boardsat(f"tour {question}"))
