@@ -7,15 +7,16 @@ use crate::answer::Answer;
 use crate::answer::reason::Figure;
 use crate::board::Board;
 
-/// Labels of more kinds than this are not told apart by colour.
+/// Numbers of more kinds than this are coloured by their sign alone.
 const MAX_CLASSES: usize = 6;
 
 fn figure<'a>(figure: &Figure, board: &'a Board) -> Canvas<'a> {
     let classes: BTreeSet<&str> = figure.labels.iter().map(|(_, label)| label.as_str()).collect();
+    let classes = Vec::from_iter(classes);
     let mut canvas = Canvas::new(board);
     for (cell, label) in &figure.labels {
-        let class = if classes.len() <= MAX_CLASSES {
-            classes.range(..label.as_str()).count()
+        let class = if classes.len() <= MAX_CLASSES || label.starts_with(char::is_alphabetic) {
+            classes.partition_point(|&class| class < label.as_str())
         } else {
             usize::from(label.starts_with('-'))
         };

@@ -15,6 +15,9 @@ mod optimise;
 mod partition;
 mod relaxation;
 
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
 use num_bigint::BigUint;
 
 use super::Visit;
@@ -118,7 +121,7 @@ pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
     // Even without a goal this is worth doing first: it can count where a listing cannot.
     let mut search = Search::new(&puzzle, &model, run);
     search.settle()?;
-    let Some(best) = search.score() else { return Ok(()) };
+    let Some((first, best)) = search.best.as_ref().zip(search.score()) else { return Ok(()) };
     let floor = puzzle.goal.map(|_| best);
     let symmetries = if run.options().distinct { puzzle.symmetries() } else { Vec::new() };
     let image = |placement: &[Spot], transform| {
@@ -127,12 +130,14 @@ pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
         image.sort_unstable();
         image
     };
+    let has_symmetry =
+        |placement: &[Spot]| puzzle.group().iter().all(|&by| image(placement, by) == placement);
     // Of each orbit, the first that has the symmetry asked for is listed.
-    let mut show = |placement: &[Spot], method| {
+    let mut show = |placement: &[Spot], method: &str| {
         let mut earlier =
             symmetries.iter().map(|&by| image(placement, by)).filter(|other| **other < *placement);
-        if earlier.any(|other| puzzle.group().iter().all(|&by| image(&other, by) == other)) {
-            return Ok(std::ops::ControlFlow::Continue(()));
+        if earlier.any(|other| has_symmetry(&other)) {
+            return Ok(ControlFlow::Continue(()));
         }
         visit(encode::place::witness(question, &model.layout, placement, method))
     };
@@ -142,9 +147,17 @@ pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
     let Some((tree, choices)) =
         choices.as_ref().and_then(|choices| Some((Tree::new(&puzzle, choices)?, choices)))
     else {
+        // The solver may take long over a large board, so what is in hand comes first.
+        let images = puzzle.symmetries().into_iter().map(|by| image(first, by));
+        let in_hand: BTreeSet<_> = images.filter(|other| has_symmetry(other)).collect();
+        for placement in &in_hand {
+            if show(placement, &search.method())?.is_break() {
+                return Ok(());
+            }
+        }
         let implied = search.sum.consequences(&model, best);
         return clauses::for_each(&puzzle, &model, floor, implied, run, &mut |found| {
-            show(found, "SAT")
+            if in_hand.contains(found) { Ok(ControlFlow::Continue(())) } else { show(found, "SAT") }
         });
     };
     let mut walk = Walk::new(&tree, tree.root(), Vec::new());

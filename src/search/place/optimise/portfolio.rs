@@ -129,8 +129,13 @@ impl Search<'_> {
         if let Some(guess) = lasting.guesses.iter().cycle().nth(round as usize) {
             self.anneal(guess, work / 3, 2 * round + 1)?;
         }
-        if !self.is_settled() {
+        // The other methods aim better at a tight bound, so this goes on for as long as it gains.
+        while !self.is_settled() {
+            let before = self.bound;
             self.relax(&mut lasting.relaxation, work)?;
+            if self.bound == before {
+                break;
+            }
         }
         if let Some((walk, choices)) = lasting.walk.as_mut().zip(choices) {
             self.walk(walk, choices, 3 * work)?;

@@ -11,9 +11,7 @@ use crate::search::place::bits::Bits;
 
 /// A larger board is wide enough that no order beats a straight one by much.
 const MAX_GREEDY_VARIABLES: usize = 400;
-/// A straight sweep with fewer states than this is not worth improving.
-const FEW_STATES: f64 = 1e4;
-/// How many first cells are tried.
+/// The most first cells that are tried.
 const STARTS: usize = 24;
 /// A straight sweep merges more states than its open cells suggest, by about this factor.
 const STRAIGHT_ADVANTAGE: f64 = 16.0;
@@ -66,13 +64,21 @@ fn improved(straight: Vec<Lit>, rules: &[Row]) -> Vec<Lit> {
     let mut place = vec![0; straight.iter().copied().fold(0, Lit::max) as usize + 1];
     (0..).zip(&straight).for_each(|(at, &variable)| place[variable as usize] = at);
     let mut neighbours = vec![Bits::new(count, []); count];
-    for row in rules {
-        let members = Bits::new(count, row.terms().iter().map(|term| place[term.0 as usize]));
+    let members =
+        |row: &Row| Bits::new(count, row.terms().iter().map(|term| place[term.0 as usize]));
+    // A cell that is barred has one value, and adds no states.
+    let mut barred = Bits::new(count, []);
+    let is_ban = |row: &&Row| row.upper == Some(0) && row.terms().iter().all(|term| term.1 > 0);
+    rules.iter().filter(is_ban).for_each(|row| barred.add_all(&members(row)));
+    for mut members in rules.iter().map(members) {
+        members.drop_all(&barred);
         members.iter().for_each(|member| neighbours[member as usize].add_all(&members));
     }
     let in_turn = Growth::new(&neighbours).finish(|growth| growth.undecided.first());
     let is_dense = neighbours.iter().any(|others| others.len() as usize > count.max(64) / 2);
-    if in_turn.states < FEW_STATES || is_dense {
+    // Growing one order takes about as long as sweeping so many states.
+    let starts = ((in_turn.states / count.max(1).pow(2) as f64) as usize).min(STARTS);
+    if starts == 0 || is_dense {
         return straight;
     }
     let from = |start: u32| {
@@ -80,7 +86,7 @@ fn improved(straight: Vec<Lit>, rules: &[Row]) -> Vec<Lit> {
         growth.decide(start);
         growth.finish(Growth::narrowest)
     };
-    let greedy = (0..count as u32).step_by(count.div_ceil(STARTS)).map(from);
+    let greedy = (0..count as u32).step_by(count.div_ceil(starts)).map(from);
     match greedy.min_by(|a, b| a.states.total_cmp(&b.states)) {
         Some(best) if best.states * STRAIGHT_ADVANTAGE < in_turn.states => {
             best.order.iter().map(|&at| straight[at as usize]).collect()

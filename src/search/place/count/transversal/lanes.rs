@@ -225,6 +225,9 @@ mod x86 {
                     _mm256_movemask_ps(is_zero) as u32 ^ 0xFF
                 }
             }
+            fn nonzero_halves(self, a: __m256i) -> u32 {
+                self.nonzero(unsafe { _mm256_cmpeq_epi16(a, self.splat(0)) }) ^ 0xFF
+            }
         }
     }
 }
