@@ -1,5 +1,6 @@
 //! The words of puzzle files and regions, however they are typed.
 
+use super::text::plain;
 use crate::board::nearest;
 
 /// Words from other languages of this kind, and ours for each.
@@ -26,7 +27,7 @@ const SYNONYMS: [(&str, &str); 18] = [
 
 /// A word as it is compared: in lower case, with plain hyphens between its parts.
 pub fn normal(word: &str) -> String {
-    word.trim().to_lowercase().replace(['_', ' ', '–', '—', '‑'], "-")
+    plain(word).trim().to_lowercase().replace(['_', ' ', '–', '—', '‑'], "-")
 }
 
 /// "did you mean ...?" if one of the words is close; and the list of them all.

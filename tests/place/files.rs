@@ -38,6 +38,7 @@ fn ordinary_variations_read_the_same() {
         ("[[army]]", "[army]"),
         ("[[army]]", "[[armies]]"),
         ("[[rule]]", "[[rules]]"),
+        ("each = \"queen\"", "each = 'ｑｕｅｅｎ'"),
         ("each = \"queen\"", "each = “queens”"),
         ("attacks = \"queen\"", "attacks = ['piece']"),
     ] {

@@ -9,6 +9,7 @@ use toml::de::DeValue;
 use crate::board::{Cell, quoted};
 use crate::error::{Error, Result};
 use crate::input::keywords::{normal, singular, suggestion};
+use crate::input::text::plain;
 
 /// A parsed file.
 pub struct Source<'a> {
@@ -80,7 +81,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn parsed<T: FromStr<Err = Error>>(self) -> Result<T> {
-        self.locate(self.text()?.parse())
+        self.locate(plain(&self.text()?).parse())
     }
 
     pub fn number(self) -> Result<u64> {

@@ -7,6 +7,8 @@
 mod order;
 mod plan;
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use crate::board::Transform;
@@ -21,6 +23,8 @@ use plan::{MAX_WORDS, Turn};
 
 /// A larger model is not even planned for.
 const MAX_VARIABLES: u32 = 1 << 20;
+/// A line's pieces are written out for each of its cells, which suits only a small board.
+const MAX_WRITTEN_SPOTS: u32 = 1 << 10;
 /// What following one state through one turn takes.
 const WORK_PER_STATE: u64 = 50;
 
@@ -54,12 +58,38 @@ fn merged_rows(model: &Model, group: &[Transform], roles: &[Role]) -> Vec<Row> {
     rows.filter(|row| seen.insert(row.clone())).collect()
 }
 
+/// The rules with each gate written out, if gates only stand for "any of these pieces" in rows that
+/// need one. A cell is then settled by its first attacker, and need not wait for the end of a line.
+fn without_gates(model: &Model, group: &[Transform]) -> Option<Vec<Row>> {
+    let spots = model.layout.spot_count();
+    let is_piece = |literal: Lit| (1..=spots as Lit).contains(&literal);
+    let written_out = |row: Row| {
+        if row.terms().iter().all(|term| is_piece(term.0)) {
+            return Some(row);
+        }
+        (row.lower == Some(1) && row.upper.is_none()).then_some(())?;
+        let mut pieces = BTreeSet::new();
+        for (variable, weight) in row.terms() {
+            for &input in model.gate(*variable).unwrap_or(std::slice::from_ref(variable)) {
+                (*weight > 0 && is_piece(input)).then_some(())?;
+                pieces.insert(Layout::variable(model.layout.leader(group, Layout::spot_of(input))));
+            }
+        }
+        Some(Row::at_least(1, pieces))
+    };
+    (spots <= MAX_WRITTEN_SPOTS).then_some(())?;
+    merged_rows(model, group, &[Role::Rule]).into_iter().map(written_out).collect()
+}
+
 impl<'a> Sweep<'a> {
     /// `None` if too many rows are open at once.
     pub fn new(puzzle: &'a Puzzle, model: &'a Model) -> Option<Self> {
         let (layout, group) = (&model.layout, puzzle.group());
-        let mut rows = (model.system.variables <= MAX_VARIABLES)
-            .then(|| merged_rows(model, group, &[Role::Rule, Role::Gate]))?;
+        (model.system.variables <= MAX_VARIABLES).then_some(())?;
+        let (mut rows, has_gates) = match without_gates(model, group) {
+            Some(rows) => (rows, false),
+            None => (merged_rows(model, group, &[Role::Rule, Role::Gate]), true),
+        };
         let pairs = rows.iter().flat_map(|row| row.terms().windows(2));
         let edges = pairs.map(|pair| [pair[0].0 as u32, pair[1].0 as u32]);
         let component = components(model.system.variables as usize + 1, edges);
@@ -67,6 +97,9 @@ impl<'a> Sweep<'a> {
         let mut turns = Vec::new();
         for variable in order::order(puzzle, model, &rows, &component) {
             let spot = Some(Layout::spot_of(variable)).filter(|_| model.gate(variable).is_none());
+            if spot.is_none() && !has_gates {
+                continue;
+            }
             turn_of[variable as usize] = turns.len();
             let weight = spot.map_or(0, |spot| model.score(&layout.orbit(group, spot)));
             turns.push(Turn::new(variable, weight));
