@@ -107,6 +107,8 @@ fn frozen_files_still_open() {
         "impossible.json",
         "puzzle-bound.json",
         "lrat.json",
+        "domination.json",
+        "ring.json",
     ] {
         run(&format!("check tests/frozen/place/{file}")).expect_status(0);
     }
