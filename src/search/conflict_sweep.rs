@@ -181,7 +181,10 @@ impl ConflictSweep {
             first += exits.len();
             let mut waiting = Vec::new();
             for ahead in (at + 1..(reach + 1).min(ring)).chain(ring.max(at + 1)..count) {
-                let (links, is_whole) = Window::of(links_at[ahead].iter().copied(), first);
+                // A hub has a link to every vertex, of which only a few can be in the window.
+                let own: &[usize] = &links_at[ahead];
+                let undecided = own[own.partition_point(|&link| link < first)..].iter().copied();
+                let (links, is_whole) = Window::of(undecided.take(Window::BITS + 1), first);
                 (is_whole || ahead >= ring).then_some(())?;
                 let required = is_required(ahead);
                 waiting.push(Waiting { slot: slot(ahead), required, links, is_whole });

@@ -81,6 +81,17 @@ fn lines_and_maps_are_rules_for_each_part() {
 }
 
 #[test]
+fn a_goal_without_a_solution_has_no_distinct_one() {
+    let file = QUEENS
+        .replace("\"6x6\"", "14\nomit = 'b1 m14'")
+        .replace("[[rule]]", "count = '15..'\n[[rule]]");
+    let mut options = Options::default();
+    options.distinct = true;
+    let answer = boardsat::count(&read(&file), &options).unwrap();
+    assert_eq!([answer.count, answer.distinct], [Some(0u8.into()), Some(0u8.into())]);
+}
+
+#[test]
 fn an_error_gives_the_line_and_the_fix() {
     for (from, to, line, text) in [
         ("at-most", "atmost", 8, "did you mean at-most?"),

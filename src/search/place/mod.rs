@@ -96,17 +96,19 @@ pub fn count(question: &Question, run: &Run) -> Result<Answer> {
     let verdict = if is_zero { Verdict::No } else { Verdict::Yes };
     let mut answer = Answer::new(question.clone(), verdict, counted.method);
     if run.options().distinct {
-        let fixed_by = |symmetry| {
-            Ok(count::count(&puzzle.with_symmetry(Some(symmetry)), Some(counted.score), run)?.count)
-        };
-        answer.placement.orbits = count::orbits(&puzzle, &counted.count, fixed_by)?;
+        if let Some(score) = counted.score {
+            let fixed_by = |symmetry| {
+                Ok(count::count(&puzzle.with_symmetry(Some(symmetry)), Some(score), run)?.count)
+            };
+            answer.placement.orbits = count::orbits(&puzzle, &counted.count, fixed_by)?;
+        }
         answer.distinct = Some(answer.placement.orbits.iter().map(|class| &class.count).sum());
     }
     answer.count = Some(counted.count);
     if is_zero {
         answer.reason = Some(no_placement(counted.method));
-    } else if puzzle.goal.is_some() {
-        state_bound(&mut answer, &puzzle, &puzzle.scoring()?, counted.score);
+    } else if let Some(score) = puzzle.goal.and(counted.score) {
+        state_bound(&mut answer, &puzzle, &puzzle.scoring()?, score);
         (answer.size, answer.placement.value) =
             (answer.bound, answer.placement.value_bound.clone());
         answer.optimal = Some(true);

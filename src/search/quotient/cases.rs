@@ -69,6 +69,12 @@ fn middles(subject: &Subject, (axis, group): (Transform, Group), class: Group) -
     [End::Bridge(class)].into_iter().chain(pivots.map(End::Pivot)).collect()
 }
 
+/// Whether a full tour, which visits every pivot, would have more than it has room for.
+fn is_overfull(subject: &Subject, middles: &[End], room: usize) -> bool {
+    subject.size == subject.graph.vertex_count()
+        && middles.iter().filter(|middle| matches!(middle, End::Pivot(_))).count() > room
+}
+
 /// The cases of the paths that have an end at each vertex of `named`.
 ///
 /// With `reentrant`, a path that is reversed must have its ends a move apart.
@@ -97,6 +103,9 @@ pub fn paths(
         }
     };
     let middles = middles(subject, (axis, group), Group::from_iter([reversal]));
+    if is_overfull(subject, &middles, 1) {
+        return Vec::new();
+    }
     middles.into_iter().map(|middle| case([outer, middle])).collect()
 }
 
@@ -116,9 +125,7 @@ pub fn circuits(
             }
             let reversed = first.has(Transform::HalfTurn) || second.has(Transform::HalfTurn);
             let [starts, stops] = [first, second].map(|c| middles(subject, (axis, group), c));
-            // A full tour visits every pivot, and has room for two.
-            let is_full = subject.size == subject.graph.vertex_count();
-            if is_full && starts.len().max(stops.len()) > 3 {
+            if is_overfull(subject, &starts, 2) || is_overfull(subject, &stops, 2) {
                 continue;
             }
             for (place, &start) in starts.iter().enumerate() {

@@ -51,8 +51,9 @@ const BACKTRACKING: &str = "backtracking";
 
 pub struct Counted {
     pub count: BigUint,
-    /// The score of the solutions counted. It means nothing if there are none.
-    pub score: i64,
+    /// The score of the solutions counted; `None` if the whole question has none. A shard's part
+    /// of the count may be 0 without that.
+    pub score: Option<i64>,
     pub method: &'static str,
 }
 
@@ -97,7 +98,8 @@ struct Counter<'a> {
 impl Counter<'_> {
     fn counted(&self, best: Option<Best>, method: &'static str) -> Counted {
         let best = best.filter(|best| self.known.is_none_or(|known| best.score == known));
-        let (score, count) = best.map_or((0, BigUint::ZERO), |best| (best.score, best.count));
+        let (score, count) =
+            best.map_or((None, BigUint::ZERO), |best| (Some(best.score), best.count));
         Counted { count, score, method }
     }
 
@@ -154,8 +156,9 @@ impl Counter<'_> {
             (unlimited.armies[0].count, unlimited.armies[0].value) =
                 (Limits::default(), Fraction::ONE);
             let counted = count(&unlimited, Some(most as i64), self.run)?;
-            let best = Best { score: weight * most as i64, count: counted.count };
-            return Ok(Some(self.counted(Some(best), counted.method)));
+            let best =
+                counted.score.map(|_| Best { score: weight * most as i64, count: counted.count });
+            return Ok(Some(self.counted(best, counted.method)));
         }
         let is_even =
             |part: &Vec<u32>| part.iter().all(|&item| choices.size(item) == choices.size(part[0]));
@@ -194,7 +197,7 @@ impl Counter<'_> {
         };
         let Some(score) = self.best_score()?.0 else { return Ok(self.counted(None, "search")) };
         let floor = self.puzzle.goal.map(|_| score);
-        let found = |count, method| Ok(Counted { count, score, method });
+        let found = |count, method| Ok(Counted { count, score: Some(score), method });
         let subsets = self.subsets(choices, score).map(|subsets| (subsets.cost(), subsets));
         let per_state = sweep.map_or(1 << 12, Sweep::cost_per_state);
         let (mut walk, mut count) = (Walk::new(&tree, tree.root(), Vec::new()), BigUint::ZERO);
@@ -252,7 +255,7 @@ impl Counter<'_> {
             count += 1;
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(Counted { count: count.into(), score, method: "SAT" })
+        Ok(Counted { count: count.into(), score: Some(score), method: "SAT" })
     }
 
     /// Splits the node with the most freedom until there are enough, and counts under each.

@@ -37,9 +37,9 @@ fn counters_agree(file: &str) -> bool {
     let sweep = Sweep::new(&puzzle, &model);
     let swept = counter.by_sweep(sweep.as_ref(), None, MAX_SWEEP_STATES).unwrap().unwrap();
     let tree = Tree::new(&puzzle, &choices).unwrap();
-    let floor = puzzle.goal.map(|_| swept.score);
+    let floor = puzzle.goal.and(swept.score);
     assert_eq!(counter.by_backtracking(&tree, floor).as_ref(), Ok(&swept.count), "{file}");
-    let subsets = counter.subsets(&choices, swept.score).filter(|_| swept.count > BigUint::ZERO);
+    let subsets = swept.score.and_then(|score| counter.subsets(&choices, score));
     subsets.inspect(|sets| assert_eq!(sets.count("", &run), Ok(swept.count), "{file}")).is_some()
 }
 

@@ -18,6 +18,9 @@ use crate::search::quotient::subject::Subject;
 use backtrack::Improve;
 pub use backtrack::METHOD;
 
+/// The networks of all cases are planned and held at once, and a mirror can have very many cases.
+const MAX_FOLDED_MOVES: usize = 1 << 18;
+
 /// Hands each improvement to `improve`. Returns the method that showed the last to be the longest,
 /// unless that is a single cell; or `None` if no method here can.
 pub fn longest(
@@ -29,10 +32,11 @@ pub fn longest(
     let subject = Subject::new(question, 0, run)?;
     let mut cases = cases::solutions(&subject, subject.wanted_group());
     cases.retain(|case| subject.admits_direction(case.reversed));
-    let folded: Vec<_> =
-        cases.iter().filter_map(|case| fold_for_any_size(&subject, case)).collect();
-    let sweeps: Option<Vec<_>> =
-        folded.iter().map(|folded| ConflictSweep::new(&folded.network)).collect();
+    let is_affordable = cases.len() * graph.move_count() <= MAX_FOLDED_MOVES;
+    let folding = cases.iter().filter(|_| is_affordable);
+    let folded: Vec<_> = folding.filter_map(|case| fold_for_any_size(&subject, case)).collect();
+    let sweeps = folded.iter().map(|folded| ConflictSweep::new(&folded.network));
+    let sweeps = sweeps.collect::<Option<Vec<_>>>().filter(|_| is_affordable);
     let mut search =
         question.symmetry.is_none().then(|| backtrack::Search::new(question, graph)).transpose()?;
     let mut backtrack = |nodes| match &mut search {
