@@ -150,6 +150,11 @@ class Bench:
             runs.append(self.boardsat(arguments, repeats=1))
         return replace(runs[0], seconds=statistics.median(run.answer["seconds"] for run in runs))
 
+    def on_one_and_two_threads(self, arguments: str, name: str) -> tuple[Result, Result]:
+        """Medians of five runs each, taken in turns so that a slow spell falls on both."""
+        runs = [self.boardsat(arguments, threads=n, repeats=1).pick(name) for n in (1, 2) * 5]
+        return median(runs[::2]), median(runs[1::2])
+
     def peer(
         self, function: Callable[..., Any], *arguments: Any, limit: float = 60, repeats: int = 1
     ) -> Result:

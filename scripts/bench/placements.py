@@ -62,7 +62,7 @@ def run(bench: Bench) -> None:
     plain = replace(plain, answer=plain.answer.strip())
     bench.compare("Count 16 queens, one core", ours, "bitboards with a mirror", plain, target=4)
 
-    one, two = (bench.boardsat(queens(18), threads=threads).pick("count") for threads in (1, 2))
+    one, two = bench.on_one_and_two_threads(queens(18), "count")
     bench.record("Count 18 queens, one core", one, target="5 s")
     bench.compare("Count 18 queens, two threads", two, "one thread", one, target=1.8)
 

@@ -91,8 +91,5 @@ def run(bench: Bench) -> None:
         job = f"{ways} ways at size {size}, median of {count} seeds"
         bench.record(job, search(bench, size, ways, count), target=target)
 
-    two, one = (
-        bench.boardsat("ponder --size 16 --spectrum", threads=threads, repeats=1).pick("spectrum")
-        for threads in (2, 1)
-    )
+    one, two = bench.on_one_and_two_threads("ponder --size 16 --spectrum", "spectrum")
     bench.compare("Spectrum at size 16, two threads", two, "one thread", one, target=1.8)
