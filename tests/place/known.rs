@@ -70,7 +70,6 @@ fn optima() {
     follows("A260113", 1..=9, "queen N --most --attacks-at-most 1", "size");
 }
 
-/// Dan Hoey, rec.puzzles, 11 January 1998.
 /// Rooks dominate when they hold every rank or every file.
 #[test]
 fn the_fewest_dominating_rooks_are_proved_and_counted() {
@@ -90,6 +89,7 @@ fn few_pieces_or_few_placements_are_counted_on_large_boards() {
     assert_eq!(json("place queen 40 --pieces 2 --count")["count"], pairs.to_string());
 }
 
+/// Dan Hoey, rec.puzzles, 11 January 1998.
 #[test]
 fn bishops_follow_hoeys_formula_and_keep_to_the_edge() {
     let power = |exponent: u32| BigUint::from(2u32).pow(exponent);

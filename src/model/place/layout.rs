@@ -69,6 +69,11 @@ impl Layout {
         group[1..].iter().map(|&transform| self.image(transform, spot)).fold(spot, Spot::min)
     }
 
+    /// The variable of a spot's leader, given the spot's own.
+    pub fn leading_variable(&self, group: &[Transform], variable: Lit) -> Lit {
+        Self::variable(self.leader(group, Self::spot_of(variable)))
+    }
+
     /// The different spots that a group takes this one to, in order.
     pub fn orbit(&self, group: &[Transform], spot: Spot) -> Vec<Spot> {
         let mut orbit: Vec<_> =

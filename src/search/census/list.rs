@@ -50,9 +50,11 @@ pub fn for_each(
         }
         return Ok(());
     }
-    let group = if subject.is_tiny() { Group::TRIVIAL } else { subject.wanted_group() };
-    let mut cases = cases::solutions(subject, group);
-    cases.retain(|case| subject.is_tiny() || subject.admits_direction(case.reversed));
+    let cases = if subject.is_tiny() {
+        cases::solutions(subject, Group::TRIVIAL)
+    } else {
+        cases::wanted(subject)
+    };
     // Another network may be empty and hard to refute, so the guide's own goes first.
     for wants_guided in [true, false] {
         for folded in cases.iter().flat_map(|case| fold(subject, case)) {

@@ -11,6 +11,8 @@ use super::choices::Choices;
 use super::partition::Partition;
 use crate::question::place::Puzzle;
 
+/// The work of a walk between two looks at the clock.
+pub const SLICE: u64 = 1 << 18;
 /// Cliques of up to so many items bound a leaper's army loosely, where lines bound a rider's well.
 const SMALL_CLIQUE: usize = 4;
 

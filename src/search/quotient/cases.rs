@@ -147,3 +147,10 @@ pub fn solutions(subject: &Subject, group: Group) -> Vec<Case> {
     };
     actions(subject, group).into_iter().flat_map(cases).collect()
 }
+
+/// The cases of the solutions that have the symmetry asked for.
+pub fn wanted(subject: &Subject) -> Vec<Case> {
+    let mut cases = solutions(subject, subject.wanted_group());
+    cases.retain(|case| subject.admits_direction(case.reversed));
+    cases
+}

@@ -1,5 +1,5 @@
-//! The one problem that every count of tours, and every symmetric tour, comes down to: circuits of a given length in a
-//! multigraph.
+//! The one problem that every count of tours, and every symmetric tour, comes down to: circuits of
+//! a given length in a multigraph.
 //!
 //! Paths become circuits through extra vertices, and symmetric tours become circuits in a quotient
 //! (see `fold`). The backtracker and the sweep know nothing else about boards.

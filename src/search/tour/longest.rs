@@ -153,8 +153,7 @@ impl Search<'_> {
             return Ok(());
         }
         self.method = uncrossed::METHOD;
-        let Some(method) =
-            uncrossed::longest(question, graph, run, &mut |cycle| self.offer(cycle))?
+        let Some(method) = uncrossed::longest(question, run, &mut |cycle| self.offer(cycle))?
         else {
             return Ok(());
         };

@@ -29,9 +29,7 @@ pub fn attempt(question: &TourQuestion, cells: u32, run: &Run) -> Result<Option<
         return Ok(None);
     }
     let subject = Subject::new(question, cells, run)?;
-    let cases = cases::solutions(&subject, subject.wanted_group());
-    let admitted = cases.iter().filter(|case| subject.admits_direction(case.reversed));
-    for folded in admitted.flat_map(|case| fold(&subject, case)) {
+    for folded in cases::wanted(&subject).iter().flat_map(|case| fold(&subject, case)) {
         let centre = (question.board.rows() / 2, question.board.cols() / 2);
         if let Some(links) = circuit(&folded.network, centre, run)? {
             let moves = links.into_iter().flat_map(|link| folded.moves(&subject, link));
@@ -43,6 +41,9 @@ pub fn attempt(question: &TourQuestion, cells: u32, run: &Run) -> Result<Option<
 
 /// The links of a circuit through every vertex.
 fn circuit(network: &Network, centre: (u32, u32), run: &Run) -> Result<Option<Vec<u32>>> {
+    if network.slack() != Some(0) {
+        return Ok(None);
+    }
     let incidence = Incidence::new(network);
     let forced = network.links.iter().filter(|link| link.forced).map(|link| link.ends.into());
     let mut central: Vec<_> = network.links.iter().filter(|link| link.odd).collect();
@@ -52,7 +53,7 @@ fn circuit(network: &Network, centre: (u32, u32), run: &Run) -> Result<Option<Ve
     });
     central.truncate(CENTRAL_LINKS);
     let mut random = run.random(3);
-    for attempt in (0..ATTEMPTS).filter(|_| network.slack() == Some(0)) {
+    for attempt in 0..ATTEMPTS {
         let extra =
             central.choose(&mut random).filter(|_| attempt > 0).map(|link| link.ends.into());
         let pinned: Vec<(u32, u32)> = forced.clone().chain(extra).collect();

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 pub use burnside::orbits;
 pub use sweep::{Sweep, Swept};
 
-use super::backtrack::{Finding, Node, Pause, Scratch, Tree, Walk};
+use super::backtrack::{Finding, Node, Pause, SLICE, Scratch, Tree, Walk};
 use super::choices::Choices;
 use super::optimise::Search;
 use super::partition::Partition;
@@ -38,8 +38,6 @@ pub const MAX_SWEEP_STATES: usize = 1 << 22;
 const FEW_SWEEP_STATES: usize = 1 << 13;
 /// Backtracking gets the time of a whole sweep, divided by this, before the next one starts.
 const TRIAL_SHARE: u64 = 2;
-/// The work of backtracking between two looks at the clock.
-const SLICE: u64 = 1 << 18;
 /// Past this much work, the bounds of backtracking are more likely to pay than a plain search.
 const MAX_SUBSET_WORK: f64 = 1e13;
 /// The units that a backtracking count is cut into.

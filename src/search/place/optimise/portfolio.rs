@@ -15,7 +15,7 @@ use crate::error::{Error, Result, Stop};
 use crate::limits::MAX_LITERALS;
 use crate::run::SolverChoice;
 use crate::sat::{Outcome, Purpose, Solver};
-use crate::search::place::backtrack::{Pause, Tree, Walk};
+use crate::search::place::backtrack::{Pause, SLICE, Tree, Walk};
 use crate::search::place::choices::Choices;
 use crate::search::place::clauses;
 use crate::search::place::count::{MAX_SWEEP_STATES, Sweep, Swept};
@@ -28,8 +28,6 @@ const FIRST_WORK: u64 = 1 << 19;
 const MAX_WORK: u64 = 1 << 29;
 /// What the solver takes to load a literal.
 const WORK_PER_LITERAL: u64 = 40;
-/// The work of the walk between two looks at the clock.
-const SLICE: u64 = 1 << 18;
 
 /// The methods that keep their state from one floor to the next.
 struct Lasting<'a> {

@@ -5,11 +5,9 @@
 //! do not include its goal. Starts are taken in order, and a start that is finished is no longer an
 //! end of any path, nor a cell of any circuit; nor are its images under the question's symmetries.
 
-use crate::board::MoveGraph;
 use crate::error::Result;
-use crate::model::tour::crossing_pairs;
-use crate::question::TourQuestion;
 use crate::run::Run;
+use crate::search::quotient::subject::{Move, Subject};
 
 pub const METHOD: &str = "backtracking";
 
@@ -39,7 +37,8 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(question: &TourQuestion, graph: &MoveGraph) -> Result<Self> {
+    pub fn new(subject: &Subject) -> Self {
+        let Subject { question, graph, crossings, .. } = subject;
         let cells = graph.vertex_count() as usize;
         let mut moves = vec![Vec::new(); cells];
         for (number, (u, v)) in (0..).zip(graph.moves()) {
@@ -47,9 +46,12 @@ impl Search {
             moves[v as usize].push((u, number));
         }
         let mut crossing = vec![Vec::new(); graph.move_count()];
-        for (a, b) in crossing_pairs(graph)? {
-            crossing[a].push(b as u32);
-            crossing[b].push(a as u32);
+        let number = |(u, v): Move| {
+            moves[u as usize].iter().find(|link| link.0 == v).expect("a move of the graph").1
+        };
+        for [a, b] in crossings.iter().map(|pair| pair.map(number)) {
+            crossing[a as usize].push(b);
+            crossing[b as usize].push(a);
         }
         let named: Vec<u32> =
             question.named_cells().filter_map(|cell| graph.vertex(cell)).collect();
@@ -66,7 +68,7 @@ impl Search {
                 .filter(|(start, images)| images.iter().all(|image| image >= start))
                 .collect(),
         };
-        Ok(Self {
+        Self {
             starts,
             frames: Vec::new(),
             closed: question.closed,
@@ -82,7 +84,7 @@ impl Search {
             flooded: vec![0; cells],
             floods: 0,
             queue: Vec::new(),
-        })
+        }
     }
 
     /// Visits about so many more paths, and says whether all have been tried. Each improvement goes

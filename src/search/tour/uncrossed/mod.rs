@@ -5,7 +5,6 @@
 
 mod backtrack;
 
-use crate::board::MoveGraph;
 use crate::error::Result;
 use crate::question::TourQuestion;
 use crate::run::Run;
@@ -25,20 +24,17 @@ const MAX_FOLDED_MOVES: usize = 1 << 18;
 /// unless that is a single cell; or `None` if no method here can.
 pub fn longest(
     question: &TourQuestion,
-    graph: &MoveGraph,
     run: &Run,
     improve: Improve,
 ) -> Result<Option<&'static str>> {
     let subject = Subject::new(question, 0, run)?;
-    let mut cases = cases::solutions(&subject, subject.wanted_group());
-    cases.retain(|case| subject.admits_direction(case.reversed));
-    let is_affordable = cases.len() * graph.move_count() <= MAX_FOLDED_MOVES;
+    let cases = cases::wanted(&subject);
+    let is_affordable = cases.len() * subject.graph.move_count() <= MAX_FOLDED_MOVES;
     let folding = cases.iter().filter(|_| is_affordable);
     let folded: Vec<_> = folding.filter_map(|case| fold_for_any_size(&subject, case)).collect();
     let sweeps = folded.iter().map(|folded| ConflictSweep::new(&folded.network));
     let sweeps = sweeps.collect::<Option<Vec<_>>>().filter(|_| is_affordable);
-    let mut search =
-        question.symmetry.is_none().then(|| backtrack::Search::new(question, graph)).transpose()?;
+    let mut search = question.symmetry.is_none().then(|| backtrack::Search::new(&subject));
     let mut backtrack = |nodes| match &mut search {
         Some(search) => Ok(search.advance(nodes, run, improve)?.then_some((METHOD, None))),
         None => Ok(None),

@@ -47,7 +47,7 @@ pub enum Swept {
 fn merged_rows(model: &Model, group: &[Transform], roles: &[Role]) -> Vec<Row> {
     let leader = |variable: Lit| match model.gate(variable) {
         Some(_) => variable,
-        None => Layout::variable(model.layout.leader(group, Layout::spot_of(variable))),
+        None => model.layout.leading_variable(group, variable),
     };
     let merged = |(_, _, row): (_, _, &Row)| {
         let terms = row.terms().iter().map(|&(variable, weight)| (leader(variable), weight));
@@ -72,7 +72,7 @@ fn without_gates(model: &Model, group: &[Transform]) -> Option<Vec<Row>> {
         for (variable, weight) in row.terms() {
             for &input in model.gate(*variable).unwrap_or(std::slice::from_ref(variable)) {
                 (*weight > 0 && is_piece(input)).then_some(())?;
-                pieces.insert(Layout::variable(model.layout.leader(group, Layout::spot_of(input))));
+                pieces.insert(model.layout.leading_variable(group, input));
             }
         }
         Some(Row::at_least(1, pieces))

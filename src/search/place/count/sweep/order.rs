@@ -19,9 +19,7 @@ const STRAIGHT_ADVANTAGE: f64 = 16.0;
 /// Component by component and cell by cell, each gate right after its last input. `rules` are the
 /// rows that tie cells together, over the first variable of each orbit.
 pub fn order(puzzle: &Puzzle, model: &Model, rules: &[Row], component: &[u32]) -> Vec<Lit> {
-    let leader = |variable: Lit| {
-        Layout::variable(model.layout.leader(puzzle.group(), Layout::spot_of(variable)))
-    };
+    let leader = |variable: Lit| model.layout.leading_variable(puzzle.group(), variable);
     let mut pieces: Vec<_> = (0..model.layout.spot_count()).map(Layout::variable).collect();
     pieces.retain(|&variable| leader(variable) == variable);
     let place = straight_place(puzzle, &model.layout);
