@@ -1,4 +1,5 @@
-//! Tours, placements and puzzles of pieces on a board: witnesses, exact counts and checkable proofs.
+//! Tours, placements and puzzles of pieces on a board: witnesses, exact counts and checkable
+//! proofs.
 //!
 //! Build a [`Question`], and hand it with some [`Options`] to one of these:
 //!
@@ -28,46 +29,32 @@
 //! ```
 
 // In layers: a module imports only those above it.
-mod decimal;
-mod error;
-mod limits;
-
-mod board;
-mod question;
-mod proof;
+mod kernel;
 mod answer;
-mod input;
 mod run;
-
-mod cnf;
-mod model;
-mod encode;
-mod verify;
-
 mod sat;
-mod search;
-mod engine;
-mod batch;
-
-mod render;
+mod algo;
+mod solve;
+mod api;
+mod format;
 mod cli;
 
 pub use answer::place::{OrbitClass, PlacedPiece, PlacementDetails};
 pub use answer::ponder::PonderDetails;
 pub use answer::{Answer, Reason, Verdict};
-pub use board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
-#[doc(hidden)]
-pub use cli::run_command_line;
-pub use engine::{
+pub use api::{
     Checked, Cnf, Literal, Model, check, check_proof, count, decode, enumerate, export, solve,
 };
-pub use error::{Error, Result, Stop};
-pub use num_bigint::BigUint;
-pub use proof::Proof;
-pub use question::place::Amount;
-pub use question::{
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
+pub use kernel::error::{Error, Result, Stop};
+pub use kernel::proof::Proof;
+pub use kernel::question::place::Amount;
+pub use kernel::question::{
     GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,
 };
+pub use num_bigint::BigUint;
 pub use run::{Interrupt, Method, Options, Progress, SolverChoice};
 
 /// Compiles and runs the programs on the manual's page.

@@ -1,20 +1,20 @@
 //! What comes back, as plain data. Its JSON form is what `--json` prints.
 
-pub mod census;
 pub mod place;
 pub mod ponder;
 pub mod reason;
 pub mod shard;
+pub mod tour;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 pub use reason::Reason;
 
-use crate::board::Cell;
-use crate::error::Stop;
-use crate::proof::Proof;
-use crate::question::Question;
+use crate::kernel::board::Cell;
+use crate::kernel::error::Stop;
+use crate::kernel::proof::Proof;
+use crate::kernel::question::Question;
 
 /// The version of the answer format.
 pub const ANSWER_FORMAT: u32 = 1;
@@ -62,14 +62,22 @@ pub struct Answer {
     #[serde(flatten)]
     pub placement: place::PlacementDetails,
     /// The number of solutions.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::decimal::optional")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "crate::kernel::decimal::optional"
+    )]
     pub count: Option<BigUint>,
     /// The number of solutions up to the symmetries of the question.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::decimal::optional")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "crate::kernel::decimal::optional"
+    )]
     pub distinct: Option<BigUint>,
     /// The fields of a count of tours, and of `graph`.
     #[serde(flatten)]
-    pub(crate) census: census::CensusDetails,
+    pub(crate) tour: tour::TourDetails,
     /// For an optimum: the cells or pieces reached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u64>,
@@ -111,7 +119,7 @@ impl Answer {
             placement: place::PlacementDetails::default(),
             count: None,
             distinct: None,
-            census: census::CensusDetails::default(),
+            tour: tour::TourDetails::default(),
             size: None,
             moves: None,
             bound: None,

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::board::Cell;
+use crate::kernel::board::Cell;
 
 /// The fields of `place` and of puzzle files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,6 @@ pub struct OrbitClass {
     /// How many different images each solution has, itself included.
     pub size: u32,
     /// How many such orbits there are.
-    #[serde(with = "crate::decimal")]
+    #[serde(with = "crate::kernel::decimal")]
     pub count: BigUint,
 }

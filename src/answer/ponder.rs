@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::board::Cell;
+use crate::kernel::board::Cell;
 
 /// The fields of `ponder` and `kings`. Cells are listed rank by rank from a1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,11 @@ pub struct PonderDetails {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kings: Option<Vec<Cell>>,
     /// The number of arrangements of the kings.
-    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::decimal::optional")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "crate::kernel::decimal::optional"
+    )]
     pub ways: Option<BigUint>,
     /// For each number of ways, the number of placements of the queens that have it.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "spectrum")]
@@ -32,7 +36,7 @@ mod spectrum {
     use serde::{Deserialize, Deserializer, Serializer};
 
     use super::{BTreeMap, BigUint};
-    use crate::decimal::Decimal;
+    use crate::kernel::decimal::Decimal;
 
     type Spectrum = Option<BTreeMap<BigUint, BigUint>>;
 

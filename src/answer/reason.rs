@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::Cell;
-use crate::error::Stop;
+use crate::kernel::board::Cell;
+use crate::kernel::error::Stop;
 
 /// The reason for a no or an unknown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

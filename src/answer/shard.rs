@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Answer;
-use crate::decimal::Decimal;
+use crate::kernel::decimal::Decimal;
 
 /// Counts by name. A missing name counts zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,14 +7,15 @@ use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
 use super::{Status, output};
 use crate::answer::{Answer, Verdict};
-use crate::batch::cubes;
-use crate::cnf::dimacs;
-use crate::error::{Error, Result, bail, ensure};
-use crate::proof::Proof;
-use crate::question::Question;
-use crate::render::{svg, text};
+use crate::api;
+use crate::api::batch::cubes;
+use crate::format::{svg, text};
+use crate::kernel::check;
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::proof::Proof;
+use crate::kernel::question::Question;
 use crate::run::{Options, Run};
-use crate::{engine, verify};
+use crate::sat::dimacs;
 
 /// Answers a question. `options` start from `flags.options()`.
 pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> Result<Status> {
@@ -31,7 +32,7 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
         return list(question, flags, &options, reporter);
     }
     if let Some(path) = &flags.dimacs {
-        let cnf = engine::export(question, &options)?;
+        let cnf = api::export(question, &options)?;
         drop(reporter);
         if let Some(wanted) = flags.cubes {
             let cubes = cubes::split(&cnf, wanted as usize, &Run::new(&options))?;
@@ -40,7 +41,7 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
         }
         return output::write_with(path, |out| cnf.write_dimacs(out)).map(|()| Status::Answered);
     }
-    let find = if flags.count { engine::count } else { engine::solve };
+    let find = if flags.count { api::count } else { api::solve };
     let answer = find(question, &options)?;
     drop(reporter);
     // The answer is printed even if its proof cannot be saved.
@@ -55,7 +56,8 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     saved.and(paired).and(status)
 }
 
-/// Prints an answer and draws its picture. A picture on standard output takes the place of the text.
+/// Prints an answer and draws its picture. A picture on standard output takes the place of the
+/// text.
 pub fn show(answer: &Answer, flags: &PrintFlags) -> Result<Status> {
     let drawn = draw(answer, flags);
     if !flags.svg.as_deref().is_some_and(output::is_stdout) {
@@ -133,7 +135,7 @@ fn lrat_paths(prefix: &Path) -> [PathBuf; 2] {
 /// Writes the SAT part of a proof for outside checkers, or says that there is none.
 pub fn write_lrat(proof: Option<&Proof>, prefix: &Path) -> Result<()> {
     let [cnf, lrat] = lrat_paths(prefix);
-    let Some(pair) = proof.map(verify::lrat_pair).transpose()?.flatten() else {
+    let Some(pair) = proof.map(check::lrat_pair).transpose()?.flatten() else {
         output::note(format_args!(
             "Nothing was written to {cnf:?} or {lrat:?}: only a no or a bound that the SAT solver proved has such a pair, as with --method sat."
         ));
@@ -159,7 +161,7 @@ fn list(
 ) -> Result<Status> {
     let mut listed = 0u64;
     let mut written = Ok(ControlFlow::Continue(()));
-    let ended = engine::enumerate(question, options, |answer| {
+    let ended = api::enumerate(question, options, |answer| {
         let line =
             if flags.print.json { output::json_line(&answer) } else { Ok(text::line(&answer)) };
         written = line.and_then(|line| output::stream(&line));

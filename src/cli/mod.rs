@@ -14,10 +14,10 @@ use clap::{ArgAction, Parser};
 use log::LevelFilter;
 
 use crate::answer::Answer;
-use crate::error::{Error, Stop};
+use crate::kernel::error::{Error, Stop};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    format!("{} ({})", env!("CARGO_PKG_VERSION"), crate::sat::versions().join(", "))
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), crate::sat::solver::versions().join(", "))
 });
 
 const EXAMPLES: &str = "\

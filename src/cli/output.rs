@@ -10,8 +10,8 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::answer::Answer;
-use crate::error::{Error, Result, ensure};
-use crate::render::text::{self, Style};
+use crate::format::text::{self, Style};
+use crate::kernel::error::{Error, Result, ensure};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Symbolic links followed from one path, as on Linux.
@@ -129,7 +129,8 @@ pub fn require_writable(path: &Path) -> Result<()> {
     })
 }
 
-/// Writes a file whole or not at all. `-` is standard output; a device or a pipe is written in place.
+/// Writes a file whole or not at all. `-` is standard output; a device or a pipe is written in
+/// place.
 pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let buffered = |out: &mut dyn Write| {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);

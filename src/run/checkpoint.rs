@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::answer::shard::{Jobs, Task};
-use crate::error::{Error, Result, bail, ensure};
-use crate::limits::MAX_FILE_BYTES;
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::limits::MAX_FILE_BYTES;
 
 /// The version of the checkpoint format. It covers what each unit of each job means.
 const FORMAT: u32 = 1;

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::journal::Journal;
 use super::{Interrupt, Options, Progress, memory};
-use crate::error::{Error, Result, Stop};
+use crate::kernel::error::{Error, Result, Stop};
 
 /// A run in progress. It is cheap to clone, and may be sent to other threads.
 #[derive(Clone, Debug)]
@@ -32,7 +32,8 @@ impl Run {
         Self { options, started, deadline, journal: None, failing, abandoned: Vec::new() }
     }
 
-    pub(super) fn abandoned_by(&self, switch: Interrupt) -> Self {
+    /// The same run, which also stops when the switch is triggered.
+    pub fn abandoned_by(&self, switch: Interrupt) -> Self {
         let mut run = self.clone();
         run.abandoned.push(switch);
         run

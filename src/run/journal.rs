@@ -14,7 +14,7 @@ use super::checkpoint::{Checkpoint, State};
 use super::{Interrupt, Method, Options, Run, Shard};
 use crate::answer::shard::{Goal, Job, Jobs, ShardPart, Task};
 use crate::answer::{Answer, Reason, Verdict};
-use crate::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Error, Result, bail, ensure};
 
 #[derive(Debug)]
 pub struct Journal {

@@ -11,7 +11,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Interrupt, Progress, Run, Shard, Tally};
 use crate::answer::shard::Job;
-use crate::error::{Error, Result, Stop};
+use crate::kernel::error::{Error, Result, Stop};
 
 /// More threads than this only use up the address space.
 const MAX_WORKERS: u64 = 1024;

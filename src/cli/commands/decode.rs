@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::api;
 use crate::cli::Status;
 use crate::cli::ask::show;
 use crate::cli::flags::PrintFlags;
-use crate::error::{Result, ensure};
-use crate::{engine, input};
+use crate::format::input;
+use crate::kernel::error::{Result, ensure};
 
 /// Turn an outside solver's output into a checked answer
 #[derive(Debug, clap::Args)]
@@ -33,6 +34,6 @@ impl Args {
         );
         self.print.require_writable(&[])?;
         let output = input::read_file(&self.model)?;
-        show(&engine::decode(&input::read_file(&self.formula)?, &output)?, &self.print)
+        show(&api::decode(&input::read_file(&self.formula)?, &output)?, &self.print)
     }
 }

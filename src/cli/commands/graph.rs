@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::board::Squares;
+use crate::api;
 use crate::cli::flags::{self, PieceOnBoard, PrintFlags};
 use crate::cli::{Status, ask, output};
-use crate::engine;
-use crate::error::{Result, ensure};
-use crate::question::GraphQuestion;
-use crate::render::dot;
+use crate::format::dot;
+use crate::kernel::board::Squares;
+use crate::kernel::error::{Result, ensure};
+use crate::kernel::question::GraphQuestion;
 use crate::run::Options;
 
 /// Describe the move graph of a piece: what it can reach, its circuits, and its forced moves
@@ -46,8 +46,8 @@ impl Args {
             "--dot takes standard output: give it a file, to have --json or --svg too"
         );
         self.print.require_writable(self.dot.as_deref().as_slice())?;
-        let answer = engine::solve(&question.clone().into(), &Options::default())?;
-        if let (Some(path), Some(shape)) = (&self.dot, &answer.census.graph) {
+        let answer = api::solve(&question.clone().into(), &Options::default())?;
+        if let (Some(path), Some(shape)) = (&self.dot, &answer.tour.graph) {
             let graph = question.graph()?;
             output::write_with(path, |out| dot::write(out, &question, &graph, shape))?;
             if replaces_text {

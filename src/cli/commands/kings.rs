@@ -3,9 +3,9 @@
 use crate::cli::ask::ask;
 use crate::cli::flags::QuestionFlags;
 use crate::cli::{Status, output};
-use crate::error::Result;
-use crate::input;
-use crate::question::KingsQuestion;
+use crate::format::input;
+use crate::kernel::error::Result;
+use crate::kernel::question::KingsQuestion;
 
 /// Count the ways to place kings on the safe squares of given queens
 ///

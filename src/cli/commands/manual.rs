@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::cli::{Cli, Status, output};
-use crate::error::{Error, Result};
+use crate::kernel::error::{Error, Result};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(Debug, clap::Args)]

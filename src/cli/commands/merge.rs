@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::survey::TableFlags;
-use crate::batch::merge::{Merged, Piece, merge};
+use crate::api::batch::merge::{Merged, Piece, merge};
 use crate::cli::ask::show;
 use crate::cli::{Status, interrupt};
-use crate::error::{Error, Result, bail, ensure};
-use crate::input::{self, Stored};
-use crate::render::survey::Table;
+use crate::format::input::{self, Stored};
+use crate::format::survey::Table;
+use crate::kernel::error::{Error, Result, bail, ensure};
 
 /// Join the --json outputs of all the shards of a run
 #[derive(Debug, clap::Args)]

@@ -15,7 +15,7 @@ mod tour;
 use clap::Subcommand;
 
 use super::Status;
-use crate::error::Result;
+use crate::kernel::error::Result;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {

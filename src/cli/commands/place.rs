@@ -1,13 +1,13 @@
 //! `boardsat place`.
 
-use crate::board::{Symmetry, quoted};
 use crate::cli::ask::ask;
 use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
 use crate::cli::{Status, output};
-use crate::error::{Error, Result};
-use crate::input;
-use crate::question::PlaceQuestion;
-use crate::question::place::Amount;
+use crate::format::input;
+use crate::kernel::board::{Symmetry, quoted};
+use crate::kernel::error::{Error, Result};
+use crate::kernel::question::PlaceQuestion;
+use crate::kernel::question::place::Amount;
 
 /// Find, count or optimise the placements of one kind of piece
 #[derive(Debug, clap::Args)]
@@ -39,7 +39,8 @@ pub struct Args {
     /// Let each piece attack up to J others [default: 0, or any number with --dominate]
     #[arg(long, value_name = "J")]
     attacks_at_most: Option<u64>,
-    /// Start with pieces on these cells, like a1,c2 or "(0,0) (1,2)", or a file of them; may be repeated
+    /// Start with pieces on these cells, like a1,c2 or "(0,0) (1,2)", or a file of them; may be
+    /// repeated
     #[arg(long, visible_alias = "fix", value_name = "CELLS")]
     fixed: Vec<String>,
     /// Only placements that this turn or reflection maps to themselves

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use crate::cli::Status;
 use crate::cli::ask::ask;
 use crate::cli::flags::{QuestionFlags, SplitFlags};
-use crate::error::Result;
-use crate::question::PonderQuestion;
+use crate::kernel::error::Result;
+use crate::kernel::question::PonderQuestion;
 
 /// Solve IBM's Ponder This for February 2023: queens whose safe squares hold kings in so many ways
 ///

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::board::Symmetry;
 use crate::cli::Status;
 use crate::cli::ask::ask;
 use crate::cli::flags::{self, BoardFlags, QuestionFlags, SplitFlags};
-use crate::error::{Error, Result};
-use crate::input::{self, puzzle};
+use crate::format::input::{self, puzzle};
+use crate::kernel::board::Symmetry;
+use crate::kernel::error::{Error, Result};
 
 /// Answer the question in a puzzle file
 #[derive(Debug, clap::Args)]

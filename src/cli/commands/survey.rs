@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::batch::survey::{Archive, Entry, Survey};
-use crate::board::{Squares, Wrap};
+use crate::api::batch::survey::{Archive, Entry, Survey};
 use crate::cli::flags::{self, PrintFlags, SearchFlags, SplitFlags};
 use crate::cli::progress::Reporter;
 use crate::cli::{Status, output};
-use crate::error::{Error, Result};
-use crate::proof::Proof;
-use crate::render::survey::{Table, page};
+use crate::format::survey::{Table, page};
+use crate::kernel::board::{Squares, Wrap};
+use crate::kernel::error::{Error, Result};
+use crate::kernel::proof::Proof;
 
 /// The time for each question, unless `--timeout` is given.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);

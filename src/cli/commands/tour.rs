@@ -1,11 +1,11 @@
 //! `boardsat tour`.
 
-use crate::board::{Squares, Symmetry};
 use crate::cli::Status;
 use crate::cli::ask::ask;
 use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
-use crate::error::Result;
-use crate::question::TourQuestion;
+use crate::kernel::board::{Squares, Symmetry};
+use crate::kernel::error::Result;
+use crate::kernel::question::TourQuestion;
 use crate::run::Options;
 
 /// Find, count or rule out the tours of a piece: paths that visit every cell once

@@ -3,9 +3,9 @@
 use clap::Args;
 
 use super::values;
-use crate::board::{Board, Piece, Wrap};
-use crate::error::Result;
-use crate::input;
+use crate::format::input;
+use crate::kernel::board::{Board, Piece, Wrap};
+use crate::kernel::error::Result;
 
 /// The two arguments that `tour`, `place` and `graph` start with, and the board's flags.
 #[derive(Debug, Args)]

@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 
 use super::SearchFlags;
 use crate::cli::output;
-use crate::error::{Result, ensure};
+use crate::kernel::error::{Result, ensure};
 use crate::run::Options;
 
 /// The forms in which one answer can be shown.

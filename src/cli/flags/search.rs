@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::values;
 use crate::cli::interrupt;
-use crate::error::{Result, bail, ensure};
+use crate::kernel::error::{Result, bail, ensure};
 use crate::run::{Method, Options, Shard, SolverChoice};
 
 const MAX_THREADS: i64 = 4096;
@@ -84,7 +84,7 @@ impl SearchFlags {
             (None, Some(SolverName::Varisat)) => SolverChoice::Varisat,
             (None, Some(SolverName::Splr)) => SolverChoice::Splr,
         };
-        crate::sat::require_available(&choice)?;
+        crate::sat::solver::require_available(&choice)?;
         Ok(choice)
     }
 }

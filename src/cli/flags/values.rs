@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::board::{Squares, Symmetry, Wrap};
+use crate::kernel::board::{Squares, Symmetry, Wrap};
 use crate::run::Shard;
 
 /// One of the names that the type has in stored files.

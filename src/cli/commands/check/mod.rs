@@ -7,11 +7,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::board::{Board, Piece};
 use crate::cli::flags::{BoardFlags, PrintFlags};
 use crate::cli::{Status, output};
-use crate::error::{Error, Result, ensure};
-use crate::input;
+use crate::format::input;
+use crate::kernel::board::{Board, Piece};
+use crate::kernel::error::{Error, Result, ensure};
 
 /// The version of this command's own `--json` output.
 const REPORT_FORMAT: u32 = 1;
@@ -25,10 +25,12 @@ Examples:
   boardsat tour zebra 5x16 --json | boardsat check -
   echo a1 b3 c1 a2 c3 b1 a3 c2 | boardsat check - --piece knight --board 3")]
 pub struct Args {
-    /// The output of --json or --proof, a folder of those, a list of moves or a numbered board; - for standard input
+    /// The output of --json or --proof, a folder of those, a list of moves or a numbered board; -
+    /// for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The piece that the file must be about [default for a typed tour: the one that makes most of its moves]
+    /// The piece that the file must be about [default for a typed tour: the one that makes most of
+    /// its moves]
     #[arg(long)]
     piece: Option<String>,
     /// The board that the file must be about [default for a typed tour: the least that holds it]

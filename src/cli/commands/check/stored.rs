@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::{Args, Expected, REPORT_FORMAT, rejection};
 use crate::answer::Verdict;
+use crate::api::{self, Checked};
 use crate::cli::{Status, ask, output};
-use crate::engine::{self, Checked};
-use crate::error::{Error, Result, bail, ensure};
-use crate::input::{self, Stored};
-use crate::question::{GraphQuestion, Question};
+use crate::format::input::{self, Stored};
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::question::{GraphQuestion, Question};
 
 fn require_expected(question: &Question, expected: &Expected) -> Result<()> {
     if expected.piece.is_none() && expected.board.is_none() {
@@ -36,8 +36,8 @@ fn require_expected(question: &Question, expected: &Expected) -> Result<()> {
 fn check_one(stored: &Stored, expected: &Expected) -> Result<Checked> {
     require_expected(stored.question(), expected)?;
     match stored {
-        Stored::Answer(answer) => engine::check(answer),
-        Stored::Proof(proof) => engine::check_proof(proof),
+        Stored::Answer(answer) => api::check(answer),
+        Stored::Proof(proof) => api::check_proof(proof),
     }
 }
 
@@ -167,7 +167,7 @@ impl<'a> Batch<'a> {
 
     fn check(&mut self, source: &str, stored: Result<Stored>) -> Result<()> {
         let claims_nothing = matches!(&stored, Ok(Stored::Answer(answer))
-            if answer.verdict == Verdict::Unknown && crate::verify::check_witness(answer) == Ok(false));
+            if answer.verdict == Verdict::Unknown && crate::kernel::check::check_witness(answer) == Ok(false));
         let outcome = stored.and_then(|stored| Ok((check_one(&stored, self.expected)?, stored)));
         match &outcome {
             Ok((checked, _)) => {

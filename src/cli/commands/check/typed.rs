@@ -4,12 +4,12 @@ use serde_json::json;
 
 use super::{Args, Expected, REPORT_FORMAT};
 use crate::answer::{Answer, Verdict};
-use crate::board::{Board, Cell, Squares};
 use crate::cli::{Status, ask, output};
-use crate::error::{Result, bail, ensure};
-use crate::input;
-use crate::question::{Question, TourQuestion};
-use crate::verify::typed_tour::{self, CheckedPath};
+use crate::format::input;
+use crate::kernel::board::{Board, Cell, Squares};
+use crate::kernel::check::typed_tour::{self, CheckedPath};
+use crate::kernel::error::{Result, bail, ensure};
+use crate::kernel::question::{Question, TourQuestion};
 
 /// The least board from a1 that holds the cells.
 fn least_board(cells: &[Cell]) -> Result<Board> {

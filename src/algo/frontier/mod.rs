@@ -1,0 +1,3 @@
+//! Frontier sweeps, also known as the transfer-matrix method.
+
+pub mod layer;

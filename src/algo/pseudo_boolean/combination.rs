@@ -1,0 +1,88 @@
+//! Exact weighted sums of constraints, and the rounding of the relaxation's weights to whole
+//! numbers.
+
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::proof::Weights;
+
+/// Constraint numbers, each with its weight.
+pub type Multipliers = Vec<(u32, i64)>;
+
+/// `sum of weight * literal >= lower`, with every weight positive.
+pub struct Combination {
+    /// Sorted by variable.
+    pub terms: Vec<(Lit, i128)>,
+    pub lower: i128,
+}
+
+impl Combination {
+    /// Each constraint must have the limit that the sign of its weight calls for.
+    pub fn new<'a>(constraints: impl IntoIterator<Item = (&'a Constraint, i64)>) -> Self {
+        let mut coefficients = FxHashMap::<Lit, i128>::default();
+        let mut lower = 0;
+        for (constraint, weight) in constraints {
+            let limit = if weight > 0 { constraint.lower } else { constraint.upper };
+            lower += i128::from(weight) * i128::from(limit.expect("the weight's sign has a limit"));
+            for &(variable, coefficient) in constraint.terms() {
+                *coefficients.entry(variable).or_default() +=
+                    i128::from(weight) * i128::from(coefficient);
+            }
+        }
+        let mut terms = Vec::with_capacity(coefficients.len());
+        for (variable, coefficient) in coefficients.into_iter().filter(|term| term.1 != 0) {
+            lower -= coefficient.min(0);
+            terms.push((variable * coefficient.signum() as Lit, coefficient.abs()));
+        }
+        terms.sort_unstable_by_key(|term| term.0.abs());
+        Self { terms, lower }
+    }
+
+    /// How far the sum can exceed its limit, when only the literals that `may_hold` count.
+    pub fn spare(&self, may_hold: impl Fn(Lit) -> bool) -> i128 {
+        self.terms.iter().filter(|term| may_hold(term.0)).map(|term| term.1).sum::<i128>()
+            - self.lower
+    }
+}
+
+/// The stored form: constraints grouped by weight, the heaviest first.
+pub fn grouped(weights: &Multipliers) -> Weights {
+    let mut groups = BTreeMap::<i64, Vec<u32>>::new();
+    for &(constraint, weight) in weights {
+        groups.entry(weight).or_default().push(constraint);
+    }
+    groups.values_mut().for_each(|constraints| constraints.sort_unstable());
+    groups.into_iter().rev().collect()
+}
+
+/// Whole-number versions of real weights, the smallest first. None of them is sure to work.
+pub fn roundings(weights: &[(u32, f64)]) -> impl Iterator<Item = Multipliers> + '_ {
+    let largest = weights.iter().map(|weight| weight.1.abs()).fold(f64::MIN_POSITIVE, f64::max);
+    let exact = common_denominator(weights.iter().map(|weight| weight.1 / largest), 240);
+    let scales = exact.into_iter().chain([100, 10_000, 1_000_000, 1_000_000_000]);
+    scales.map(move |scale| {
+        let rounded = weights.iter().map(|&(constraint, weight)| {
+            (constraint, (weight / largest * scale as f64).round() as i64)
+        });
+        let mut rounded: Multipliers = rounded.filter(|weight| weight.1 != 0).collect();
+        let divisor = rounded.iter().fold(0, |divisor, weight| weight.1.gcd(&divisor));
+        rounded.iter_mut().for_each(|weight| weight.1 /= divisor);
+        rounded
+    })
+}
+
+/// The least multiplier, up to `most`, that makes all the values nearly whole.
+pub fn common_denominator(values: impl Iterator<Item = f64>, most: i64) -> Option<i64> {
+    let mut denominator = 1;
+    for value in values {
+        let is_whole = |&multiple: &i64| {
+            let scaled = value * multiple as f64;
+            (scaled - scaled.round()).abs() < 1e-6
+        };
+        denominator = (1..=most / denominator).map(|factor| factor * denominator).find(is_whole)?;
+    }
+    Some(denominator)
+}

@@ -1,0 +1,402 @@
+//! What a search knows about a system, and why.
+//!
+//! Invariant: each entry of the trail follows from the constraints and the entries before it, or is
+//! an assumption. When a contradiction is met, the trail is unwound and only the entries that it
+//! needed become proof steps. An assumption that it did not need is dropped with its whole case.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::combination::{Combination, Multipliers, grouped};
+use crate::kernel::constraint::{Constraint, Lit, System};
+use crate::kernel::proof::Step;
+
+/// A proof that the current case has no solution.
+#[derive(Clone, Debug)]
+pub struct Contradiction {
+    /// The last step first.
+    steps: VecDeque<Step>,
+    /// The fixed literals that the steps rely on.
+    needs: FxHashSet<Lit>,
+}
+
+impl Contradiction {
+    /// From one closing step, and the literals that it relies on.
+    pub fn new(step: Step, needs: impl IntoIterator<Item = Lit>) -> Self {
+        Self { steps: [step].into(), needs: needs.into_iter().collect() }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Why {
+    Assumed,
+    Forced(Multipliers),
+    /// The opposite was assumed, and refuted.
+    Case(Contradiction),
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    literals: Vec<Lit>,
+    why: Why,
+}
+
+/// The least and greatest values that a given constraint can still take.
+#[derive(Clone, Copy, Debug)]
+struct Range {
+    least: i64,
+    greatest: i64,
+    heaviest: i64,
+    queued: bool,
+}
+
+/// A system, with the constraints and values derived so far.
+#[derive(Clone)]
+pub struct Trail<'a> {
+    system: &'a System,
+    lemmas: Vec<(Step, Constraint)>,
+    lemma_numbers: FxHashMap<Step, u32>,
+    values: Vec<Option<bool>>,
+    /// For a fixed variable, its entry in the trail.
+    entry_of: Vec<u32>,
+    trail: Vec<Entry>,
+    depth: usize,
+    /// The given constraints of each variable with its coefficients there, from
+    /// `uses[first_use[v]]` on.
+    uses: Vec<(u32, i64)>,
+    first_use: Vec<usize>,
+    ranges: Vec<Range>,
+    queue: VecDeque<u32>,
+}
+
+impl<'a> Trail<'a> {
+    pub fn new(system: &'a System) -> Self {
+        let places = system.variables as usize + 1;
+        let mut first_use = vec![0; places + 1];
+        system
+            .constraints
+            .iter()
+            .flat_map(Constraint::terms)
+            .for_each(|term| first_use[term.0 as usize] += 1);
+        (1..=places).for_each(|variable| first_use[variable] += first_use[variable - 1]);
+        let mut uses = vec![(0, 0); first_use[places]];
+        let mut ranges = vec![
+            Range { least: 0, greatest: 0, heaviest: 0, queued: true };
+            system.constraints.len()
+        ];
+        for (number, (constraint, range)) in
+            system.constraints.iter().zip(&mut ranges).enumerate().rev()
+        {
+            for &(variable, coefficient) in constraint.terms() {
+                first_use[variable as usize] -= 1;
+                uses[first_use[variable as usize]] = (number as u32, coefficient);
+                range.least += coefficient.min(0);
+                range.greatest += coefficient.max(0);
+                range.heaviest = range.heaviest.max(coefficient.abs());
+            }
+        }
+        Self {
+            system,
+            lemmas: Vec::new(),
+            lemma_numbers: FxHashMap::default(),
+            values: vec![None; places],
+            entry_of: vec![0; places],
+            trail: Vec::new(),
+            depth: 0,
+            uses,
+            first_use,
+            ranges,
+            queue: (0..system.constraints.len() as u32).collect(),
+        }
+    }
+
+    pub fn system(&self) -> &'a System {
+        self.system
+    }
+
+    /// The number of constraints, given and added.
+    pub fn constraint_count(&self) -> u32 {
+        (self.system.constraints.len() + self.lemmas.len()) as u32
+    }
+
+    pub fn constraint(&self, number: u32) -> &Constraint {
+        let given = &self.system.constraints;
+        given.get(number as usize).unwrap_or_else(|| &self.lemmas[number as usize - given.len()].1)
+    }
+
+    /// Adds the constraint that a `cut`, `clique` or `round` step justifies, once, and returns its
+    /// number.
+    pub fn add_lemma(&mut self, step: Step, constraint: Constraint) -> u32 {
+        let next = self.constraint_count();
+        let number = *self.lemma_numbers.entry(step.clone()).or_insert(next);
+        if number == next {
+            self.lemmas.push((step, constraint));
+        }
+        number
+    }
+
+    /// The `round` step for a weighted sum, with its constraint. The variables that `flip` names
+    /// are rounded as `1 - x`.
+    pub fn rounded(
+        &self,
+        weights: &Multipliers,
+        divisor: i64,
+        flip: impl Fn(Lit) -> bool,
+    ) -> (Step, Constraint) {
+        let Combination { terms, mut lower } = self.sum(weights);
+        let divide = |number: i128| -(-number).div_euclid(i128::from(divisor)) as i64;
+        let (mut flipped, mut rounded) = (Vec::new(), Vec::new());
+        for (literal, weight) in terms {
+            let is_flipped = weight % i128::from(divisor) != 0 && flip(literal.abs());
+            flipped.extend(is_flipped.then_some(literal.abs()));
+            if is_flipped == (literal < 0) {
+                rounded.push((literal, divide(weight)));
+            } else {
+                lower -= weight;
+                rounded.push((-literal, divide(-weight)));
+            }
+        }
+        (
+            Step::Round { weights: grouped(weights), divisor, flipped },
+            Constraint::new(rounded, Some(divide(lower)), None),
+        )
+    }
+
+    pub fn value(&self, literal: Lit) -> Option<bool> {
+        self.values[literal.unsigned_abs() as usize].map(|value| value == (literal > 0))
+    }
+
+    /// The true literals, in the order in which they were fixed.
+    pub fn fixed(&self) -> impl Iterator<Item = Lit> + '_ {
+        self.trail.iter().flat_map(|entry| entry.literals.iter().copied())
+    }
+
+    /// The number of open assumptions.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub fn assume(&mut self, literal: Lit) {
+        self.depth += 1;
+        self.push(Entry { literals: vec![literal], why: Why::Assumed });
+    }
+
+    /// Withdraws the latest assumption, and all that followed it.
+    pub fn retract(&mut self) {
+        while self.pop().is_some_and(|entry| !matches!(entry.why, Why::Assumed)) {}
+    }
+
+    fn push(&mut self, entry: Entry) {
+        for &literal in &entry.literals {
+            self.values[literal.unsigned_abs() as usize] = Some(literal > 0);
+            self.entry_of[literal.unsigned_abs() as usize] = self.trail.len() as u32;
+            self.shift_ranges(literal, 1);
+        }
+        self.trail.push(entry);
+    }
+
+    fn pop(&mut self) -> Option<Entry> {
+        let entry = self.trail.pop()?;
+        self.depth -= usize::from(matches!(entry.why, Why::Assumed));
+        for &literal in &entry.literals {
+            self.values[literal.unsigned_abs() as usize] = None;
+            self.shift_ranges(literal, -1);
+        }
+        Some(entry)
+    }
+
+    /// Narrows the ranges of a literal's constraints as it is fixed (`sign` 1), or widens them
+    /// again (-1).
+    fn shift_ranges(&mut self, literal: Lit, sign: i64) {
+        let variable = literal.unsigned_abs() as usize;
+        for &(number, coefficient) in
+            &self.uses[self.first_use[variable]..self.first_use[variable + 1]]
+        {
+            let range = &mut self.ranges[number as usize];
+            if (coefficient > 0) == (literal > 0) {
+                range.least += sign * coefficient.abs();
+            } else {
+                range.greatest -= sign * coefficient.abs();
+            }
+            if sign > 0 && !std::mem::replace(&mut range.queued, true) {
+                self.queue.push_back(number);
+            }
+        }
+    }
+
+    /// Fixes all that the given constraints force, one constraint at a time.
+    pub fn propagate(&mut self) -> Result<(), Contradiction> {
+        while let Some(number) = self.queue.pop_front() {
+            self.ranges[number as usize].queued = false;
+            let (constraint, range) =
+                (&self.system.constraints[number as usize], self.ranges[number as usize]);
+            let spares = [
+                (1, constraint.lower.map(|lower| range.greatest - lower)),
+                (-1, constraint.upper.map(|upper| upper - range.least)),
+            ];
+            for (weight, spare) in spares {
+                let Some(spare) = spare.filter(|&spare| spare < range.heaviest || spare < 0) else {
+                    continue;
+                };
+                if spare < 0 {
+                    self.force(vec![(number, weight)])?;
+                } else if range.least < range.greatest {
+                    let forced = constraint
+                        .terms()
+                        .iter()
+                        .filter(|term| term.1.abs() > spare && self.value(term.0).is_none());
+                    let literals: Vec<_> =
+                        forced.map(|term| term.0 * (term.1 * weight).signum() as Lit).collect();
+                    if !literals.is_empty() {
+                        self.push(Entry { literals, why: Why::Forced(vec![(number, weight)]) });
+                        // The constraint is queued again, and its other limit is then read afresh.
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn sum(&self, weights: &Multipliers) -> Combination {
+        Combination::new(weights.iter().map(|&(number, weight)| (self.constraint(number), weight)))
+    }
+
+    /// The contradiction that a weighted sum of constraints gives, if it gives one.
+    pub fn refute(&self, weights: &Multipliers) -> Option<Contradiction> {
+        let sum = self.sum(weights);
+        let spare = sum.spare(|literal| self.value(literal) != Some(false));
+        (spare < 0).then(|| {
+            Contradiction::new(
+                Step::Refute { weights: grouped(weights) },
+                self.needs(&sum, -spare - 1),
+            )
+        })
+    }
+
+    /// The same, but resting on every fixed value in the sum, which can be easier to read.
+    pub fn refute_plainly(&self, weights: &Multipliers) -> Option<Contradiction> {
+        let needs = self.needs(&self.sum(weights), 0).into_iter().collect();
+        self.refute(weights).map(|contradiction| Contradiction { needs, ..contradiction })
+    }
+
+    /// Fixes all that a weighted sum of constraints forces, and says whether that was anything.
+    pub fn force(&mut self, weights: Multipliers) -> Result<bool, Contradiction> {
+        let sum = self.sum(&weights);
+        let spare = sum.spare(|literal| self.value(literal) != Some(false));
+        if spare < 0 {
+            return self.refute(&weights).map_or(Ok(false), Err);
+        }
+        let forced = sum.terms.iter().filter(|term| term.1 > spare && self.value(term.0).is_none());
+        let literals: Vec<_> = forced.map(|term| term.0).collect();
+        let any = !literals.is_empty();
+        if any {
+            self.push(Entry { literals, why: Why::Forced(weights) });
+        }
+        Ok(any)
+    }
+
+    /// The fixed literals that hold a sum down, less the latest ones of total weight up to
+    /// `excess`.
+    fn needs(&self, sum: &Combination, mut excess: i128) -> Vec<Lit> {
+        let mut lost: Vec<_> =
+            sum.terms.iter().filter(|term| self.value(term.0) == Some(false)).collect();
+        lost.sort_by_key(|term| std::cmp::Reverse(self.entry_of[term.0.unsigned_abs() as usize]));
+        lost.retain(|term| {
+            let dispensable = term.1 <= excess;
+            excess -= if dispensable { term.1 } else { 0 };
+            !dispensable
+        });
+        lost.into_iter().map(|term| -term.0).collect()
+    }
+
+    /// Closes the innermost case that the contradiction needs, and fixes the opposite of its
+    /// assumption. If it needs none, returns the finished proof.
+    pub fn close(&mut self, mut contradiction: Contradiction) -> Option<Vec<Step>> {
+        while let Some(Entry { mut literals, why }) = self.pop() {
+            literals.retain(|literal| contradiction.needs.remove(literal));
+            if literals.is_empty() {
+                continue;
+            }
+            match why {
+                Why::Assumed => {
+                    contradiction.steps.push_back(Step::Assume { literal: literals[0] });
+                    self.push(Entry {
+                        literals: vec![-literals[0]],
+                        why: Why::Case(contradiction),
+                    });
+                    return None;
+                }
+                Why::Forced(weights) => {
+                    let sum = self.sum(&weights);
+                    let spare = sum.spare(|literal| self.value(literal) != Some(false));
+                    let place = |literal: &Lit| {
+                        sum.terms.partition_point(|term| term.0.abs() < literal.abs())
+                    };
+                    let lightest = literals
+                        .iter()
+                        .map(|literal| sum.terms[place(literal)].1)
+                        .min()
+                        .unwrap_or(0);
+                    contradiction.needs.extend(self.needs(&sum, lightest - spare - 1));
+                    contradiction
+                        .steps
+                        .push_back(Step::Force { weights: grouped(&weights), literals });
+                }
+                Why::Case(mut case) => {
+                    // Moving the shorter list keeps a deep tree from taking quadratic time.
+                    if case.steps.len() > contradiction.steps.len() {
+                        std::mem::swap(&mut case.steps, &mut contradiction.steps);
+                        case.steps
+                            .into_iter()
+                            .rev()
+                            .for_each(|step| contradiction.steps.push_front(step));
+                    } else {
+                        contradiction.steps.extend(case.steps);
+                    }
+                    contradiction.needs.extend(case.needs);
+                }
+            }
+        }
+        Some(self.with_lemmas(contradiction.steps.into_iter().rev().collect()))
+    }
+
+    /// Puts the lemmas that the steps cite before them, numbered without gaps.
+    fn with_lemmas(&self, mut steps: Vec<Step>) -> Vec<Step> {
+        let given = self.system.constraints.len() as u32;
+        let lemma = |number: u32| self.lemmas[(number - given) as usize].0.clone();
+        let mut pending: Vec<u32> = steps
+            .iter_mut()
+            .flat_map(cited_constraints)
+            .map(|number| *number)
+            .filter(|&number| number >= given)
+            .collect();
+        let mut cited = BTreeSet::new();
+        while let Some(number) = pending.pop() {
+            if number >= given && cited.insert(number) {
+                pending.extend(cited_constraints(&mut lemma(number)).map(|number| *number));
+            }
+        }
+        let cited: Vec<u32> = cited.into_iter().collect();
+        let mut proof: Vec<Step> = cited.iter().map(|&number| lemma(number)).chain(steps).collect();
+        for number in
+            proof.iter_mut().flat_map(cited_constraints).filter(|number| **number >= given)
+        {
+            *number = given + cited.partition_point(|other| other < number) as u32;
+        }
+        proof
+    }
+}
+
+fn cited_constraints(step: &mut Step) -> Box<dyn Iterator<Item = &mut u32> + '_> {
+    match step {
+        Step::Round { weights, .. } | Step::Force { weights, .. } | Step::Refute { weights } => {
+            Box::new(weights.iter_mut().flat_map(|group| &mut group.1))
+        }
+        Step::Lrat { constraints, .. } => Box::new(constraints.iter_mut()),
+        Step::Cut { .. } | Step::Clique { .. } | Step::Assume { .. } => {
+            Box::new(std::iter::empty())
+        }
+    }
+}

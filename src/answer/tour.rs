@@ -1,0 +1,143 @@
+//! The fields of a count of tours, and of `graph`.
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::board::Cell;
+
+/// The fields of a count of tours, and of `graph`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TourDetails {
+    /// The tours of each symmetry class that has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub symmetry_classes: Vec<ClassCount>,
+    /// The open tours whose ends are a move apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reentrant: Option<Amount>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_reentrant: Option<Amount>,
+    /// The open tours of each pair of ends that has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_ends: Vec<EndsCount>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graph: Option<Box<GraphShape>>,
+}
+
+/// A number of tours, and of their orbits if those were asked for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Amount {
+    #[serde(with = "crate::kernel::decimal")]
+    pub count: BigUint,
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "crate::kernel::decimal::optional"
+    )]
+    pub distinct: Option<BigUint>,
+}
+
+/// All the symmetry that a tour has, up to turning the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SymmetryClass {
+    Asymmetric,
+    /// Of an open tour. A closed one is Eulerian or Bergholtian.
+    HalfTurn,
+    Eulerian,
+    Bergholtian,
+    Mirror,
+    Diagonal,
+    QuarterTurn,
+    BothMirrors,
+    BothDiagonals,
+    Full,
+}
+
+impl SymmetryClass {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Asymmetric => "asymmetric",
+            Self::HalfTurn => "half-turn",
+            Self::Eulerian => "eulerian",
+            Self::Bergholtian => "bergholtian",
+            Self::Mirror => "mirror",
+            Self::Diagonal => "diagonal",
+            Self::QuarterTurn => "quarter-turn",
+            Self::BothMirrors => "both-mirrors",
+            Self::BothDiagonals => "both-diagonals",
+            Self::Full => "full",
+        }
+    }
+}
+
+/// The tours of one symmetry class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClassCount {
+    pub symmetry: SymmetryClass,
+    #[serde(flatten)]
+    pub all: Amount,
+    /// For open tours: those whose ends are a move apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reentrant: Option<Amount>,
+}
+
+/// The tours between two cells. In a distinct count, also those between their images.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EndsCount {
+    pub ends: [Cell; 2],
+    #[serde(flatten)]
+    pub all: Amount,
+}
+
+/// The shape of a move graph.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphShape {
+    pub cells: u64,
+    pub moves: u64,
+    /// Whether the piece can go from any cell to any other.
+    pub connected: bool,
+    /// Whether the cells fall into two sets, such that every move changes the set.
+    pub bipartite: bool,
+    /// The cells that have no move, one move, and so on.
+    pub degrees: Vec<u64>,
+    /// The cells that have no move.
+    pub isolated: Vec<Cell>,
+    /// The cells that have one move. A tour must end at each.
+    pub dead_ends: Vec<Cell>,
+    /// The sets of two cells or more that the piece cannot leave, the largest first.
+    pub components: Vec<Component>,
+    /// The moves that a tour must use because some cell has, or is left with, no others.
+    pub forced_moves: Vec<[Cell; 2]>,
+    /// The circuits that forced moves form by themselves, each in order.
+    pub forced_circuits: Vec<Vec<Cell>>,
+    /// The cells at which three forced moves or more meet.
+    pub snags: Vec<Snag>,
+}
+
+/// What a component looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ComponentKind {
+    Path,
+    Circuit,
+    /// Some cell has three moves or more.
+    Branched,
+}
+
+/// A set of cells within which the piece can go anywhere, and which it cannot leave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Component {
+    pub kind: ComponentKind,
+    pub size: u64,
+    pub moves: u64,
+    /// In order along a path or a circuit; otherwise rank by rank.
+    pub cells: Vec<Cell>,
+}
+
+/// A cell at which too many forced moves meet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snag {
+    pub cell: Cell,
+    /// The far ends of those moves.
+    pub forced_from: Vec<Cell>,
+}

@@ -1,0 +1,228 @@
+//! Open and closed tours over ranges of boards.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::answer::shard::{Goal, Jobs, ShardPart, Task};
+use crate::answer::{Answer, Verdict};
+use crate::api;
+use crate::kernel::board::{Board, Piece, Squares, Wrap};
+use crate::kernel::check;
+use crate::kernel::error::{Error, Result, ensure};
+use crate::kernel::proof::{Claim, Proof};
+use crate::kernel::question::{Question, TourQuestion};
+use crate::run::{Options, Run};
+
+/// The boards of one survey.
+const MAX_BOARDS: u64 = 1_000_000;
+
+/// Which boards can the piece tour? Both ends of each range are included.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename = "survey")]
+pub struct Survey {
+    pub piece: Piece,
+    pub rows: (u32, u32),
+    pub cols: (u32, u32),
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub squares: Option<Squares>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrap: Option<Wrap>,
+}
+
+/// What is known of one board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Closed,
+    OpenOnly,
+    /// There is an open tour, and a closed one is not decided.
+    Open,
+    None,
+    Unknown,
+}
+
+/// The two answers for one board.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub rows: u32,
+    pub cols: u32,
+    pub closed: Answer,
+    pub open: Answer,
+}
+
+/// Where the tours and proofs of a survey are kept, by file name.
+pub trait Archive: Sync {
+    fn has(&self, name: &str) -> bool;
+    fn store(&self, name: &str, proof: &Proof) -> Result<()>;
+}
+
+impl Entry {
+    /// Each answer with the word for its kind of tour.
+    pub fn answers(&self) -> [(&'static str, &Answer); 2] {
+        [("closed", &self.closed), ("open", &self.open)]
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}x{}", self.rows, self.cols)
+    }
+
+    fn file_name(&self, kind: &str) -> String {
+        format!("{}-{kind}.json", self.name())
+    }
+
+    pub fn standing(&self) -> Standing {
+        match (self.closed.verdict, self.open.verdict) {
+            (Verdict::Yes, _) => Standing::Closed,
+            (Verdict::No, Verdict::Yes) => Standing::OpenOnly,
+            (_, Verdict::Yes) => Standing::Open,
+            (_, Verdict::No) => Standing::None,
+            _ => Standing::Unknown,
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.closed.is_settled() && self.open.is_settled()
+    }
+
+    /// Whether there is only one cell to visit, which is a tour without a move.
+    pub fn is_trivial(&self) -> bool {
+        matches!(&self.open.question, Question::Tour(tour) if tour.cells().nth(1).is_none())
+    }
+
+    /// The entry without its tours and figures, which are most of its size.
+    pub fn summary(mut self) -> Self {
+        for answer in [&mut self.closed, &mut self.open] {
+            answer.cells = None;
+            answer.reason.iter_mut().for_each(|reason| reason.figures = Vec::new());
+        }
+        self
+    }
+}
+
+impl Survey {
+    fn width(&self) -> u64 {
+        u64::from(self.cols.1 - self.cols.0) + 1
+    }
+
+    pub fn boards(&self) -> u64 {
+        (u64::from(self.rows.1 - self.rows.0) + 1) * self.width()
+    }
+
+    /// The ranks and files of a board. Boards are numbered row by row of the table.
+    pub fn size(&self, number: u64) -> (u32, u32) {
+        (self.rows.0 + (number / self.width()) as u32, self.cols.0 + (number % self.width()) as u32)
+    }
+
+    pub fn question(&self, (rows, cols): (u32, u32), closed: bool) -> Result<Question> {
+        let board = self.wrap.into_iter().fold(Board::new(rows, cols)?, Board::wrapped);
+        let tour = TourQuestion::new(self.piece.clone(), board);
+        let question = Question::from(TourQuestion { closed, squares: self.squares, ..tour });
+        question.validate().map(|()| question)
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        for (flag, (first, last)) in [("--rows", self.rows), ("--cols", self.cols)] {
+            ensure!(first <= last, Input, "{flag} {first}..{last} is empty: write {last}..{first}");
+        }
+        self.question((self.rows.0, self.cols.0), false)?;
+        self.question((self.rows.1, self.cols.1), false)?;
+        let boards = self.boards();
+        ensure!(
+            boards <= MAX_BOARDS,
+            Input,
+            "that is {boards} boards, and the limit is {MAX_BOARDS}: narrow the ranges"
+        );
+        Ok(())
+    }
+
+    /// Decides the boards on all threads, and delivers them in order until `deliver` breaks. The
+    /// options' time limit is for each question alone.
+    pub fn run(
+        &self,
+        options: &Options,
+        archive: Option<&dyn Archive>,
+        mut deliver: impl FnMut(Entry) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<()> {
+        self.validate()?;
+        let part = self.shard_part(options)?;
+        let whole = Options { timeout: None, proof: archive.is_some(), ..options.clone() };
+        let run = Run::start(self, Goal::Survey, &whole)?;
+        let is_stored = |entry: &Entry, archive: &dyn Archive| {
+            entry.answers().iter().all(|(kind, _)| archive.has(&entry.file_name(kind)))
+        };
+        let is_final = |entry: &Entry| {
+            entry.is_settled() && archive.is_none_or(|archive| is_stored(entry, archive))
+        };
+        let peers = run.threads().min(self.boards() as usize);
+        let decide = |number, run: &Run| {
+            let entry = self.decide(self.size(number), options.timeout, peers, run)?;
+            for (kind, answer) in entry.answers() {
+                if let (Some(archive), Some(proof)) = (archive, &answer.proof) {
+                    archive.store(&entry.file_name(kind), proof)?;
+                }
+            }
+            Ok(entry)
+        };
+        run.each("boards", self.boards(), decide, is_final, |mut entry: Entry| {
+            [entry.closed.shard, entry.open.shard] = [part.clone(), part.clone()];
+            deliver(entry)
+        })?;
+        run.close_checkpoint();
+        Ok(())
+    }
+
+    fn shard_part(&self, options: &Options) -> Result<Option<ShardPart>> {
+        let Some(shard) = options.shard else { return Ok(None) };
+        let boards = self.boards();
+        ensure!(
+            u64::from(shard.of) <= boards,
+            Input,
+            "there are only {boards} boards: use at most that many shards"
+        );
+        let survey =
+            serde_json::to_value(self).map_err(|error| Error::Failed(error.to_string()))?;
+        let (task, jobs) = (Task::new(Goal::Survey, options), Jobs::new());
+        Ok(Some(ShardPart {
+            index: shard.index,
+            of: shard.of,
+            finished: true,
+            task,
+            jobs,
+            survey: Some(survey),
+        }))
+    }
+
+    fn decide(
+        &self,
+        size: (u32, u32),
+        timeout: Option<Duration>,
+        peers: usize,
+        run: &Run,
+    ) -> Result<Entry> {
+        let ask = |closed| {
+            let answer = api::solve_in(&self.question(size, closed)?, &run.part(timeout, peers))?;
+            // An interrupt ends the survey, where a time limit ends only this question.
+            run.check().map(|()| answer)
+        };
+        let closed = ask(true)?;
+        let open = if closed.verdict == Verdict::Yes {
+            opened(&closed, self.question(size, false)?)?
+        } else {
+            ask(false)?
+        };
+        Ok(Entry { rows: size.0, cols: size.1, closed, open })
+    }
+}
+
+/// A closed tour as an open one.
+fn opened(closed: &Answer, question: Question) -> Result<Answer> {
+    let started = Instant::now();
+    let mut open = Answer::new(question, Verdict::Yes, "the closed tour");
+    open.cells.clone_from(&closed.cells);
+    open.checked = check::check_witness(&open)?;
+    let witness = |cells| Proof::new(open.question.clone(), Claim::Witness { cells }, Vec::new());
+    open.proof = closed.proof.as_ref().and_then(|_| open.cells.clone()).map(witness);
+    open.seconds = started.elapsed().as_secs_f64();
+    Ok(open)
+}

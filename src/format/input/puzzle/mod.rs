@@ -1,0 +1,135 @@
+//! Puzzle files. `docs/puzzles.md` defines the language.
+
+mod armies;
+mod region;
+mod rules;
+mod table;
+
+use table::{Source, Table, Value};
+
+use super::region::Regions;
+use super::{read_drawing, require_typed_size};
+use crate::kernel::board::{Board, Squares, Symmetry, Wrap};
+use crate::kernel::error::Result;
+use crate::kernel::question::place::{Objective, Puzzle};
+use crate::kernel::question::{Question, TourQuestion};
+
+/// The version of the language. A file that names none is taken to have this one.
+const PUZZLE_FORMAT: u64 = 1;
+
+const KEYS: [&str; 12] = [
+    "format", "title", "source", "board", "omit", "wrap", "symmetry", "blocking", "goal", "army",
+    "rule", "tour",
+];
+
+/// What the command line puts in place of a file's own board and symmetry.
+#[derive(Default)]
+pub struct Overrides<'a> {
+    pub board: Option<Board>,
+    /// Adds holes and joined edges.
+    pub reshape: Option<&'a dyn Fn(Board) -> Result<Board>>,
+    pub symmetry: Option<Symmetry>,
+}
+
+impl Question {
+    /// Reads the text of a puzzle file. An error gives the line.
+    ///
+    /// ```
+    /// use boardsat::{Options, Question};
+    /// let question = Question::from_puzzle(r#"
+    ///     board = "4x4"
+    ///     goal = "most"
+    ///     army = [{ piece = "rook", value = 3 }, { piece = "knight", value = "3/2" }]
+    ///     rule = [{ each = "piece", attacks = "piece", exactly = 0 }]
+    /// "#)?;
+    /// let answer = boardsat::solve(&question, &Options::default())?;
+    /// assert_eq!(answer.placement.value.as_deref(), Some("12"));
+    /// # Ok::<(), boardsat::Error>(())
+    /// ```
+    pub fn from_puzzle(text: &str) -> Result<Self> {
+        read(text, Overrides::default())
+    }
+}
+
+pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
+    require_typed_size(text)?;
+    let text = as_meant(text);
+    // Curly quotes may be meant as they are, inside a title.
+    let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+    let source = Source::parse(&text).or_else(|_| Source::parse(&straightened))?;
+    let root = source.root();
+    if let Some(format) = root.find("format") {
+        let version = format.number()?;
+        format.require(version == PUZZLE_FORMAT, || {
+            format!("this is puzzle format {version}, and this boardsat reads format {PUZZLE_FORMAT}: use a version that matches")
+        })?;
+    }
+    let file = root.table("the top of the file", &KEYS)?;
+    let board = board(&file, &overrides)?;
+    let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
+    let own_symmetry = file.read("symmetry", |value| value.word(&symmetries))?;
+    let symmetry = overrides.symmetry.or(own_symmetry);
+    let title = file.read("title", Value::text)?.filter(|title| !title.trim().is_empty());
+    file.read("source", Value::text)?;
+    if let Some(tour) = file.get("tour") {
+        file.refuse(
+            &["army", "rule", "goal", "blocking"],
+            "is for placements, and this file has a [tour]",
+        )?;
+        let question = TourQuestion { symmetry, ..read_tour(tour, board)? };
+        return tour.locate(question.validate()).map(|()| question.into());
+    }
+    let mut regions = Regions::new(&board);
+    let goals = [("most", Objective::Most), ("fewest", Objective::Fewest)];
+    let goal = file.read("goal", |value| value.word(&goals))?;
+    let armies = armies::read(&file, goal.is_some(), &mut regions)?;
+    let rules = rules::read(&file, &armies, &mut regions)?;
+    let blocking = file.read("blocking", Value::flag)?.unwrap_or(true);
+    let puzzle = Puzzle { title, board, blocking, armies, rules, goal, symmetry: None };
+    puzzle.validate()?;
+    let puzzle = Puzzle { symmetry, ..puzzle };
+    match file.get("symmetry").filter(|_| overrides.symmetry.is_none()) {
+        Some(value) => value.locate(puzzle.validate())?,
+        None => puzzle.validate()?,
+    }
+    Ok(puzzle.into())
+}
+
+/// Undoes what copying from a web page does, and keeps each line at its number.
+fn as_meant(text: &str) -> String {
+    let lines = text.trim_start_matches('\u{FEFF}').lines();
+    let unfenced = lines.map(|line| if line.trim_start().starts_with("```") { "" } else { line });
+    unfenced.collect::<Vec<_>>().join("\n").replace('\u{A0}', " ")
+}
+
+fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
+    let value = file.need("board", "board = \"8x8\"")?;
+    let text = value.text()?;
+    let own = value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?;
+    let mut board = overrides.board.clone().unwrap_or(own);
+    if let Some(omit) = file.get("omit") {
+        let holes = region::cells(omit, &mut Regions::new(&board))?;
+        board = omit.locate(board.without(holes))?;
+    }
+    let wraps = [("files", Wrap::Files), ("ranks", Wrap::Ranks), ("both", Wrap::Both)];
+    if let Some(wrap) = file.read("wrap", |value| value.word(&wraps))? {
+        board = board.wrapped(wrap);
+    }
+    overrides.reshape.map_or(Ok(board.clone()), |reshape| reshape(board))
+}
+
+fn read_tour(value: Value, board: Board) -> Result<TourQuestion> {
+    let keys = ["piece", "closed", "from", "to", "squares", "longest", "uncrossed"];
+    let tour = value.table("[tour]", &keys)?;
+    let flag = |key| Ok(tour.read(key, Value::flag)?.unwrap_or(false));
+    let colours = [("dark", Squares::Dark), ("light", Squares::Light), ("all", Squares::All)];
+    Ok(TourQuestion {
+        closed: flag("closed")?,
+        from: tour.read("from", Value::cell)?,
+        to: tour.read("to", Value::cell)?,
+        squares: tour.read("squares", |value| value.word(&colours))?,
+        longest: flag("longest")?,
+        uncrossed: flag("uncrossed")?,
+        ..TourQuestion::new(tour.need("piece", "piece = \"knight\"")?.parsed()?, board)
+    })
+}

@@ -1,0 +1,157 @@
+//! The JSON that this program writes: answers and proofs, one after another.
+//!
+//! Text that is not JSON, or is of another format, is unreadable. JSON of our format that does not
+//! hold what the format says is a damaged claim.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Deserializer, Value};
+
+use crate::answer::{ANSWER_FORMAT, Answer};
+use crate::kernel::board::{Cell, quoted};
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::proof::{PROOF_FORMAT, Proof};
+use crate::kernel::question::Question;
+
+/// The keys under which a JSON object may hold the cells of a tour.
+pub(super) const TOUR_KEYS: [&str; 4] = ["cells", "tour", "moves", "path"];
+
+/// One object of a file. Nothing in it has been checked.
+#[derive(Debug)]
+pub enum Stored {
+    Answer(Box<Answer>),
+    Proof(Box<Proof>),
+}
+
+impl Stored {
+    pub fn question(&self) -> &Question {
+        match self {
+            Self::Answer(answer) => &answer.question,
+            Self::Proof(proof) => proof.question(),
+        }
+    }
+}
+
+/// The fields that tell what an object is, whatever its version.
+#[derive(Deserialize)]
+struct Envelope {
+    format: Option<Value>,
+    question: Option<Value>,
+    answer: Option<IgnoredAny>,
+    claim: Option<IgnoredAny>,
+}
+
+/// Whether the text starts like a JSON object. A typed list may start with a brace too.
+pub fn is_json(text: &str) -> bool {
+    text.trim_start()
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+}
+
+/// Whether the text is JSON that should be an answer or a proof, rather than a bare list of cells.
+pub fn is_stored(text: &str) -> bool {
+    let has_key = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
+    has_key(&["format", "answer", "claim"]) || (is_json(text) && !has_key(&TOUR_KEYS))
+}
+
+fn unreadable(error: &serde_json::Error) -> Error {
+    let fix = if error.is_eof() {
+        "it was cut off, so write it again"
+    } else {
+        "give it as it was written, with nothing around it"
+    };
+    Error::Input(format!("the JSON is malformed ({}): {fix}", brief(error)))
+}
+
+/// The parser's message, which may quote a whole file.
+fn brief(error: &serde_json::Error) -> String {
+    error.to_string().chars().take(400).collect()
+}
+
+fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
+    let (kind, known) = match envelope {
+        Envelope { claim: Some(_), .. } => ("proof", PROOF_FORMAT),
+        Envelope { answer: Some(_), .. } => ("answer", ANSWER_FORMAT),
+        _ => bail!(
+            Input,
+            "the JSON has no \"answer\" and no \"claim\": give the output of --json or --proof"
+        ),
+    };
+    let Some(format) = &envelope.format else {
+        bail!(Input, "the {kind} has no \"format\": give the output of --json or --proof")
+    };
+    ensure!(
+        *format == known,
+        Input,
+        "the {kind} has format {}, and this version of boardsat reads format {known}: use the version that wrote it",
+        format.as_u64().map_or_else(|| quoted(&format.to_string()), |number| number.to_string())
+    );
+    let stored = match envelope.claim {
+        Some(_) => serde_json::from_str(json).map(Stored::Proof),
+        None => serde_json::from_str(json).map(Stored::Answer),
+    };
+    let stored = stored
+        .map_err(|error| Error::Rejected(format!("the {kind} is damaged: {}", brief(&error))))?;
+    if let Some(key) =
+        envelope.question.as_ref().and_then(|given| unknown_key(given, stored.question()))
+    {
+        bail!(Rejected, "the {kind} is damaged: its question has the unknown key {key}");
+    }
+    Ok(stored)
+}
+
+/// A key that reading the question passed over. Left unsaid, a misspelled rule would seem checked.
+pub fn unknown_key(given: &Value, question: &Question) -> Option<String> {
+    lost_key(given, &serde_json::to_value(question).ok()?).map(quoted)
+}
+
+fn lost_key<'a>(given: &'a Value, kept: &Value) -> Option<&'a str> {
+    let says_nothing = |value: &Value| {
+        matches!(value, Value::Null | Value::Bool(false))
+            || value.as_array().is_some_and(Vec::is_empty)
+    };
+    match (given, kept) {
+        (Value::Object(given), Value::Object(kept)) => {
+            given.iter().find_map(|(key, value)| match kept.get(key) {
+                Some(kept) => lost_key(value, kept),
+                None => (!says_nothing(value)).then_some(key.as_str()),
+            })
+        }
+        (Value::Array(given), Value::Array(kept)) => {
+            given.iter().zip(kept).find_map(|(given, kept)| lost_key(given, kept))
+        }
+        _ => None,
+    }
+}
+
+/// Each object of the text, with the line that it starts on. Malformed JSON ends the sequence.
+pub fn read_stored(text: &str) -> impl Iterator<Item = (u64, Result<Stored>)> {
+    let mut objects = Deserializer::from_str(text).into_iter::<Envelope>();
+    let (mut line, mut counted, mut is_broken) = (1, 0, false);
+    std::iter::from_fn(move || {
+        let start = text.len() - text[objects.byte_offset()..].trim_start().len();
+        let envelope = objects.next().filter(|_| !is_broken)?;
+        line += text[counted..start].matches('\n').count() as u64;
+        counted = start;
+        is_broken = envelope.is_err();
+        let envelope = envelope.map_err(|error| unreadable(&error));
+        Some((
+            line,
+            envelope.and_then(|envelope| parse(&envelope, &text[start..objects.byte_offset()])),
+        ))
+    })
+}
+
+/// The cells under the first of these names that a JSON object has.
+pub(super) fn read_cell_field(text: &str, names: &[&str]) -> Result<Vec<Cell>> {
+    let object: Value = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+    let list = names.iter().find_map(|name| object.get(name).filter(|value| value.is_array()));
+    match list.map(Vec::<Cell>::deserialize) {
+        Some(Ok(cells)) if !cells.is_empty() => Ok(cells),
+        _ => bail!(
+            Input,
+            "the JSON has no list of [row, column] pairs under \"{}\": add one",
+            names[0]
+        ),
+    }
+}

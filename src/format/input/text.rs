@@ -1,0 +1,159 @@
+//! The one way from a user's bytes to text: any common encoding, any line ending.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::limits::MAX_FILE_BYTES;
+
+/// Reads a file, or standard input for `-`, as text with `\n` line endings and no byte-order mark.
+pub fn read_file(path: &Path) -> Result<String> {
+    let name = if path == Path::new("-") { "standard input".into() } else { format!("{path:?}") };
+    let bytes = read_bytes(path).map_err(|error| {
+        let fix = match error.kind() {
+            io::ErrorKind::NotFound => "; check the name and the folder",
+            io::ErrorKind::IsADirectory => "; name a file in it",
+            _ => "",
+        };
+        Error::Input(format!("cannot read {name}: {error}{fix}"))
+    })?;
+    decode(bytes).map_err(|error| Error::Input(format!("cannot read {name}: {error}")))
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::other(format!("it is past the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let (source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut source = source.take(MAX_FILE_BYTES + 1);
+    let mut bytes = Vec::new();
+    source.by_ref().take(1 << 12).read_to_end(&mut bytes)?;
+    // No encoding that we read has four zero bytes in a row, so the rest is not worth reading.
+    if !bytes.windows(4).any(|four| four == [0; 4]) {
+        bytes.try_reserve_exact((size as usize).saturating_sub(bytes.len()))?;
+        source.read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// An argument that is either a file's name, `-` for standard input, or the text itself.
+pub fn text_argument(argument: &str) -> Result<String> {
+    if argument == "-" || Path::new(argument).exists() || looks_like_path(argument) {
+        read_file(Path::new(argument))
+    } else {
+        decode(argument.into())
+    }
+}
+
+/// Whether an argument that names no file was meant to.
+pub(super) fn looks_like_path(argument: &str) -> bool {
+    let has_extension = Path::new(argument).extension().is_some_and(|extension| {
+        (2..=5).contains(&extension.len())
+            && extension.as_encoded_bytes().iter().all(u8::is_ascii_lowercase)
+    });
+    !argument.contains('\n')
+        && (has_extension || argument.starts_with(['/', '~']) || argument.starts_with("./"))
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a mark, and otherwise Windows-1252.
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
+    let mut text = match bytes[..] {
+        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| error.as_bytes().iter().copied().map(windows_1252).collect()),
+    };
+    ensure!(
+        !text.contains('\0'),
+        Input,
+        "it is not text: save it as plain text or CSV, in UTF-8 or UTF-16"
+    );
+    // Files joined end to end have a mark at each seam.
+    if text.contains('\u{FEFF}') {
+        text = text.replace('\u{FEFF}', "");
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    // DOS ends a file with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\x1A').len());
+    Ok(text)
+}
+
+/// The text without what word processors and East Asian keyboards make of dots, digits and letters.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((u32::from(c) - u32::from('！')) as u8 + b'!'),
+        '\u{A0}' | '\u{3000}' => ' ',
+        _ => c,
+    };
+    text.replace('…', "...").chars().map(narrow).collect()
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, odd) = bytes.as_chunks();
+    match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
+        Ok(text) if odd.is_empty() => Ok(text),
+        _ => {
+            bail!(Input, "it is not text, or it is UTF-16 that was cut off: save it again as UTF-8")
+        }
+    }
+}
+
+/// Windows-1252 is Latin-1 but for one block, of which only the punctuation matters here.
+fn windows_1252(byte: u8) -> char {
+    match byte {
+        0x85 => '…',
+        0x91 | 0x92 => '\'',
+        0x93 | 0x94 => '"',
+        0x95 => '•',
+        0x96 => '–',
+        0x97 => '—',
+        0x80..=0x9F => char::REPLACEMENT_CHARACTER,
+        _ => char::from(byte),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_ending_reads_the_same() {
+        let plain = "a1–b3\n5×16\n";
+        let units = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            text.encode_utf16().flat_map(bytes).collect()
+        };
+        for ending in ["\n", "\r\n", "\r"] {
+            for mark in ["", "\u{FEFF}"] {
+                let text = mark.to_string() + &plain.replace('\n', ending);
+                for bytes in
+                    [units(&text, u16::to_le_bytes), units(&text, u16::to_be_bytes), text.into()]
+                {
+                    assert_eq!(decode(bytes).as_deref(), Ok(plain));
+                }
+            }
+        }
+        assert_eq!(decode(b"a1\x96b3\r\n5\xD716\r\n\x1A".into()).as_deref(), Ok(plain));
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused() {
+        for bytes in [&b"PK\x03\x04\0\0"[..], b"\xFF\xFEa\0b", b"\0\0\0\0"] {
+            assert!(decode(bytes.into()).is_err(), "{bytes:?}");
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The parts that every kind of answer is written with: boards, reasons, colours and the footer.
+
+use rustc_hash::FxHashMap;
+
+use super::Style;
+use crate::answer::reason::Figure;
+use crate::answer::{Answer, Verdict};
+use crate::kernel::board::{Board, Cell, file_name};
+
+/// A terminal shows no board with more ranks than this.
+const MAX_TERMINAL_RANKS: u32 = 200;
+/// A figure lists its moves up to this many.
+const MAX_LISTED_MOVES: usize = 40;
+
+/// What a piece of text is, for a terminal that has colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tint {
+    /// Coordinates and empty cells.
+    Faint,
+    /// The main pieces, or the start of a tour.
+    Primary,
+    /// Other pieces, or the end of a tour.
+    Secondary,
+}
+
+/// The text in its colour, if the style has colours. [`grid`] aligns painted labels too.
+pub fn paint(style: Style, tint: Tint, text: &str) -> String {
+    let code = match tint {
+        _ if !style.colour => return text.to_string(),
+        Tint::Faint => "2",
+        Tint::Primary => "1;36",
+        Tint::Secondary => "1;33",
+    };
+    format!("\x1B[{code}m{text}\x1B[0m")
+}
+
+/// The columns that a label takes, without the codes of [`paint`].
+fn width(label: &str) -> usize {
+    let mut parts = label.split('\x1B');
+    let plain = parts.next().into_iter();
+    let after_codes = parts.map(|part| part.split_once('m').map_or(part, |(_, text)| text));
+    plain.chain(after_codes).map(|text| text.chars().count()).sum()
+}
+
+fn push_padded(text: &mut String, label: &str, columns: usize) {
+    text.extend(std::iter::repeat_n(' ', columns.saturating_sub(width(label))));
+    text.push_str(label);
+}
+
+/// The board with ranks and files named and a1 at the bottom left, or `None` if it is too large for
+/// the terminal. A cell with no label is a dot, and a hole is blank.
+pub fn grid(board: &Board, style: Style, label: impl Fn(Cell) -> Option<String>) -> Option<String> {
+    let margin = board.rows().to_string().len();
+    let fits = |widest: usize| {
+        style.width.is_none_or(|width| {
+            margin + 1 + (widest + 1) * board.cols() as usize <= width
+                && board.rows() <= MAX_TERMINAL_RANKS
+        })
+    };
+    let mut widest = file_name(board.cols() - 1).len();
+    let dot = paint(style, Tint::Faint, ".");
+    // One string for all labels: a million small ones would outweigh the tour.
+    let mut labels = String::new();
+    for row in (0..board.rows()).rev() {
+        for cell in (0..board.cols()).map(|col| Cell::new(row, col)) {
+            if board.contains(cell) {
+                let label = label(cell);
+                let label = label.as_deref().unwrap_or(&dot);
+                widest = widest.max(width(label));
+                labels.push_str(label);
+            }
+            labels.push('\n');
+        }
+        if !fits(widest) {
+            return None;
+        }
+    }
+    let mut labels = labels.lines();
+    let mut text = String::with_capacity((widest + 1) * board.area());
+    for rank in (1..=board.rows()).rev() {
+        push_padded(&mut text, &paint(style, Tint::Faint, &rank.to_string()), margin);
+        text.push(' ');
+        for label in labels.by_ref().take(board.cols() as usize) {
+            push_padded(&mut text, label, widest + 1);
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    }
+    let mut files = " ".repeat(margin + 1);
+    (0..board.cols()).for_each(|col| push_padded(&mut files, &file_name(col), widest + 1));
+    Some(text + &paint(style, Tint::Faint, &files) + "\n")
+}
+
+/// Breaks the lines of a text between words, to the terminal's width.
+fn wrapped(text: &str, style: Style) -> String {
+    let mut out = String::new();
+    for line in text.lines() {
+        let mut used = 0;
+        for word in line.split_inclusive(' ') {
+            if used > 0 && style.width.is_some_and(|limit| used + width(word) > limit) {
+                out.truncate(out.trim_end_matches(' ').len());
+                out.push('\n');
+                used = 0;
+            }
+            out.push_str(word);
+            used += width(word);
+        }
+        out.push('\n');
+    }
+    out
+}
+
+fn figure(figure: &Figure, board: &Board, style: Style) -> String {
+    let labels: FxHashMap<Cell, &str> =
+        figure.labels.iter().map(|(cell, label)| (*cell, label.as_str())).collect();
+    let label = |cell| labels.get(&cell).map(|label| paint(style, Tint::Primary, label));
+    let mut text = "\n".to_string() + &wrapped(&figure.caption, style);
+    if !labels.is_empty() {
+        let too_large =
+            || "(The board is too large for this terminal: use --svg, or a pipe.)\n".into();
+        text += &grid(board, style, label).unwrap_or_else(too_large);
+    }
+    if !figure.moves.is_empty() {
+        let moves = figure.moves.iter().take(MAX_LISTED_MOVES);
+        let mut list: Vec<_> = moves.map(|(from, to)| format!("{from}-{to}")).collect();
+        if figure.moves.len() > list.len() {
+            list.push(format!("and {} more, which --svg draws", figure.moves.len() - list.len()));
+        }
+        text += &wrapped(&format!("Moves: {}", list.join(" ")), style);
+    }
+    text
+}
+
+/// The sentences and figures of the answer's reason; empty if it has none.
+pub fn reason(answer: &Answer, board: &Board, style: Style) -> String {
+    let Some(reason) = &answer.reason else { return String::new() };
+    let figures = reason.figures.iter().map(|each| figure(each, board, style));
+    std::iter::once(wrapped(&reason.text, style)).chain(figures).collect()
+}
+
+/// The last line: the method, the time, and whether the checker accepted the answer.
+pub fn footer(answer: &Answer) -> String {
+    let time = match answer.seconds {
+        short if short < 1.0 => format!("{:.1} ms", short * 1000.0),
+        long => format!("{long:.2} s"),
+    };
+    let checked = match (answer.checked, &answer.proof) {
+        (false, _) if answer.verdict == Verdict::Unknown && answer.method == "none" => {
+            return format!("Stopped after {time}.\n");
+        }
+        (false, _) => "Not independently checked.",
+        (true, Some(_)) => "The checker accepted the proof.",
+        (true, None) => "The checker accepted the solution.",
+    };
+    format!("Method: {}, {time}. {checked}\n", answer.method)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(style: Style) -> Option<String> {
+        let board = Board::new(2, 3).unwrap().without([Cell::new(1, 2)]).unwrap();
+        let label = |cell: Cell| (cell.row == 0).then(|| (cell.col + 9).to_string());
+        grid(&board, style, |cell| label(cell).map(|text| paint(style, Tint::Primary, &text)))
+    }
+
+    #[test]
+    fn colours_do_not_move_the_columns() {
+        let plain = "2   .  .\n1   9 10 11\n    a  b  c\n";
+        assert_eq!(drawn(Style::default()).unwrap(), plain);
+        let coloured = drawn(Style { width: Some(11), colour: true }).unwrap();
+        assert!(coloured.contains('\x1B'));
+        assert!(coloured.lines().map(width).eq(plain.lines().map(str::len)));
+    }
+
+    #[test]
+    fn a_board_wider_than_the_terminal_is_left_out() {
+        assert_eq!(drawn(Style { width: Some(10), colour: false }), None);
+    }
+}

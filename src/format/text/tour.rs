@@ -1,0 +1,66 @@
+//! Tours as text: the numbered board and the moves, or the reason that there is none.
+
+use super::{Style, footer, grid, reason};
+use crate::answer::Answer;
+use crate::kernel::board::Cell;
+use crate::kernel::question::TourQuestion;
+
+/// On a terminal, a longer path shows only its first and last few cells.
+const LONGEST_SHOWN: usize = 2500;
+const SHOWN_AT_EACH_END: usize = 8;
+
+pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String {
+    let mut text = format!("{question}: {}\n", answer.verdict);
+    if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
+        let standing = match answer.bound {
+            Some(bound) if bound == size => ", and none is longer".to_string(),
+            Some(bound) => {
+                format!("; the proved bound is {bound} cells, a gap of {}", bound - size)
+            }
+            None => String::new(),
+        };
+        text += &format!("The longest found has {size} cells and {moves} moves{standing}.\n");
+    }
+    if let Some(cells) = &answer.cells {
+        text += &format!("\n{}\n", path(question, cells, style));
+    }
+    text + &reason(answer, &question.board, style) + &footer(answer)
+}
+
+fn path(question: &TourQuestion, cells: &[Cell], style: Style) -> String {
+    let board = &question.board;
+    if style.width.is_some() && cells.len() > LONGEST_SHOWN {
+        let (first, last) =
+            (&cells[..SHOWN_AT_EACH_END], &cells[cells.len() - SHOWN_AT_EACH_END..]);
+        return format!(
+            "{} cells: {} ... {}\nRedirect the output, or use --json or --svg, for all of them.\n",
+            cells.len(),
+            names(first),
+            names(last)
+        );
+    }
+    let mut numbers = vec![0; board.area()];
+    (1u32..).zip(cells).for_each(|(number, &cell)| numbers[board.index(cell)] = number);
+    let label = |cell| {
+        Some(numbers[board.index(cell)])
+            .filter(|&number| number > 0)
+            .map(|number| number.to_string())
+    };
+    let numbered = grid(board, style, label).map_or(String::new(), |grid| grid + "\n");
+    format!("{numbered}{}\n", names(cells))
+}
+
+fn names(cells: &[Cell]) -> String {
+    use std::fmt::Write;
+    let mut text = String::new();
+    for cell in cells {
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{cell} ");
+    }
+    text.pop();
+    text
+}
+
+pub fn line(answer: &Answer) -> String {
+    names(answer.cells.as_deref().unwrap_or_default()) + "\n"
+}

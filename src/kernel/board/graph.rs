@@ -1,0 +1,205 @@
+//! The move graph of one piece alone on a board.
+//!
+//! Vertices are the chosen cells, numbered rank by rank from a1. The graph is simple: on a wrapped
+//! board, two ways between the same cells are one move, and a way back to the start is none.
+
+use super::{Board, Cell, Piece, Squares};
+use crate::kernel::error::{Result, ensure};
+use crate::kernel::limits::MAX_MOVES;
+
+const ABSENT: u32 = u32::MAX;
+
+/// An undirected graph on cells, with sorted neighbour lists.
+#[derive(Clone, Debug)]
+pub struct MoveGraph {
+    cells: Vec<Cell>,
+    cols: u32,
+    /// The vertex at each place of the rectangle.
+    vertex_at: Vec<u32>,
+    starts: Vec<u32>,
+    neighbours: Vec<u32>,
+}
+
+/// The number of ordered pairs of places that a move joins, or more. It costs no pass over the
+/// cells, and stops once past the limit.
+fn arc_bound(piece: &Piece, board: &Board) -> u64 {
+    let starts = |(rows, cols): (i32, i32), times: u64| {
+        let fit = |side: u32, step: i32, wraps: bool| {
+            u64::from(side).saturating_sub(if wraps {
+                0
+            } else {
+                u64::from(step.unsigned_abs()) * times
+            })
+        };
+        fit(board.rows(), rows, board.wraps_ranks()) * fit(board.cols(), cols, board.wraps_files())
+    };
+    let leaps = piece.leap_vectors().into_iter().map(|leap| starts(leap, 1));
+    let rides = piece
+        .ride_vectors()
+        .into_iter()
+        .flat_map(|ride| (1..=ride_length(board, ride)).map(move |times| starts(ride, times)));
+    let mut total = 0;
+    for arcs in leaps.chain(rides) {
+        total += arcs;
+        if total > 2 * MAX_MOVES {
+            break;
+        }
+    }
+    total
+}
+
+/// The most times that a step can be repeated before it leaves the board or comes round.
+fn ride_length(board: &Board, (rows, cols): (i32, i32)) -> u64 {
+    let axes =
+        [(board.rows(), rows, board.wraps_ranks()), (board.cols(), cols, board.wraps_files())]
+            .map(|(side, step, wraps)| (u64::from(side), u64::from(step.unsigned_abs()), wraps));
+    let to_edge = axes
+        .iter()
+        .filter(|&&(_, step, wraps)| step > 0 && !wraps)
+        .map(|(side, step, _)| (side - 1) / step)
+        .min();
+    let period = axes
+        .iter()
+        .map(|&(side, step, _)| side / num_integer::gcd(side, step))
+        .fold(1, num_integer::lcm);
+    to_edge.unwrap_or(period - 1)
+}
+
+/// At least the number of moves on the board. Refuses a number past the limit.
+pub fn move_bound(piece: &Piece, board: &Board) -> Result<u64> {
+    let moves = arc_bound(piece, board).div_ceil(2);
+    ensure!(
+        moves <= MAX_MOVES,
+        Input,
+        "the {piece} has more moves on {board} than the limit of {MAX_MOVES}: choose a smaller board"
+    );
+    Ok(moves)
+}
+
+impl MoveGraph {
+    pub fn new(piece: &Piece, board: &Board, squares: Squares) -> Result<Self> {
+        let arcs = 2 * move_bound(piece, board)?;
+        let mut cells = Vec::with_capacity(board.cell_count());
+        cells.extend(board.cells().filter(|&cell| squares.include(cell)));
+        let mut vertex_at = vec![ABSENT; board.area()];
+        for (vertex, &cell) in cells.iter().enumerate() {
+            vertex_at[board.index(cell)] = vertex as u32;
+        }
+        let (leaps, rides) = (piece.leap_vectors(), piece.ride_vectors());
+        // Sorted leaps on a flat board reach different cells, in order.
+        let needs_sorting = board.wrap().is_some() || !rides.is_empty();
+        let mut starts = Vec::with_capacity(cells.len() + 1);
+        let mut neighbours = Vec::with_capacity(arcs as usize);
+        let mut reached = Vec::new();
+        for (vertex, &cell) in cells.iter().enumerate() {
+            reached.clear();
+            let mut reach = |to: Cell| {
+                let other = vertex_at[board.index(to)];
+                if other != ABSENT && other != vertex as u32 {
+                    reached.push(other);
+                }
+            };
+            leaps.iter().filter_map(|&leap| board.step(cell, leap)).for_each(&mut reach);
+            rides.iter().flat_map(|&ride| board.ray(cell, ride)).for_each(&mut reach);
+            if needs_sorting {
+                reached.sort_unstable();
+                reached.dedup();
+            }
+            starts.push(neighbours.len() as u32);
+            neighbours.extend_from_slice(&reached);
+        }
+        starts.push(neighbours.len() as u32);
+        Ok(Self { cells, cols: board.cols(), vertex_at, starts, neighbours })
+    }
+
+    pub fn vertex_count(&self) -> u32 {
+        self.cells.len() as u32
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.neighbours.len() / 2
+    }
+
+    /// The cell of each vertex.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub fn cell(&self, vertex: u32) -> Cell {
+        self.cells[vertex as usize]
+    }
+
+    pub fn vertex(&self, cell: Cell) -> Option<u32> {
+        let place = cell.row as usize * self.cols as usize + cell.col as usize;
+        self.vertex_at
+            .get(place)
+            .copied()
+            .filter(|&vertex| cell.col < self.cols && vertex != ABSENT)
+    }
+
+    pub fn neighbours(&self, vertex: u32) -> &[u32] {
+        &self.neighbours
+            [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+    }
+
+    /// A colour for each vertex such that every move changes it, if there is one. The first vertex
+    /// of each component is `false`.
+    pub fn two_colouring(&self) -> Option<Vec<bool>> {
+        let mut colours = vec![None; self.cells.len()];
+        let mut queue = std::collections::VecDeque::new();
+        for start in 0..self.vertex_count() {
+            if colours[start as usize].is_none() {
+                colours[start as usize] = Some(false);
+                queue.push_back((start, false));
+            }
+            while let Some((vertex, colour)) = queue.pop_front() {
+                for &other in self.neighbours(vertex) {
+                    match colours[other as usize].replace(!colour) {
+                        None => queue.push_back((other, !colour)),
+                        Some(same) if same == colour => return None,
+                        Some(_) => {}
+                    }
+                }
+            }
+        }
+        colours.into_iter().collect()
+    }
+
+    /// Each move once, as `(lower, higher)`, in sorted order.
+    pub fn moves(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        (0..self.vertex_count())
+            .flat_map(|u| self.neighbours(u).iter().filter(move |&&v| u < v).map(move |&v| (u, v)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::board::Wrap;
+
+    #[test]
+    fn the_graph_holds_exactly_the_legal_moves() {
+        for piece in ["knight", "queen", "0,2+1,3", "nightrider"] {
+            for wrap in [None, Some(Wrap::Files), Some(Wrap::Both)] {
+                let piece: Piece = piece.parse().unwrap();
+                let flat = Board::new(4, 6).unwrap().without([Cell::new(1, 1)]).unwrap();
+                let board = wrap.map_or(flat.clone(), |wrap| flat.wrapped(wrap));
+                let graph = MoveGraph::new(&piece, &board, Squares::All).unwrap();
+                let can_move = piece.mover(&board);
+                for u in 0..graph.vertex_count() {
+                    let legal: Vec<_> = (0..graph.vertex_count())
+                        .filter(|&v| can_move(graph.cell(u), graph.cell(v)))
+                        .collect();
+                    assert_eq!(graph.neighbours(u), legal);
+                }
+                assert!(arc_bound(&piece, &board) >= 2 * graph.move_count() as u64);
+            }
+        }
+    }
+
+    #[test]
+    fn too_many_moves_are_refused_at_once() {
+        let board = Board::new(2000, 2000).unwrap();
+        assert!(MoveGraph::new(&"queen".parse().unwrap(), &board, Squares::All).is_err());
+    }
+}

@@ -1,0 +1,70 @@
+//! Checks LRAT lines that use unit propagation alone.
+//!
+//! Invariant: every stored clause follows from the formula. A line's clause follows if, with all
+//! its literals false, each hint in turn has one literal left, until one has none.
+
+use super::refutation::Check;
+use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+
+/// Accepts only lines that derive the empty clause from the formula.
+pub fn check(formula: &Formula, lines: &[String]) -> Check {
+    let mut clauses = formula.clone();
+    let mut values = vec![None; formula.variable_count() as usize + 1];
+    for (index, line) in lines.iter().enumerate() {
+        let clause = check_line(&clauses, line, &mut values)
+            .map_err(|why| format!("LRAT line {}: {why}", index + 1))?;
+        if clause.is_empty() {
+            return Ok(());
+        }
+        clauses.add_clause(&clause);
+        clauses.require_whole().map_err(|error| error.to_string())?;
+    }
+    Err("the LRAT lines do not reach the empty clause".into())
+}
+
+/// Checks `id literals 0 hints 0` and returns its clause. `values` is left all unset.
+fn check_line(clauses: &Formula, line: &str, values: &mut [Option<bool>]) -> Check<Vec<Lit>> {
+    let numbers: Vec<Lit> = line
+        .split_ascii_whitespace()
+        .map(str::parse)
+        .collect::<Result<_, _>>()
+        .map_err(|_| "it holds something other than 32-bit numbers")?;
+    let parts: Vec<&[Lit]> = numbers.split(|&number| number == 0).collect();
+    let [[id, clause @ ..], hints, []] = parts[..] else {
+        return Err("it is not of the form \"id literals 0 hints 0\"".into());
+    };
+    if usize::try_from(*id) != Ok(clauses.clause_count() + 1) {
+        return Err(format!("its id should be {}", clauses.clause_count() + 1));
+    }
+    let variable = |literal: Lit| literal.unsigned_abs() as usize;
+    let mut set = Vec::new();
+    for &literal in clause {
+        match values.get(variable(literal)) {
+            None => return Err(format!("there is no variable {}", variable(literal))),
+            Some(&value) if value == Some(literal > 0) => {
+                return Err("its clause is a tautology".into());
+            }
+            Some(_) => values[variable(literal)] = Some(literal < 0),
+        }
+        set.push(literal);
+    }
+    for &hint in hints {
+        if hint < 1 || hint as usize > clauses.clause_count() {
+            return Err(format!("there is no clause {hint}"));
+        }
+        let mut left = clauses
+            .clause(hint as usize - 1)
+            .iter()
+            .filter(|&&literal| values[variable(literal)] != Some(literal < 0));
+        let Some(&unit) = left.next() else {
+            set.into_iter().for_each(|literal| values[variable(literal)] = None);
+            return Ok(clause.to_vec());
+        };
+        if left.any(|&other| other != unit) {
+            return Err(format!("hint {hint} has more than one literal left"));
+        }
+        values[variable(unit)] = Some(unit > 0);
+        set.push(unit);
+    }
+    Err("its hints reach no conflict".into())
+}

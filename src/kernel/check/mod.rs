@@ -1,0 +1,79 @@
+//! The checker: witnesses and certificates, in plain integer arithmetic. It shares no search code.
+
+mod lrat;
+pub mod place;
+pub mod ponder;
+pub mod refutation;
+pub mod tour;
+pub mod typed_tour;
+
+use crate::answer::Answer;
+use crate::kernel::constraint::Formula;
+use crate::kernel::error::{Result, bail};
+use crate::kernel::proof::{Proof, Step};
+use crate::kernel::question::Question;
+
+/// Checks all that an answer shows. Returns false if it holds no witness to check, and
+/// `Error::Rejected` if what it holds is wrong.
+pub fn check_witness(answer: &Answer) -> Result<bool> {
+    answer.question.validate()?;
+    match &answer.question {
+        Question::Tour(question) => tour::check_witness(question, answer),
+        Question::Ponder(_) | Question::Kings(_) => ponder::check_witness(answer),
+        Question::Place(_) | Question::Puzzle(_) => place::check_witness(answer),
+        Question::Graph(_) => Ok(false),
+    }
+}
+
+/// What an accepted certificate shows.
+pub struct Checked {
+    pub sentence: String,
+    /// The formula of its `lrat` step, as `refutation::check` returns it.
+    pub formula: Option<Formula>,
+}
+
+impl From<String> for Checked {
+    fn from(sentence: String) -> Self {
+        Self { sentence, formula: None }
+    }
+}
+
+fn accept(proof: &Proof) -> Result<Checked> {
+    proof.question.validate()?;
+    match &proof.question {
+        Question::Tour(question) => tour::check_proof(question, proof),
+        Question::Ponder(_) | Question::Kings(_) => ponder::check_proof(proof),
+        Question::Place(_) | Question::Puzzle(_) => place::check_proof(proof),
+        Question::Graph(_) => bail!(Rejected, "a graph question has no proof"),
+    }
+}
+
+/// Checks a certificate, and says in a sentence what it shows.
+pub fn check_proof(proof: &Proof) -> Result<String> {
+    accept(proof).map(|checked| checked.sentence)
+}
+
+/// A formula and its LRAT refutation, for checkers that know nothing of boards.
+pub struct LratPair {
+    pub formula: Formula,
+    pub lines: Vec<String>,
+    /// Which clauses those checkers take on trust.
+    pub notes: Vec<String>,
+}
+
+/// Checks a certificate, and returns its SAT part if it has one.
+pub fn lrat_pair(proof: &Proof) -> Result<Option<LratPair>> {
+    let (Some(formula), Some(Step::Lrat { constraints, units, lines })) =
+        (accept(proof)?.formula, proof.steps.last())
+    else {
+        return Ok(None);
+    };
+    let given = formula.clause_count() - constraints.len() - units.len();
+    let notes = vec![
+        "An LRAT checker takes every clause of this formula on trust; `boardsat check` justifies each.".to_string(),
+        format!("The first {given} clauses state the question."),
+        format!("The next {} are lemmas, such as cuts: every solution crosses the border of a set.", constraints.len()),
+        format!("The last {} are units that the proof's counting steps derive.", units.len()),
+    ];
+    Ok(Some(LratPair { formula, lines: lines.clone(), notes }))
+}

@@ -1,0 +1,282 @@
+//! Checks that steps refute a system of constraints.
+//!
+//! Invariant: every solution of the question satisfies every constraint, given or added; and every
+//! solution that meets the open assumptions has the fixed values. So when the last case closes with
+//! no assumption open, there is no solution. All arithmetic is on integers, and overflow refuses.
+
+use super::lrat;
+use crate::kernel::constraint::{ClauseSink, Constraint, Formula, Lit, System};
+use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::limits::MAX_LITERALS;
+use crate::kernel::proof::{Step, Weights};
+
+/// A refusal, not yet tied to its step.
+pub type Check<T = ()> = std::result::Result<T, String>;
+
+/// Gives the constraint of a `cut` step from its vertices, `inside` and `outside`, if it is valid.
+pub type CutRule<'a> = &'a dyn Fn(&[u32], Option<u32>, Option<u32>) -> Check<Constraint>;
+
+const OVERFLOW: &str = "a number is too large";
+
+/// `sum of coefficient * variable >= lower`.
+struct Sum {
+    /// Sorted by variable, each once.
+    coefficients: Vec<(Lit, i128)>,
+    lower: i128,
+}
+
+struct Checker<'a> {
+    system: &'a System,
+    cut_rule: Option<CutRule<'a>>,
+    added: Vec<Constraint>,
+    values: Vec<Option<bool>>,
+    fixed: Vec<Lit>,
+    /// For each open case, the place in `fixed` of its assumption.
+    cases: Vec<usize>,
+    /// The given constraints that hold each variable; built for the first clique.
+    rows_of: Vec<Vec<u32>>,
+    finished: bool,
+    /// The formula of the latest `lrat` step.
+    formula: Option<Formula>,
+}
+
+/// Accepts only steps that refute the system. Returns the formula of the last `lrat` step, if any.
+pub fn check(
+    system: &System,
+    steps: &[Step],
+    cut_rule: Option<CutRule>,
+) -> Result<Option<Formula>> {
+    let mut checker = Checker {
+        system,
+        cut_rule,
+        added: Vec::new(),
+        values: vec![None; system.variables as usize + 1],
+        fixed: Vec::new(),
+        cases: Vec::new(),
+        rows_of: Vec::new(),
+        finished: false,
+        formula: None,
+    };
+    for (index, step) in steps.iter().enumerate() {
+        let refusal = |why| Error::Rejected(format!("step {} ({}): {why}", index + 1, step.rule()));
+        checker.apply(step).map_err(refusal)?;
+    }
+    if !checker.finished {
+        bail!(Rejected, "the proof stops after step {} without a contradiction", steps.len());
+    }
+    Ok(checker.formula)
+}
+
+fn require(holds: bool, why: impl FnOnce() -> String) -> Check {
+    if holds { Ok(()) } else { Err(why()) }
+}
+
+/// `total + a * b`.
+fn add_product(total: i128, a: i64, b: i64) -> Check<i128> {
+    // The margin below 2^127 lets a later sum over all variables go unchecked.
+    let sum = total.checked_add(i128::from(a) * i128::from(b));
+    sum.filter(|sum| sum.unsigned_abs() < 1 << 90).ok_or_else(|| OVERFLOW.into())
+}
+
+impl Checker<'_> {
+    fn apply(&mut self, step: &Step) -> Check {
+        require(!self.finished, || "the proof had already ended".into())?;
+        match step {
+            Step::Cut { vertices, inside, outside } => {
+                let rule = self.cut_rule.ok_or("only a tour has cuts")?;
+                self.added.push(rule(vertices, *inside, *outside)?);
+            }
+            Step::Clique { literals } => {
+                self.check_clique(literals)?;
+                self.added.push(Constraint::at_most(1, literals.iter().copied()));
+            }
+            Step::Round { weights, divisor, flipped } => {
+                self.added.push(self.round(weights, *divisor, flipped)?);
+            }
+            Step::Force { weights, literals } => self.force(weights, literals)?,
+            Step::Assume { literal } => {
+                self.cases.push(self.fixed.len());
+                self.fix(*literal)?;
+            }
+            Step::Refute { weights } => {
+                let spare = self.spare(&self.sum(weights)?);
+                require(spare < 0, || format!("the weighted sum can hold, with {spare} to spare"))?;
+                self.close_case()?;
+            }
+            Step::Lrat { constraints, units, lines } => {
+                let formula = self.clauses(constraints, units)?;
+                lrat::check(&formula, lines)?;
+                self.formula = Some(formula);
+                self.close_case()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn constraint(&self, number: u32) -> Check<&Constraint> {
+        let (given, number) = (&self.system.constraints, number as usize);
+        let constraint = given.get(number).or_else(|| self.added.get(number - given.len()));
+        constraint.ok_or_else(|| format!("there is no constraint {number}"))
+    }
+
+    fn value(&self, literal: Lit) -> Check<Option<bool>> {
+        match self.values.get(literal.unsigned_abs() as usize) {
+            Some(value) if literal != 0 => Ok(value.map(|value| value == (literal > 0))),
+            _ => Err(format!("there is no variable {}", literal.unsigned_abs())),
+        }
+    }
+
+    fn fix(&mut self, literal: Lit) -> Check {
+        require(self.value(literal)?.is_none(), || {
+            format!("the variable of {literal} is already fixed")
+        })?;
+        self.values[literal.unsigned_abs() as usize] = Some(literal > 0);
+        self.fixed.push(literal);
+        Ok(())
+    }
+
+    /// The innermost assumption led to a contradiction, so its negation holds outside it.
+    fn close_case(&mut self) -> Check {
+        let Some(start) = self.cases.pop() else {
+            self.finished = true;
+            return Ok(());
+        };
+        let assumption = self.fixed[start];
+        for literal in self.fixed.drain(start..) {
+            self.values[literal.unsigned_abs() as usize] = None;
+        }
+        self.fix(-assumption)
+    }
+
+    fn sum(&self, weights: &Weights) -> Check<Sum> {
+        let (mut terms, mut lower) = (Vec::new(), 0);
+        for &(weight, ref numbers) in weights {
+            for &number in numbers {
+                let constraint = self.constraint(number)?;
+                let limit = if weight > 0 { constraint.lower } else { constraint.upper };
+                let limit = limit.ok_or_else(|| {
+                    format!("constraint {number} has no limit for the weight {weight}")
+                })?;
+                lower = add_product(lower, weight, limit)?;
+                require((terms.len() + constraint.terms().len()) as u64 <= MAX_LITERALS, || {
+                    "the sum has too many terms".into()
+                })?;
+                terms.extend(
+                    constraint
+                        .terms()
+                        .iter()
+                        .map(|&(variable, coefficient)| (variable, weight, coefficient)),
+                );
+            }
+        }
+        terms.sort_by_key(|term| term.0);
+        let total = |same: &[(Lit, i64, i64)]| {
+            let total =
+                same.iter().try_fold(0, |total, term| add_product(total, term.1, term.2))?;
+            Ok((same[0].0, total))
+        };
+        let coefficients = terms.chunk_by(|a, b| a.0 == b.0).map(total).collect::<Check<_>>()?;
+        Ok(Sum { coefficients, lower })
+    }
+
+    /// How far the greatest value that the sum can take is above its lower limit.
+    fn spare(&self, sum: &Sum) -> i128 {
+        let greatest = sum.coefficients.iter().map(|&(variable, coefficient)| {
+            let counts = self.values[variable as usize].unwrap_or(coefficient > 0);
+            if counts { coefficient } else { 0 }
+        });
+        greatest.sum::<i128>() - sum.lower
+    }
+
+    fn force(&mut self, weights: &Weights, literals: &[Lit]) -> Check {
+        let sum = self.sum(weights)?;
+        let spare = self.spare(&sum);
+        for &literal in literals {
+            self.fix(literal)?;
+            let place = sum.coefficients.binary_search_by_key(&literal.abs(), |term| term.0);
+            let coefficient = place.map_or(0, |place| sum.coefficients[place].1);
+            let loss_if_false = coefficient * i128::from(literal.signum());
+            require(loss_if_false > 0 && loss_if_false > spare, || {
+                format!("the weighted sum can hold without {literal}")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Over literals, which are never negative, rounding each coefficient up keeps the sum valid.
+    /// The left side is then a whole number, so the right side may be rounded up too.
+    fn round(&self, weights: &Weights, divisor: i64, flipped: &[Lit]) -> Check<Constraint> {
+        require(divisor > 0, || "the divisor is not positive".into())?;
+        require(flipped.is_sorted_by(|a, b| a < b), || {
+            "the flipped variables are not in order".into()
+        })?;
+        let divide = |number: i128| {
+            let quotient = -(-number).div_euclid(i128::from(divisor));
+            i32::try_from(quotient).map(i64::from).map_err(|_| OVERFLOW.to_string())
+        };
+        let Sum { coefficients, mut lower } = self.sum(weights)?;
+        let mut terms = Vec::new();
+        for (variable, coefficient) in coefficients {
+            if flipped.binary_search(&variable).is_ok() {
+                lower -= coefficient;
+                terms.push((-variable, divide(-coefficient)?));
+            } else {
+                terms.push((variable, divide(coefficient)?));
+            }
+        }
+        Ok(Constraint::new(terms, Some(divide(lower)?), None))
+    }
+
+    /// Each pair of the literals must be ruled out by one given constraint, whatever else is true.
+    fn check_clique(&mut self, literals: &[Lit]) -> Check {
+        if self.rows_of.is_empty() {
+            self.rows_of = self.system.occurrences();
+        }
+        for (place, &first) in literals.iter().enumerate() {
+            self.value(first)?;
+            let constraints = &self.rows_of[first.unsigned_abs() as usize];
+            for &second in &literals[..place] {
+                let forbids = |&number: &u32| {
+                    forbids_both(&self.system.constraints[number as usize], first, second)
+                };
+                require(first.abs() != second.abs() && constraints.iter().any(forbids), || {
+                    format!("no constraint forbids {second} with {first}")
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn clauses(&self, constraints: &[u32], units: &[Lit]) -> Check<Formula> {
+        self.system.require_translatable().map_err(|error| error.to_string())?;
+        let mut formula = Formula::default();
+        self.system.add_to(&mut formula);
+        for &number in constraints {
+            let clause = self.constraint(number)?.clause();
+            formula.add_clause(
+                &clause.ok_or_else(|| format!("constraint {number} implies no clause"))?,
+            );
+        }
+        for &unit in units {
+            require(self.value(unit)? == Some(true), || {
+                format!("the unit {unit} has not been shown")
+            })?;
+            formula.add_clause(&[unit]);
+        }
+        formula.require_whole().map_err(|error| error.to_string())?;
+        Ok(formula)
+    }
+}
+
+fn forbids_both(constraint: &Constraint, first: Lit, second: Lit) -> bool {
+    let (mut least, mut greatest) = (0, 0);
+    for &(variable, coefficient) in constraint.terms() {
+        if variable == first || variable == second {
+            (least, greatest) = (least + coefficient, greatest + coefficient);
+        } else if -variable != first && -variable != second {
+            (least, greatest) = (least + coefficient.min(0), greatest + coefficient.max(0));
+        }
+    }
+    constraint.lower.is_some_and(|lower| greatest < lower)
+        || constraint.upper.is_some_and(|upper| least > upper)
+}

@@ -1,0 +1,192 @@
+//! Checks tours, and proofs about them.
+//!
+//! A witness is checked against the piece and the board alone. A proof is checked against the
+//! constraints that are rebuilt from its question.
+
+use rustc_hash::FxHashSet;
+
+use super::{Checked, refutation};
+use crate::answer::{Answer, Verdict};
+use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
+use crate::kernel::constraint::Formula;
+use crate::kernel::error::{Result, bail, ensure};
+use crate::kernel::model::tour::{TourModel, one_cell_paths};
+use crate::kernel::proof::{Claim, Proof};
+use crate::kernel::question::TourQuestion;
+
+/// Checks the path of an answer, and the figures that describe it. False if it shows none.
+pub fn check_witness(question: &TourQuestion, answer: &Answer) -> Result<bool> {
+    let Some(cells) = &answer.cells else { return Ok(false) };
+    ensure!(answer.verdict != Verdict::No, Rejected, "the answer is no, yet it shows a tour");
+    check_path(question, cells)?;
+    let size = cells.len() as u64;
+    ensure!(
+        answer.size.is_none_or(|claimed| claimed == size),
+        Rejected,
+        "the path has {size} cells, which is not its stated size"
+    );
+    let moves = size - u64::from(!question.closed);
+    ensure!(
+        answer.moves.is_none_or(|claimed| claimed == moves),
+        Rejected,
+        "the path has {moves} moves, which is not the stated number"
+    );
+    ensure!(
+        answer.bound.is_none_or(|bound| bound >= size),
+        Rejected,
+        "the path has {size} cells, which is more than the stated bound"
+    );
+    ensure!(
+        answer.optimal != Some(true) || answer.bound == Some(size),
+        Rejected,
+        "the path is called optimal, but does not meet the stated bound"
+    );
+    Ok(true)
+}
+
+/// The moves of a path, with the closing one if it is a circuit.
+fn moves(cells: &[Cell], closed: bool) -> impl Iterator<Item = (Cell, Cell)> + '_ {
+    let closing = cells.last().zip(cells.first()).filter(|_| closed);
+    cells.iter().zip(cells.iter().skip(1)).chain(closing).map(|(&from, &to)| (from, to))
+}
+
+/// Accepts only a path that meets every condition of the question.
+pub fn check_path(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
+    let TourQuestion { piece, board, closed, .. } = question;
+    let least = if *closed { 3 } else { 1 };
+    ensure!(
+        cells.len() >= least,
+        Rejected,
+        "the path has {} cells, and needs at least {least}",
+        cells.len()
+    );
+    let squares = question.toured_squares();
+    let mut visited = vec![false; board.area()];
+    for &cell in cells {
+        ensure!(
+            board.contains(cell) && squares.include(cell),
+            Rejected,
+            "{cell} is not one of the cells to tour"
+        );
+        ensure!(
+            !std::mem::replace(&mut visited[board.index(cell)], true),
+            Rejected,
+            "{cell} is visited twice"
+        );
+    }
+    if !question.longest
+        && let Some(missed) = question.cells().find(|&cell| !visited[board.index(cell)])
+    {
+        bail!(Rejected, "{missed} is never visited");
+    }
+    let can_move = piece.mover(board);
+    for (index, (from, to)) in moves(cells, *closed).enumerate() {
+        ensure!(
+            can_move(from, to),
+            Rejected,
+            "move {}, from {from} to {to}, is not a move of the {piece}",
+            index + 1
+        );
+    }
+    let ends = [cells[0], cells[cells.len() - 1]];
+    for named in question.named_cells() {
+        ensure!(visited[board.index(named)], Rejected, "{named} is never visited");
+        ensure!(*closed || ends.contains(&named), Rejected, "{named} is not an end of the path");
+    }
+    if let Some(symmetry) = question.symmetry {
+        check_symmetry(question, cells, symmetry)?;
+    }
+    if question.uncrossed {
+        check_uncrossed(moves(cells, *closed))?;
+    }
+    Ok(())
+}
+
+fn check_symmetry(question: &TourQuestion, cells: &[Cell], symmetry: Symmetry) -> Result<()> {
+    let directed: FxHashSet<_> = moves(cells, question.closed).collect();
+    let image = |transform, (from, to)| {
+        (question.board.image(transform, from), question.board.image(transform, to))
+    };
+    for &transform in symmetry.group() {
+        let keeps_lone_cell =
+            cells.len() > 1 || question.board.image(transform, cells[0]) == cells[0];
+        let is_used = |(from, to)| directed.contains(&(from, to)) || directed.contains(&(to, from));
+        ensure!(
+            keeps_lone_cell && directed.iter().all(|&step| is_used(image(transform, step))),
+            Rejected,
+            "the path does not have {symmetry} symmetry"
+        );
+    }
+    if symmetry.needs_closed_tour() {
+        let keeps_direction = directed.contains(&image(Transform::HalfTurn, (cells[0], cells[1])));
+        ensure!(
+            keeps_direction == (symmetry == Symmetry::Eulerian),
+            Rejected,
+            "the tour has a half turn, but not the {symmetry} one"
+        );
+    }
+    Ok(())
+}
+
+fn check_uncrossed(moves: impl Iterator<Item = (Cell, Cell)>) -> Result<()> {
+    let mut segments: Vec<_> = moves.map(|(from, to)| (from.min(to), from.max(to))).collect();
+    segments.sort_unstable();
+    for (place, &(a, b)) in segments.iter().enumerate() {
+        for &(c, d) in segments[place + 1..].iter().take_while(|other| other.0.row <= b.row) {
+            ensure!(
+                !segments_cross((a, b), (c, d)),
+                Rejected,
+                "the moves {a}-{b} and {c}-{d} cross"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Checks a certificate about a tour question.
+pub fn check_proof(question: &TourQuestion, proof: &Proof) -> Result<Checked> {
+    let (shown, formula) = match &proof.claim {
+        Claim::Witness { cells } => {
+            ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
+            check_path(question, cells)?;
+            (format!("there is one of {} cells", cells.len()), None)
+        }
+        Claim::Impossible => {
+            if let Some(cell) = one_cell_paths(question).next() {
+                bail!(Rejected, "{cell} alone is a solution");
+            }
+            ("there is none".to_string(), refute(question, proof, 1)?)
+        }
+        Claim::Bound { bound } => {
+            let most = bound
+                .parse::<u32>()
+                .ok()
+                .filter(|most| question.longest && (1..u32::MAX).contains(most));
+            let Some(most) = most else {
+                bail!(Rejected, "a bound must be a positive number of cells, for a longest path")
+            };
+            (format!("none has more than {most} cells"), refute(question, proof, most + 1)?)
+        }
+        Claim::Ways(_) => bail!(Rejected, "a tour question has no number of ways"),
+    };
+    Ok(Checked { sentence: format!("{question}: {shown}."), formula })
+}
+
+fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Option<Formula>> {
+    if proof.steps.is_empty() {
+        let is_trivial = question.cells().count() < least_cells as usize;
+        ensure!(
+            is_trivial,
+            Rejected,
+            "the proof has no steps, so it stops without a contradiction"
+        );
+        return Ok(None);
+    }
+    let graph = question.graph()?;
+    let model = TourModel::new(question, &graph, least_cells)?;
+    refutation::check(
+        &model.system,
+        &proof.steps,
+        Some(&|vertices, inside, outside| model.cut(vertices, inside, outside)),
+    )
+}

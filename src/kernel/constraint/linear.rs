@@ -1,0 +1,117 @@
+//! Systems of linear constraints over 0/1 variables.
+//!
+//! A question stated this way can go to the SAT solver as clauses, to the linear relaxation as it
+//! is, and to the checker as the premises of a proof.
+
+use super::translate::literal_bound;
+use super::{Assignment, ClauseSink, Lit, add_constraint, require_size};
+use crate::kernel::error::Result;
+
+/// `lower <= sum of coefficient * variable <= upper`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Constraint {
+    /// Sorted by variable, each once, with no zero coefficient.
+    terms: Vec<(Lit, i64)>,
+    pub lower: Option<i64>,
+    pub upper: Option<i64>,
+}
+
+impl Constraint {
+    /// A constraint over literals, which may repeat. A negative literal stands for `1 - x`.
+    pub fn new(
+        terms: impl IntoIterator<Item = (Lit, i64)>,
+        lower: Option<i64>,
+        upper: Option<i64>,
+    ) -> Self {
+        let mut constant = 0;
+        let positive = terms.into_iter().map(|(literal, coefficient)| {
+            if literal > 0 {
+                return (literal, coefficient);
+            }
+            constant += coefficient;
+            (-literal, -coefficient)
+        });
+        let mut terms: Vec<_> = positive.collect();
+        terms.sort_unstable();
+        terms.dedup_by(|later, earlier| {
+            let same = later.0 == earlier.0;
+            if same {
+                earlier.1 += later.1;
+            }
+            same
+        });
+        terms.retain(|term| term.1 != 0);
+        Self {
+            terms,
+            lower: lower.map(|limit| limit - constant),
+            upper: upper.map(|limit| limit - constant),
+        }
+    }
+
+    pub fn at_least(count: i64, literals: impl IntoIterator<Item = Lit>) -> Self {
+        Self::new(literals.into_iter().map(|literal| (literal, 1)), Some(count), None)
+    }
+
+    pub fn at_most(count: i64, literals: impl IntoIterator<Item = Lit>) -> Self {
+        Self::new(literals.into_iter().map(|literal| (literal, 1)), None, Some(count))
+    }
+
+    pub fn exactly(count: i64, literals: impl IntoIterator<Item = Lit>) -> Self {
+        Self::new(literals.into_iter().map(|literal| (literal, 1)), Some(count), Some(count))
+    }
+
+    /// Each variable with its coefficient, in order.
+    pub fn terms(&self) -> &[(Lit, i64)] {
+        &self.terms
+    }
+
+    pub fn admits(&self, sum: i64) -> bool {
+        self.lower.is_none_or(|lower| lower <= sum) && self.upper.is_none_or(|upper| sum <= upper)
+    }
+
+    /// The clause "the sum is above its least possible value", if the constraint implies that.
+    pub fn clause(&self) -> Option<Vec<Lit>> {
+        let least: i128 = self.terms.iter().map(|term| i128::from(term.1.min(0))).sum();
+        let raising = self
+            .terms
+            .iter()
+            .map(|&(variable, coefficient)| variable * coefficient.signum() as Lit);
+        (i128::from(self.lower?) > least).then(|| raising.collect())
+    }
+
+    pub fn holds(&self, assignment: &Assignment) -> bool {
+        self.admits(
+            self.terms.iter().filter(|term| assignment.holds(term.0)).map(|term| term.1).sum(),
+        )
+    }
+}
+
+/// Constraints over the variables `1..=variables`. Proofs cite a constraint by its place in
+/// `constraints`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct System {
+    pub variables: u32,
+    pub constraints: Vec<Constraint>,
+}
+
+impl System {
+    /// For each variable, the constraints that hold it. Place 0 is unused.
+    pub fn occurrences(&self) -> Vec<Vec<u32>> {
+        let mut rows_of = vec![Vec::new(); self.variables as usize + 1];
+        for (number, constraint) in self.constraints.iter().enumerate() {
+            constraint.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number as u32));
+        }
+        rows_of
+    }
+
+    /// Refuses a system whose clauses would pass the limit on literals.
+    pub fn require_translatable(&self) -> Result<()> {
+        require_size(self.constraints.iter().map(literal_bound).fold(0, u64::saturating_add))
+    }
+
+    /// Writes the system to an empty sink. Each solution extends to exactly one model.
+    pub fn add_to(&self, sink: &mut (impl ClauseSink + ?Sized)) {
+        sink.add_variables(self.variables);
+        self.constraints.iter().for_each(|constraint| add_constraint(sink, constraint));
+    }
+}

@@ -1,0 +1,15 @@
+//! All that must be trusted: what a question means, and the checker of its answers.
+//!
+//! Nothing here imports from outside this folder, and nothing here searches.
+
+// In layers: a module imports only those above it.
+pub mod decimal;
+pub mod error;
+pub mod limits;
+
+pub mod board;
+pub mod constraint;
+pub mod question;
+pub mod model;
+pub mod proof;
+pub mod check;

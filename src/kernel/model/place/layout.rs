@@ -1,0 +1,141 @@
+//! The numbering of cells and of the variables that put pieces on them.
+
+use std::ops::Range;
+
+use crate::kernel::board::{Board, Cell, Transform};
+use crate::kernel::constraint::{Assignment, Constraint, Lit};
+use crate::kernel::question::place::{Armies, Puzzle};
+
+/// A piece of one army on one cell: its variable, less 1.
+pub type Spot = u32;
+
+const HOLE: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    board: Board,
+    cells: Vec<Cell>,
+    /// The number of the cell at each place of the rectangle.
+    number_at: Vec<u32>,
+    armies: u32,
+}
+
+impl Layout {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let board = puzzle.board.clone();
+        let cells: Vec<_> = board.cells().collect();
+        let mut number_at = vec![HOLE; board.area()];
+        for (number, &cell) in (0..).zip(&cells) {
+            number_at[board.index(cell)] = number;
+        }
+        Self { board, cells, number_at, armies: puzzle.armies.len() as u32 }
+    }
+
+    pub fn cell_count(&self) -> u32 {
+        self.cells.len() as u32
+    }
+
+    pub fn spot_count(&self) -> u32 {
+        self.armies * self.cell_count()
+    }
+
+    pub fn variable(spot: Spot) -> Lit {
+        spot as Lit + 1
+    }
+
+    /// The spot of a variable that is not a gate.
+    pub fn spot_of(variable: Lit) -> Spot {
+        variable as Spot - 1
+    }
+
+    pub fn spot(&self, army: usize, cell: Cell) -> Spot {
+        army as u32 * self.cell_count() + self.number_at[self.board.index(cell)]
+    }
+
+    pub fn army(&self, spot: Spot) -> usize {
+        (spot / self.cell_count()) as usize
+    }
+
+    pub fn cell(&self, spot: Spot) -> Cell {
+        self.cells[(spot % self.cell_count()) as usize]
+    }
+
+    pub fn image(&self, transform: Transform, spot: Spot) -> Spot {
+        self.spot(self.army(spot), self.board.image(transform, self.cell(spot)))
+    }
+
+    /// The least spot that a group of transforms, the identity first, takes this one to.
+    pub fn leader(&self, group: &[Transform], spot: Spot) -> Spot {
+        group[1..].iter().map(|&transform| self.image(transform, spot)).fold(spot, Spot::min)
+    }
+
+    /// The variable of a spot's leader, given the spot's own.
+    pub fn leading_variable(&self, group: &[Transform], variable: Lit) -> Lit {
+        Self::variable(self.leader(group, Self::spot_of(variable)))
+    }
+
+    /// The different spots that a group takes this one to, in order.
+    pub fn orbit(&self, group: &[Transform], spot: Spot) -> Vec<Spot> {
+        let mut orbit: Vec<_> =
+            group.iter().map(|&transform| self.image(transform, spot)).collect();
+        orbit.sort_unstable();
+        orbit.dedup();
+        orbit
+    }
+
+    /// The constraints that tie each variable to the first of its orbit.
+    pub fn ties(&self, group: &[Transform]) -> Vec<Constraint> {
+        if group.len() == 1 {
+            return Vec::new();
+        }
+        let tie = |spot| {
+            let leader = self.leader(group, spot);
+            let terms = [(Self::variable(leader), 1), (Self::variable(spot), -1)];
+            (leader != spot).then(|| Constraint::new(terms, Some(0), Some(0)))
+        };
+        (0..self.spot_count()).filter_map(tie).collect()
+    }
+
+    /// The spots that an assignment fills, in order.
+    pub fn placement(&self, assignment: &Assignment) -> Vec<Spot> {
+        (0..self.spot_count()).filter(|&spot| assignment.holds(Self::variable(spot))).collect()
+    }
+
+    pub(super) fn piece_on(&self, army: usize, cell: Cell) -> Lit {
+        Self::variable(self.spot(army, cell))
+    }
+
+    pub(super) fn pieces_on(&self, armies: &Armies, cell: Cell) -> impl Iterator<Item = Lit> {
+        armies.iter().map(move |&army| self.piece_on(army, cell))
+    }
+
+    /// The variables of one army.
+    pub(super) fn variables(&self, army: usize) -> Range<Lit> {
+        let first = Self::variable(army as u32 * self.cell_count());
+        first..first + self.cell_count() as Lit
+    }
+
+    /// The cells, parted into the lines that a rider with this step travels, each in the step's
+    /// direction. On a wrapped board a line may be a ring.
+    pub(super) fn lines(&self, (rows, cols): (i32, i32)) -> Vec<Vec<Cell>> {
+        let board = &self.board;
+        let mut seen = vec![false; board.area()];
+        let mut lines = Vec::new();
+        for &cell in &self.cells {
+            if seen[board.index(cell)] {
+                continue;
+            }
+            let mut line: Vec<_> = board.ray(cell, (-rows, -cols)).collect();
+            let mut ahead = board.ray(cell, (rows, cols)).peekable();
+            let is_ring = ahead.peek() == line.last();
+            line.reverse();
+            line.push(cell);
+            if !is_ring {
+                line.extend(ahead);
+            }
+            line.iter().for_each(|&cell| seen[board.index(cell)] = true);
+            lines.push(line);
+        }
+        lines
+    }
+}

@@ -1,0 +1,108 @@
+//! Certificates, as plain data. `docs/proof-format.md` defines what each step means.
+
+pub mod ways;
+
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::board::Cell;
+use crate::kernel::question::Question;
+
+/// The version of the proof format.
+pub const PROOF_FORMAT: u32 = 1;
+
+/// A self-contained certificate. Its JSON form is what `--proof` writes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Proof {
+    pub(crate) format: u32,
+    pub(crate) question: Question,
+    pub(crate) claim: Claim,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) steps: Vec<Step>,
+}
+
+/// What a proof shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Claim {
+    /// The question has no solution. The steps refute its system of constraints.
+    Impossible,
+    /// No solution is better than `bound`, a whole number or a fraction. The steps refute the
+    /// system that asks for a better one.
+    Bound { bound: String },
+    /// The solution exists.
+    Witness { cells: Vec<Cell> },
+    /// The kings have exactly so many ways.
+    Ways(ways::WaysCertificate),
+}
+
+/// Constraint numbers, grouped by the weight that each is multiplied by. A positive weight takes a
+/// constraint's lower limit, and a negative one its upper limit.
+pub type Weights = Vec<(i64, Vec<u32>)>;
+
+/// One step in refuting a system of constraints. Literals are as in DIMACS.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "rule", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Step {
+    /// For tours: adds the constraint "the tour crosses the border of these vertices at least
+    /// twice". A path that may skip cells need only do so if it visits `inside` and `outside`.
+    Cut {
+        vertices: Vec<u32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        inside: Option<u32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        outside: Option<u32>,
+    },
+    /// Adds the constraint "at most one of these literals", if some constraint forbids each pair of
+    /// them.
+    Clique { literals: Vec<i32> },
+    /// Adds a weighted sum of constraints, divided and rounded up. The variables in `flipped` are
+    /// rounded as `1 - x`.
+    Round {
+        weights: Weights,
+        divisor: i64,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        flipped: Vec<i32>,
+    },
+    /// Fixes literals, without any one of which the weighted sum cannot hold.
+    Force { weights: Weights, literals: Vec<i32> },
+    /// Opens a case in which the literal is true.
+    Assume { literal: i32 },
+    /// Closes the innermost case, or the proof: the weighted sum cannot hold.
+    Refute { weights: Weights },
+    /// Closes the innermost case, or the proof, by resolution. The formula is the clauses of the
+    /// question's constraints, then one clause for each of `constraints`, then the fixed literals
+    /// in `units`.
+    Lrat {
+        #[serde(rename = "rows")]
+        constraints: Vec<u32>,
+        units: Vec<i32>,
+        lines: Vec<String>,
+    },
+}
+
+impl Step {
+    /// The name of its rule, as stored.
+    pub fn rule(&self) -> &'static str {
+        match self {
+            Self::Cut { .. } => "cut",
+            Self::Clique { .. } => "clique",
+            Self::Round { .. } => "round",
+            Self::Force { .. } => "force",
+            Self::Assume { .. } => "assume",
+            Self::Refute { .. } => "refute",
+            Self::Lrat { .. } => "lrat",
+        }
+    }
+}
+
+impl Proof {
+    pub(crate) fn new(question: impl Into<Question>, claim: Claim, steps: Vec<Step>) -> Self {
+        Self { format: PROOF_FORMAT, question: question.into(), claim, steps }
+    }
+
+    /// The question that it is about.
+    pub fn question(&self) -> &Question {
+        &self.question
+    }
+}

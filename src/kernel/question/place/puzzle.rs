@@ -1,0 +1,217 @@
+//! The general placement question: armies, rules and an objective.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fraction, Limits, Region, Rule, Scoring};
+use crate::kernel::board::{Board, Cell, Piece, Symmetry, Transform, quoted};
+use crate::kernel::error::{Result, ensure};
+
+/// Armies in one puzzle.
+pub const MAX_ARMIES: usize = 64;
+
+/// Which end of the total value is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Objective {
+    Most,
+    Fewest,
+}
+
+/// Pieces of one kind, which are not told apart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Army {
+    pub name: String,
+    /// `None` is a stone, which takes up a cell and attacks nothing.
+    pub piece: Option<Piece>,
+    /// How many pieces, the fixed ones included.
+    pub count: Limits,
+    /// An earlier army that has as many pieces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_many_as: Option<usize>,
+    /// Cells that must hold one of the pieces.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub fixed: BTreeSet<Cell>,
+    /// Where the pieces may stand.
+    #[serde(default, skip_serializing_if = "Region::is_whole")]
+    pub within: Region,
+    /// What each piece adds to the objective.
+    pub value: Fraction,
+}
+
+impl Army {
+    /// Any number of pieces, anywhere, each worth 1.
+    pub fn new(name: String, piece: Option<Piece>) -> Self {
+        Self {
+            name,
+            piece,
+            count: Limits::default(),
+            as_many_as: None,
+            fixed: BTreeSet::new(),
+            within: Region::default(),
+            value: Fraction::ONE,
+        }
+    }
+
+    pub fn piece_name(&self) -> String {
+        self.piece.as_ref().map_or("stone".into(), Piece::to_string)
+    }
+
+    /// A leap that is the first step of a ride adds nothing, and is left out.
+    pub fn leaps(&self) -> Vec<(i32, i32)> {
+        let (mut leaps, rides) =
+            (self.piece.as_ref().map_or(Vec::new(), Piece::leap_vectors), self.rides());
+        leaps.retain(|leap| !rides.contains(leap));
+        leaps
+    }
+
+    pub fn rides(&self) -> Vec<(i32, i32)> {
+        self.piece.as_ref().map_or(Vec::new(), Piece::ride_vectors)
+    }
+
+    /// Whether the fixed pieces use up the count.
+    pub fn is_wholly_fixed(&self) -> bool {
+        self.count.at_most == Some(self.fixed.len() as u64)
+    }
+
+    pub fn may_stand_on(&self, cell: Cell) -> bool {
+        self.within.contains(cell) && (!self.is_wholly_fixed() || self.fixed.contains(&cell))
+    }
+
+    /// Refuses fixed pieces that the army's own terms rule out.
+    pub fn validate(&self, board: &Board) -> Result<()> {
+        self.within.listed().try_for_each(|cell| board.require(cell))?;
+        for &cell in &self.fixed {
+            board.require(cell)?;
+            ensure!(
+                self.within.contains(cell),
+                Input,
+                "a piece is fixed on {cell}, where its army may not stand: widen the region, or move the piece"
+            );
+        }
+        let (fixed, count) = (self.fixed.len() as u64, self.count);
+        ensure!(
+            count.at_most.is_none_or(|most| fixed <= most),
+            Input,
+            "the fixed pieces number {fixed}, but there are to be {count} in all: the number includes the fixed ones"
+        );
+        require_order(count)
+    }
+}
+
+fn require_order(limits: Limits) -> Result<()> {
+    ensure!(
+        limits.admit(limits.at_least),
+        Input,
+        "no number is {limits}: put the lower limit first"
+    );
+    Ok(())
+}
+
+/// A placement of armies under rules, as a puzzle file states it. No two pieces share a cell.
+///
+/// [`Question::from_puzzle`](crate::Question::from_puzzle) reads one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Puzzle {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<String>,
+    #[serde(flatten)]
+    pub(crate) board: Board,
+    /// Whether a ride ends at the first piece that it meets.
+    pub(crate) blocking: bool,
+    pub(crate) armies: Vec<Army>,
+    pub(crate) rules: Vec<Rule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) goal: Option<Objective>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) symmetry: Option<Symmetry>,
+}
+
+impl Puzzle {
+    pub(crate) fn scoring(&self) -> Result<Scoring> {
+        Scoring::new(self)
+    }
+
+    /// Whether the objective is the plain number of pieces.
+    pub(crate) fn is_unweighted(&self) -> bool {
+        self.armies.iter().all(|army| army.value == Fraction::ONE)
+    }
+
+    /// The transforms that every solution must be fixed by.
+    pub(crate) fn group(&self) -> &'static [Transform] {
+        Symmetry::group_of(self.symmetry)
+    }
+
+    /// The same puzzle with another symmetry asked of its solutions.
+    pub(crate) fn with_symmetry(&self, symmetry: Option<Symmetry>) -> Self {
+        Self { symmetry, ..self.clone() }
+    }
+
+    /// The transforms that map the question, apart from its `symmetry`, to itself.
+    pub(crate) fn symmetries(&self) -> Vec<Transform> {
+        let board = &self.board;
+        let rules: BTreeSet<_> = self.rules.iter().collect();
+        let keeps_army = |army: &Army, transform| {
+            army.fixed.iter().all(|&cell| army.fixed.contains(&board.image(transform, cell)))
+                && army.within.image(board, transform) == army.within
+        };
+        let keeps = |&transform: &Transform| {
+            board.is_fixed_by(transform)
+                && self.armies.iter().all(|army| keeps_army(army, transform))
+                && rules.iter().all(|rule| rules.contains(&rule.image(board, transform)))
+        };
+        Transform::ALL.into_iter().filter(keeps).collect()
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let armies = self.armies.len();
+        ensure!(
+            (1..=MAX_ARMIES).contains(&armies),
+            Input,
+            "a puzzle has from 1 to {MAX_ARMIES} armies, and this one has {armies}"
+        );
+        let (mut names, mut taken) = (BTreeSet::new(), BTreeSet::new());
+        for (place, army) in self.armies.iter().enumerate() {
+            army.validate(&self.board)?;
+            let name = quoted(&army.name);
+            ensure!(names.insert(&army.name), Input, "two armies are called {name}: rename one");
+            ensure!(
+                army.as_many_as.is_none_or(|other| other < place),
+                Input,
+                "the army {name} can only be as large as one that comes before it"
+            );
+            for cell in &army.fixed {
+                ensure!(
+                    taken.insert(cell),
+                    Input,
+                    "two armies have a piece fixed on {cell}: move one"
+                );
+            }
+        }
+        for rule in &self.rules {
+            ensure!(
+                rule.armies().iter().all(|&army| army < armies),
+                Input,
+                "a rule names an army that the puzzle does not have"
+            );
+            rule.within().listed().try_for_each(|cell| self.board.require(cell))?;
+            require_order(rule.times())?;
+        }
+        if let Some(symmetry) = self.symmetry {
+            ensure!(
+                !symmetry.needs_closed_tour(),
+                Input,
+                "{symmetry} symmetry is for closed tours: ask for half-turn"
+            );
+            ensure!(
+                symmetry.group().iter().all(|&transform| self.board.is_fixed_by(transform)),
+                Input,
+                "this {} board does not have {symmetry} symmetry itself: choose another symmetry or board",
+                self.board
+            );
+        }
+        self.scoring().map(drop)
+    }
+}

@@ -1,0 +1,130 @@
+//! Exact fractions, and the whole-number score that stands for a puzzle's objective.
+
+use std::{fmt, str::FromStr};
+
+use num_integer::Integer;
+use num_rational::Ratio;
+use serde::{Deserialize, Serialize};
+
+use super::{Objective, Puzzle};
+use crate::kernel::board::quoted;
+use crate::kernel::error::{Error, Result};
+
+/// The common denominator of the armies' values, and each value times it.
+const MAX_WEIGHT: i64 = 1_000_000_000;
+
+/// An exact fraction, written like `299/224`, `3` or `0.25`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Fraction(Ratio<i64>);
+
+impl Fraction {
+    pub const ONE: Self = Self(Ratio::new_raw(1, 1));
+}
+
+fn parse_fraction(text: &str) -> Option<Ratio<i64>> {
+    let whole = |text: &str| text.trim().parse().ok().filter(|&number| number > i64::MIN);
+    if let Some((above, below)) = text.split_once('/') {
+        return Some(Ratio::new(whole(above)?, whole(below).filter(|&below| below > 0)?));
+    }
+    let (before, after) = text.trim().split_once('.').unwrap_or((text, ""));
+    let scale = 10i64.checked_pow(after.len().try_into().ok()?)?;
+    let is_plain = after.bytes().all(|byte| byte.is_ascii_digit());
+    Some(Ratio::new(whole(&format!("{before}{after}")).filter(|_| is_plain)?, scale))
+}
+
+impl FromStr for Fraction {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse_fraction(text).map(Self).ok_or_else(|| {
+            Error::Input(format!(
+                "{} is not a value: write a whole number or a fraction, like 3 or \"1/14\"",
+                quoted(text)
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl TryFrom<String> for Fraction {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Fraction> for String {
+    fn from(fraction: Fraction) -> Self {
+        fraction.to_string()
+    }
+}
+
+/// The objective as a whole number to make as large as possible: the sum of the pieces' weights.
+/// Without an objective, every placement scores 0.
+#[derive(Clone, Debug)]
+pub struct Scoring {
+    /// The weight of a piece of each army. They have no common factor.
+    pub weights: Vec<i64>,
+    /// The value of one point. It is negative if the fewest are wanted.
+    point: Ratio<i64>,
+}
+
+impl Scoring {
+    pub(super) fn new(puzzle: &Puzzle) -> Result<Self> {
+        let too_fine = || {
+            Error::Input(format!(
+                "over their common denominator, the armies' values pass the limit of {MAX_WEIGHT}: round them"
+            ))
+        };
+        let within_limit = |number: Option<i64>| {
+            number.filter(|number| number.unsigned_abs() <= MAX_WEIGHT as u64).ok_or_else(too_fine)
+        };
+        let values = || puzzle.armies.iter().map(|army| army.value.0);
+        let scale = values().try_fold(1, |scale: i64, value| {
+            within_limit((scale / scale.gcd(value.denom())).checked_mul(*value.denom()))
+        })?;
+        let scaled = values()
+            .map(|value| within_limit(value.numer().checked_mul(scale / value.denom())))
+            .collect::<Result<Vec<_>>>()?;
+        let common = scaled.iter().fold(0, |common: i64, weight| common.gcd(weight)).max(1);
+        let step = if puzzle.goal == Some(Objective::Fewest) { -common } else { common };
+        let weigh = |weight: &i64| puzzle.goal.map_or(0, |_| weight / step);
+        Ok(Self { weights: scaled.iter().map(weigh).collect(), point: Ratio::new(step, scale) })
+    }
+
+    /// The value that a score stands for.
+    pub fn value(&self, score: i64) -> Fraction {
+        Fraction(self.point * score)
+    }
+
+    /// The least score that is better than a value.
+    pub fn beating(&self, value: Fraction) -> i64 {
+        let wide = |ratio: Ratio<i64>| Ratio::new((*ratio.numer()).into(), (*ratio.denom()).into());
+        let points: Ratio<i128> = wide(value.0) / wide(self.point);
+        // No score comes near this size, so the clamp changes no comparison.
+        (points.floor().to_integer() + 1).clamp(-(1 << 60), 1 << 60) as i64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fractions_are_read_exactly() {
+        for (text, canonical) in [("2/28", "1/14"), (" 3 ", "3"), ("0.25", "1/4"), ("-1.5", "-3/2")]
+        {
+            assert_eq!(text.parse::<Fraction>().unwrap().to_string(), canonical);
+        }
+        for text in ["", "1/0", "1/-2", "1.-5", "1/2/3", "1e3", "0.12345678901234567890", "."] {
+            assert!(text.parse::<Fraction>().is_err(), "{text}");
+        }
+    }
+}

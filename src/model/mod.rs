@@ -1,8 +1,0 @@
-//! Each question as a system of linear rows, whose solutions include all of the question's.
-//!
-//! This is the statement that a proof refutes, so the checker rebuilds it from the question, and
-//! the numbering of its variables and rows is part of the proof format.
-
-pub mod place;
-pub mod ponder;
-pub mod tour;

@@ -1,8 +1,0 @@
-//! Answers as text and pictures.
-
-mod ponder;
-mod place;
-pub mod survey;
-pub mod dot;
-pub mod svg;
-pub mod text;

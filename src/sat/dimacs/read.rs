@@ -1,0 +1,89 @@
+//! Reading a DIMACS formula. The header's counts must be exact, which shows up a cut-off file.
+
+use crate::kernel::board::quoted;
+use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::error::{Result, bail, ensure};
+use crate::kernel::limits::MAX_LITERALS;
+
+/// A formula, with the comments that stand before its first clause.
+#[derive(Debug)]
+pub struct DimacsFile<'a> {
+    /// Each without its leading `c`.
+    pub comments: Vec<&'a str>,
+    pub formula: Formula,
+}
+
+pub fn read(text: &str) -> Result<DimacsFile<'_>> {
+    let mut file = DimacsFile { comments: Vec::new(), formula: Formula::default() };
+    let mut promised = None;
+    let mut clause = Vec::new();
+    for (line, number) in text.lines().map(str::trim).zip(1u64..) {
+        if let Some(comment) = line.strip_prefix('c') {
+            if file.formula.clause_count() == 0 {
+                file.comments.push(comment.trim_start());
+            }
+        } else if line.starts_with('p') {
+            ensure!(promised.is_none(), Input, "line {number} is a second \"p cnf\" line");
+            let (variables, clauses) = read_counts(line, number)?;
+            file.formula.add_variables(variables);
+            promised = Some(clauses);
+        } else {
+            for word in line.split_ascii_whitespace() {
+                ensure!(
+                    promised.is_some(),
+                    Input,
+                    "this is not a DIMACS formula: line {number} stands before any \"p cnf\" line"
+                );
+                match read_literal(word, file.formula.variable_count(), number)? {
+                    0 => {
+                        file.formula.add_clause(&clause);
+                        clause.clear();
+                    }
+                    literal => clause.push(literal),
+                }
+            }
+        }
+    }
+    let Some(promised) = promised else {
+        bail!(Input, "this is not a DIMACS formula: it has no \"p cnf\" line")
+    };
+    file.formula.require_whole()?;
+    let found = file.formula.clause_count();
+    ensure!(
+        clause.is_empty() && found == promised,
+        Input,
+        "the header promises {promised} clauses and the file holds {found}{}: it was cut off or edited, so export it again or mend the \"p cnf\" line",
+        if clause.is_empty() { "" } else { " and part of another" }
+    );
+    Ok(file)
+}
+
+fn read_counts(line: &str, number: u64) -> Result<(u32, usize)> {
+    let words: Vec<_> = line.split_ascii_whitespace().take(5).collect();
+    let counts = match words[..] {
+        ["p", "cnf", variables, clauses] => variables.parse::<u64>().ok().zip(clauses.parse().ok()),
+        _ => None,
+    };
+    let Some((variables, clauses)) = counts else {
+        bail!(Input, "line {number}: expected \"p cnf VARIABLES CLAUSES\", not {}", quoted(line))
+    };
+    ensure!(
+        variables.max(clauses) <= MAX_LITERALS,
+        Input,
+        "line {number}: {variables} variables and {clauses} clauses are past the limit of {MAX_LITERALS}"
+    );
+    Ok((variables as u32, clauses as usize))
+}
+
+/// A literal over the first `variables` variables, or the 0 that ends a list of them.
+pub(super) fn read_literal(word: &str, variables: u32, line: u64) -> Result<Lit> {
+    let Ok(literal) = word.parse::<Lit>() else {
+        bail!(Input, "line {line}: {} is not a literal", quoted(word))
+    };
+    ensure!(
+        literal.unsigned_abs() <= variables,
+        Input,
+        "line {line}: the literal {literal} is past the formula's {variables} variables"
+    );
+    Ok(literal)
+}

@@ -1,0 +1,137 @@
+//! CaDiCaL.
+//!
+//! Its own proof files are wrong for clauses added through the API, so a tracer collects the steps.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
+
+use super::lrat::Derivation;
+use super::{Outcome, Purpose, Solver};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::error::{Result, bail};
+use crate::run::Run;
+
+pub struct Cadical {
+    solver: CaDiCal,
+    run: Run,
+    variables: u32,
+}
+
+/// Ends the search once its test is true.
+struct StopWhen<F>(F);
+
+impl<F: FnMut() -> bool> Terminator for StopWhen<F> {
+    fn terminated(&mut self) -> bool {
+        (self.0)()
+    }
+}
+
+impl Cadical {
+    pub fn new(run: &Run, purpose: Purpose) -> Self {
+        let mut solver = CaDiCal::new();
+        let enumerates = i32::from(purpose == Purpose::Enumerate);
+        let seed = (run.options().seed % 2_000_000_000) as i32;
+        // The environment can change any option, so those that we rely on are all set. `factor`
+        // would add variables and RAT steps; the last two save a restart for each model.
+        let options = [
+            ("quiet", 1),
+            ("factor", 0),
+            ("factorcheck", 0),
+            ("seed", seed),
+            ("lucky", 1 - enumerates),
+            ("ilb", 2 * enumerates),
+        ];
+        for (name, value) in options {
+            solver.set(name, value);
+        }
+        let watched = run.clone();
+        solver.connect_terminator(StopWhen(move || watched.check().is_err()));
+        Self { solver, run: run.clone(), variables: 0 }
+    }
+}
+
+impl ClauseSink for Cadical {
+    fn variable_count(&self) -> u32 {
+        self.variables
+    }
+
+    fn add_variables(&mut self, count: u32) -> Lit {
+        self.variables += count;
+        self.solver.resize(self.variables as Lit);
+        (self.variables - count + 1) as Lit
+    }
+
+    fn add_clause(&mut self, clause: &[Lit]) {
+        clause.iter().for_each(|&literal| self.solver.add(literal));
+        self.solver.add(0);
+    }
+}
+
+impl Solver for Cadical {
+    fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u64>) -> Result<Outcome> {
+        assumptions.iter().for_each(|&literal| self.solver.assume(literal));
+        if let Some(conflicts) = conflicts {
+            self.solver.limit("conflicts", conflicts.try_into().unwrap_or(i32::MAX));
+        }
+        Ok(match self.solver.solve() {
+            Status::SATISFIABLE => Outcome::Satisfiable(
+                (1..=self.variables as Lit).map(|variable| self.solver.val(variable) > 0).collect(),
+            ),
+            Status::UNSATISFIABLE => Outcome::Unsatisfiable,
+            Status::UNKNOWN => self.run.check().map(|()| Outcome::Undecided)?,
+        })
+    }
+}
+
+struct Tracer(Rc<RefCell<Derivation>>);
+
+impl ProofTracer for Tracer {
+    fn add_original_clause(&mut self, id: i64, _: bool, _: &[i32], restored: bool) {
+        if !restored {
+            self.0.borrow_mut().add_original(id as u64);
+        }
+    }
+
+    fn add_derived_clause(&mut self, id: i64, _: bool, _: i32, clause: &[i32], hints: &[i64]) {
+        let hints = hints.iter().map(|&hint| hint as u64);
+        self.0.borrow_mut().add_derived(id as u64, clause.iter().copied(), hints);
+    }
+
+    fn delete_clause(&mut self, _: i64, _: bool, _: &[i32]) {}
+    fn weaken_minus(&mut self, _: i64, _: &[i32]) {}
+    fn strengthen(&mut self, _: i64) {}
+    fn finalize_clause(&mut self, _: i64, _: &[i32]) {}
+    fn add_assumption(&mut self, _: i32) {}
+    fn add_constraint(&mut self, _: &[i32]) {}
+    fn reset_assumptions(&mut self) {}
+    fn add_assumption_clause(&mut self, _: i64, _: &[i32], _: &[i64]) {}
+    fn conclude_sat(&mut self, _: i32, _: &[i32]) {}
+    fn conclude_unsat(&mut self, _: i32, _: &[i64]) {}
+    fn conclude_unknown(&mut self, _: &[i32]) {}
+}
+
+/// The steps to the empty clause, or `None` if the formula has a model. `prepare` runs on the
+/// loaded solver before the search.
+pub fn derive(
+    formula: &Formula,
+    run: &Run,
+    prepare: impl FnOnce(&mut CaDiCal),
+) -> Result<Option<Derivation>> {
+    let derivation = Rc::new(RefCell::new(Derivation::new(formula.clause_count())));
+    let mut cadical = Cadical::new(run, Purpose::Decide);
+    cadical.solver.connect_proof_tracer1(Tracer(derivation.clone()), true, false);
+    let (watched, held) = (run.clone(), derivation.clone());
+    cadical.solver.connect_terminator(StopWhen(move || held.borrow().check(&watched).is_err()));
+    formula.copy_to(&mut cadical);
+    prepare(&mut cadical.solver);
+    match cadical.solve_within(&[], None)? {
+        Outcome::Satisfiable(_) => Ok(None),
+        Outcome::Unsatisfiable => Ok(Some(derivation.take())),
+        Outcome::Undecided => {
+            derivation.borrow().check(run)?;
+            bail!(Failed, "CaDiCaL gave up without a verdict")
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! A solver program that speaks DIMACS, started afresh for each call, without a shell.
+//!
+//! The formula's path is its last argument, or takes the place of `{cnf}`. It prints its model, or
+//! writes it to the path in `{model}`. One that says "satisfiable" and prints no model is taken to
+//! follow MiniSat, and gets that path as a further argument. Every model is checked against the
+//! clauses; "unsatisfiable" has to be taken on trust.
+
+use std::env::{self, consts::EXE_EXTENSION};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use super::{Outcome, Solver};
+use crate::kernel::board::quoted;
+use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::limits::MAX_FILE_BYTES;
+use crate::run::Run;
+use crate::sat::dimacs::{Reply, read_reply, write_clauses};
+
+const FORMULA: &str = "{cnf}";
+const MODEL: &str = "{model}";
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+
+pub struct External {
+    program: String,
+    arguments: Vec<String>,
+    formula: Formula,
+    run: Run,
+}
+
+/// A process that does not outlive the call.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Both fail only if it has ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn file_trouble(error: io::Error) -> Error {
+    Error::Failed(format!("cannot use the temporary files of the external solver: {error}"))
+}
+
+/// What the program wrote to a file; nothing if it made none.
+fn written(path: &Path) -> Result<String> {
+    let Ok(metadata) = fs::metadata(path) else { return Ok(String::new()) };
+    ensure!(metadata.len() <= MAX_FILE_BYTES, Failed, "the external solver wrote too much");
+    Ok(String::from_utf8_lossy(&fs::read(path).map_err(file_trouble)?).into_owned())
+}
+
+/// Refuses a command whose program is neither a file nor on the `PATH`.
+pub fn require_program(command: &[String]) -> Result<()> {
+    let Some(program) = command.first() else {
+        bail!(Input, "the external solver's command is empty: name a program, like cadical")
+    };
+    let exists = |path: PathBuf| path.is_file() || path.with_extension(EXE_EXTENSION).is_file();
+    let folders = env::var_os("PATH").unwrap_or_default();
+    ensure!(
+        exists(program.into())
+            || env::split_paths(&folders).any(|folder| exists(folder.join(program))),
+        Input,
+        "cannot find the external solver {program:?}: install it, or give its full path"
+    );
+    Ok(())
+}
+
+impl External {
+    pub fn new(command: &[String], run: &Run) -> Result<Self> {
+        require_program(command)?;
+        let (program, arguments) = (&command[0], &command[1..]);
+        let mut arguments = arguments.to_vec();
+        if !arguments.iter().any(|argument| argument == FORMULA) {
+            arguments.push(FORMULA.into());
+        }
+        let formula = Formula::default();
+        Ok(Self { program: program.clone(), arguments, formula, run: run.clone() })
+    }
+
+    fn wait(&self, mut process: Running) -> Result<ExitStatus> {
+        let started = Instant::now();
+        loop {
+            if let Some(status) = process.0.try_wait().map_err(file_trouble)? {
+                return Ok(status);
+            }
+            self.run.check()?;
+            std::thread::sleep((started.elapsed() / 8).min(LONGEST_PAUSE));
+        }
+    }
+
+    /// Runs the program on the formula in the folder.
+    fn ask(&self, folder: &Path) -> Result<Reply> {
+        let [cnf, model, output, errors] =
+            ["formula.cnf", "model", "output", "errors"].map(|name| folder.join(name));
+        let arguments = self.arguments.iter().map(|argument| match argument.as_str() {
+            FORMULA => cnf.clone().into(),
+            MODEL => model.clone().into(),
+            other => OsString::from(other),
+        });
+        let program = &self.program;
+        let process = Command::new(program)
+            .args(arguments)
+            .stdin(File::open(&cnf).map_or_else(|_| Stdio::null(), Stdio::from))
+            .stdout(File::create(&output).map_err(file_trouble)?)
+            .stderr(File::create(&errors).map_err(file_trouble)?)
+            .spawn()
+            .map_err(|error| {
+                Error::Input(format!(
+                    "cannot start the external solver {program:?}: {error}; give the path of a program that you may run"
+                ))
+            })?;
+        let status = self.wait(Running(process))?;
+        let text = written(&output)? + "\n" + &written(&model)?;
+        let reply = read_reply(&text, self.formula.variable_count()).map_err(|error| {
+            Error::Failed(format!("the output of {program:?} makes no sense: {error}"))
+        });
+        match (reply, status.code()) {
+            (Ok(Reply::Unsatisfiable), Some(0 | 20)) => Ok(Reply::Unsatisfiable),
+            (Ok(reply @ (Reply::Model(_) | Reply::ModelWithheld)), Some(0 | 10)) => Ok(reply),
+            (reply, _) => {
+                // Ctrl-C reaches the program too, and may end it before our own handler has run.
+                std::thread::sleep(5 * LONGEST_PAUSE);
+                self.run.check()?;
+                reply?;
+                let said = written(&errors)?;
+                let last = said.lines().rfind(|line| !line.trim().is_empty());
+                bail!(
+                    Failed,
+                    "the external solver {program:?} ended without a usable verdict ({status}){}",
+                    last.map_or(String::new(), |line| format!("; it said {}", quoted(line)))
+                )
+            }
+        }
+    }
+}
+
+impl ClauseSink for External {
+    fn variable_count(&self) -> u32 {
+        self.formula.variable_count()
+    }
+
+    fn add_variables(&mut self, count: u32) -> Lit {
+        self.formula.add_variables(count)
+    }
+
+    fn add_clause(&mut self, clause: &[Lit]) {
+        self.formula.add_clause(clause);
+    }
+}
+
+impl Solver for External {
+    fn solve_within(&mut self, assumptions: &[Lit], _conflicts: Option<u64>) -> Result<Outcome> {
+        let folder = tempfile::tempdir().map_err(file_trouble)?;
+        let write = || {
+            let mut file = BufWriter::new(File::create(folder.path().join("formula.cnf"))?);
+            write_clauses(&mut file, &self.formula, assumptions)?;
+            file.flush()
+        };
+        write().map_err(file_trouble)?;
+        let mut reply = self.ask(folder.path())?;
+        if reply == Reply::ModelWithheld && !self.arguments.iter().any(|word| word == MODEL) {
+            self.arguments.push(MODEL.into());
+            reply = self.ask(folder.path())?;
+        }
+        let program = &self.program;
+        match reply {
+            Reply::Model(model) => {
+                ensure!(
+                    self.formula.first_false_clause(&model).is_none()
+                        && assumptions.iter().all(|&literal| model.holds(literal)),
+                    Failed,
+                    "the external solver {program:?} gave a model that leaves a clause false"
+                );
+                Ok(Outcome::Satisfiable(model))
+            }
+            Reply::Unsatisfiable => Ok(Outcome::Unsatisfiable),
+            _ => bail!(
+                Failed,
+                "the external solver {program:?} says satisfiable but gives no model: add the option that makes it print one"
+            ),
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Each constraint's partial sum as a field of bits, and what each variable does to the fields.
+//!
+//! States are made equal wherever they have the same completions. Sums that leave the rest of a
+//! constraint the same freedom become one sum. And constraints that say "at least one" or "at most
+//! one" of the same remaining variables become one constraint, since the strictest of them implies
+//! the others.
+
+use rustc_hash::FxHashMap;
+
+use crate::kernel::constraint::{Constraint, Lit};
+
+/// The 64-bit words of the widest state.
+pub const MAX_WORDS: usize = 6;
+/// Sums below this are replaced through a table.
+const TABLED_SUMS: u64 = 16;
+/// The table that leaves each sum as it is.
+const UNCHANGED: u64 = 0xFEDC_BA98_7654_3210;
+
+#[derive(Clone, Copy)]
+struct Field {
+    word: usize,
+    shift: u32,
+    mask: u64,
+}
+
+impl Field {
+    fn get(self, state: &[u64]) -> u64 {
+        state[self.word] >> self.shift & self.mask
+    }
+
+    fn set(self, state: &mut [u64], sum: u64) {
+        state[self.word] = state[self.word] & !(self.mask << self.shift) | sum << self.shift;
+    }
+}
+
+/// What one variable does to one constraint.
+struct Update {
+    field: Field,
+    /// The gain if the variable is false, and if it is true.
+    gains: [u64; 2],
+    /// The sums from which the constraint can still hold.
+    viable: (u64, u64),
+    /// The sums from which it is sure to. They all become the first of them.
+    safe: (u64, u64),
+    /// Four bits for each small sum: the least one that has the same completions.
+    alike: u64,
+    /// Whether this is the constraint's last variable, so that its bits are cleared for another
+    /// constraint.
+    closes: bool,
+}
+
+/// Hands one constraint's bit over to another that has the same variables left.
+struct Merge {
+    from: Field,
+    to: Field,
+    /// The value of the bit that is the harder to complete.
+    strict: u64,
+}
+
+pub struct Turn {
+    pub variable: Lit,
+    pub weight: i64,
+    updates: Vec<Update>,
+    merges: Vec<Merge>,
+}
+
+impl Turn {
+    pub fn new(variable: Lit, weight: i64) -> Self {
+        Self { variable, weight, updates: Vec::new(), merges: Vec::new() }
+    }
+
+    /// The state after the variable takes a value, unless that breaks a constraint.
+    pub fn apply<const WORDS: usize>(
+        &self,
+        mut state: [u64; WORDS],
+        value: usize,
+    ) -> Option<[u64; WORDS]> {
+        for update in &self.updates {
+            let mut sum = update.field.get(&state) + update.gains[value];
+            if sum < update.viable.0 || sum > update.viable.1 {
+                return None;
+            }
+            if update.closes {
+                sum = 0;
+            } else if update.safe.0 <= sum && sum <= update.safe.1 {
+                sum = update.safe.0;
+            } else if sum < TABLED_SUMS {
+                sum = update.alike >> (4 * sum) & (TABLED_SUMS - 1);
+            }
+            update.field.set(&mut state, sum);
+        }
+        for merge in &self.merges {
+            if merge.from.get(&state) == merge.strict {
+                merge.to.set(&mut state, merge.strict);
+            }
+            merge.from.set(&mut state, 0);
+        }
+        Some(state)
+    }
+}
+
+/// A constraint as a sum of positive weights, each gained at one value of its variable.
+struct Sum {
+    /// The turn and the weight of each variable, in order. A negative weight is gained at false.
+    terms: Vec<(usize, i64)>,
+    total: i64,
+    lower: i64,
+    upper: Option<i64>,
+}
+
+impl Sum {
+    /// `None` if the constraint always holds.
+    fn new(constraint: &Constraint, turn_of: &[usize]) -> Option<Self> {
+        let mut terms: Vec<_> =
+            constraint.terms().iter().map(|term| (turn_of[term.0 as usize], term.1)).collect();
+        terms.sort_unstable();
+        // A constraint with no terms is looked at in the first turn.
+        terms.resize(terms.len().max(1), (0, 0));
+        let offset: i64 = terms.iter().map(|term| term.1.min(0)).sum();
+        let total: i64 = terms.iter().map(|term| term.1.abs()).sum();
+        let lower = constraint.lower.map_or(0, |lower| (lower - offset).max(0));
+        let upper = constraint.upper.map(|upper| upper - offset).filter(|&upper| upper < total);
+        (lower > 0 || upper.is_some()).then_some(Self { terms, total, lower, upper })
+    }
+
+    /// For "at least one" and "at most one": the partial sum that is the harder to complete.
+    fn strict_bit(&self) -> Option<u64> {
+        match (self.lower, self.upper) {
+            (1, None) => Some(0),
+            (0, Some(1)) => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The table of [`Update::alike`], where bit t of `ahead` is set if the rest can gain t.
+    fn alike(&self, ahead: u64) -> u64 {
+        let completions: [u64; TABLED_SUMS as usize] = std::array::from_fn(|sum| {
+            let from =
+                |limit: i64| u64::MAX.unbounded_shl((limit - sum as i64).clamp(0, 64) as u32);
+            ahead & from(self.lower) & !self.upper.map_or(0, |upper| from(upper + 1))
+        });
+        completions.iter().rev().fold(0, |table, own| {
+            table << 4 | completions.iter().take_while(|&other| other != own).count() as u64
+        })
+    }
+}
+
+/// The constraint that keeps the bit for some last terms.
+struct Keeper {
+    number: usize,
+    field: Field,
+    /// The turn of its last term before them.
+    ready: usize,
+}
+
+struct Planner<'a> {
+    turns: &'a mut [Turn],
+    /// For each bit, the last turn in which its latest constraint holds it.
+    busy_until: [[Option<usize>; 64]; MAX_WORDS],
+    words: usize,
+    /// By the strict bit, a term, and the number of the keeper of the terms after it.
+    keepers: FxHashMap<(u64, (usize, i64), usize), Keeper>,
+}
+
+/// Adds the constraints to the turns, and returns the words of a state; `None` if they are too
+/// many.
+pub fn add_constraints(
+    turns: &mut [Turn],
+    constraints: &[Constraint],
+    turn_of: &[usize],
+) -> Option<usize> {
+    let mut sums: Vec<_> =
+        constraints.iter().filter_map(|constraint| Sum::new(constraint, turn_of)).collect();
+    sums.sort_by_key(|sum| sum.terms[0].0);
+    let busy_until = [[None; 64]; MAX_WORDS];
+    let mut planner = Planner { turns, busy_until, words: 1, keepers: FxHashMap::default() };
+    sums.iter().try_for_each(|sum| planner.add(sum))?;
+    Some(planner.words)
+}
+
+impl Planner<'_> {
+    /// Constraints come in the order of their first turns, so one may take over bits that are clear
+    /// by then.
+    fn claim(&mut self, bits: usize, first: usize, clear_from: usize) -> Option<Field> {
+        let is_free = |until: &Option<usize>| until.is_none_or(|until| until <= first);
+        let mut fields =
+            (0..MAX_WORDS).flat_map(|word| (0..=64 - bits).map(move |shift| (word, shift)));
+        let (word, shift) = fields.find(|&(word, shift)| {
+            self.busy_until[word][shift..shift + bits].iter().all(is_free)
+        })?;
+        self.busy_until[word][shift..shift + bits].fill(Some(clear_from));
+        self.words = self.words.max(word + 1);
+        Some(Field { word, shift: shift as u32, mask: (1 << bits) - 1 })
+    }
+
+    fn add(&mut self, sum: &Sum) -> Option<()> {
+        let (terms, strict) = (&sum.terms[..], sum.strict_bit());
+        // The constraint is on its own up to the longest run of last terms that an earlier
+        // constraint has too.
+        let (mut own, mut number, mut handover) = (terms.len(), 0, None);
+        while let Some(strict) = strict.filter(|_| own > 1)
+            && let Some(keeper) = self.keepers.get(&(strict, terms[own - 1], number))
+        {
+            (own, number) = (own - 1, keeper.number);
+            handover = Some((keeper.ready.max(terms[own - 1].0), keeper.field, strict));
+        }
+        let (first, last) = (terms[0].0, terms[terms.len() - 1].0);
+        let largest = if first == last { 0 } else { sum.upper.unwrap_or(sum.lower).max(0) };
+        let bits = (64 - largest.leading_zeros()) as usize;
+        // A merge comes after its turn's updates.
+        let field = self.claim(bits, first, handover.map_or(last, |handover| handover.0 + 1))?;
+        if let Some((turn, to, strict)) = handover {
+            self.turns[turn].merges.push(Merge { from: field, to, strict });
+        }
+        for (strict, pair) in strict
+            .into_iter()
+            .flat_map(|strict| terms[..own].windows(2).rev().map(move |pair| (strict, pair)))
+        {
+            let keeper = Keeper { number: self.keepers.len() + 1, field, ready: pair[0].0 };
+            let key = (strict, pair[1], std::mem::replace(&mut number, keeper.number));
+            self.keepers.insert(key, keeper);
+        }
+        self.add_updates(sum, own, field);
+        Some(())
+    }
+
+    /// Adds the updates for a constraint's first `own` terms.
+    fn add_updates(&mut self, sum: &Sum, own: usize, field: Field) {
+        let range = |from: i64, to: i64| {
+            if from.max(0) <= to { (from.max(0) as u64, to as u64) } else { (1, 0) }
+        };
+        let Sum { total, lower, upper, .. } = *sum;
+        let is_tabled = total < 64 && sum.strict_bit().is_none();
+        let (mut rest, mut ahead) = (0, is_tabled.then_some(1u64));
+        for (place, &(turn, weight)) in sum.terms.iter().enumerate().rev() {
+            if place < own {
+                self.turns[turn].updates.push(Update {
+                    field,
+                    gains: [(-weight).max(0) as u64, weight.max(0) as u64],
+                    viable: range(lower - rest, upper.unwrap_or(total)),
+                    safe: upper
+                        .map_or((lower as u64, u64::MAX), |upper| range(lower, upper - rest)),
+                    alike: ahead.map_or(UNCHANGED, |ahead| sum.alike(ahead)),
+                    closes: place + 1 == sum.terms.len(),
+                });
+            }
+            rest += weight.abs();
+            ahead = ahead.map(|gains| gains | gains << weight.abs());
+        }
+    }
+}

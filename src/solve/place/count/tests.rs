@@ -1,0 +1,60 @@
+//! The counters against each other, each made to count what the dispatch might give to another.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::kernel::question::Question;
+use crate::run::Options;
+
+const PIECES: [&str; 8] =
+    ["queen", "rook", "bishop", "king", "knight", "zebra", "giraffe", "wazir+camel"];
+
+/// Armies of which no piece attacks another.
+fn peaceful_file(random: &mut impl Rng, armies: usize, side: u32) -> String {
+    let has_goal = armies > 1 || random.random_bool(0.3);
+    let mut file = format!("board = {side}\n");
+    file += ["", "", "omit = 'a2'\n", "symmetry = 'diagonal'\n"].choose(random).unwrap();
+    file += if has_goal { "goal = 'most'\n" } else { "" };
+    for piece in PIECES.choose_multiple(random, armies) {
+        file += &format!("[[army]]\npiece = '{piece}'\n");
+        file += ["", "", "count = '2..4'\n", "count = 3\n"].choose(random).unwrap();
+        if has_goal {
+            file += &format!("value = {}\n", random.random_range(-1..6));
+        }
+    }
+    file + "[[rule]]\neach = 'piece'\nattacks = 'piece'\nexactly = 0\n"
+}
+
+/// Holds the other counters to the sweep, and says whether the bit sets had a turn.
+fn counters_agree(file: &str) -> bool {
+    let question = Question::from_puzzle(file).unwrap();
+    let (puzzle, run) = (question.puzzle().unwrap(), Run::new(&Options::default()));
+    let model = Model::new(&puzzle).unwrap();
+    let counter = Counter { puzzle: &puzzle, model: &model, known: None, run: &run };
+    let choices = Choices::new(&model, puzzle.group()).unwrap();
+    let sweep = Sweep::new(&puzzle, &model);
+    let swept = counter.by_sweep(sweep.as_ref(), None, MAX_SWEEP_STATES).unwrap().unwrap();
+    let tree = Tree::new(&puzzle, &choices).unwrap();
+    let floor = puzzle.goal.and(swept.score);
+    assert_eq!(counter.by_backtracking(&tree, floor).as_ref(), Ok(&swept.count), "{file}");
+    let subsets = swept.score.and_then(|score| counter.subsets(&choices, score));
+    subsets.inspect(|sets| assert_eq!(sets.count("", &run), Ok(swept.count), "{file}")).is_some()
+}
+
+#[test]
+fn one_army_is_counted_alike() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let by_subsets = (0..80).filter(|_| counters_agree(&peaceful_file(&mut random, 1, 5)));
+    assert!(by_subsets.count() > 30);
+}
+
+#[test]
+fn the_bound_by_weighted_cliques_loses_no_best_placement() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    for _ in 0..80 {
+        let armies = random.random_range(2..=3);
+        assert!(!counters_agree(&peaceful_file(&mut random, armies, 4)));
+    }
+}

@@ -1,0 +1,99 @@
+//! A bound on the pieces, from cliques that together hold every item.
+//!
+//! A clique gives one item at most, so there are no more items than cliques: ranks for queens,
+//! 2x2 blocks for kings. Two shapes have a best such cover, by König's theorem, and a placement
+//! that meets it. If every item lies on two lines, as for rooks and bishops, a placement is a
+//! matching of the lines. If every clique is a pair, as for knights, a cover is a matching of
+//! items.
+
+use super::choices::Choices;
+use crate::algo::graph::{Lists, Matching};
+
+pub struct Partition {
+    /// Each item is in one part, and the items of a part exclude each other.
+    pub parts: Vec<Vec<u32>>,
+    /// The cliques that the parts come from. A part of one item may have none.
+    pub cliques: Vec<u32>,
+    /// One item from each part, if a matching gave such a choice.
+    pub solution: Option<Vec<u32>>,
+    /// The cliques of each item.
+    pub cliques_of: Lists,
+}
+
+impl Partition {
+    pub fn new(choices: &Choices) -> Self {
+        let cliques_of = Lists::inverse(choices.items.len(), &choices.cliques);
+        let matched = match_items(choices).or_else(|| match_lines(choices, &cliques_of));
+        let (cliques, solution) = match matched {
+            Some((cliques, solution)) => (cliques, Some(solution)),
+            None => (cover_greedily(choices, &cliques_of), None),
+        };
+        let mut is_taken = vec![false; choices.items.len()];
+        let mut parts: Vec<Vec<u32>> = Vec::new();
+        for &clique in &cliques {
+            let members = choices.cliques[clique as usize].iter().copied();
+            parts.push(
+                members
+                    .filter(|&item| !std::mem::replace(&mut is_taken[item as usize], true))
+                    .collect(),
+            );
+        }
+        parts.extend((0..).zip(is_taken).filter(|taken| !taken.1).map(|(item, _)| vec![item]));
+        Self { parts, cliques, solution, cliques_of }
+    }
+
+    /// The most pieces that a solution can have.
+    pub fn bound(&self, choices: &Choices) -> u64 {
+        let largest =
+            |part: &Vec<u32>| part.iter().map(|&item| u64::from(choices.size(item))).max();
+        choices.forced.len() as u64 + self.parts.iter().filter_map(largest).sum::<u64>()
+    }
+}
+
+/// The cliques of a cover, and as many items.
+type Matched = Option<(Vec<u32>, Vec<u32>)>;
+
+fn match_items(choices: &Choices) -> Matched {
+    let pairs = choices.cliques.iter().map(|clique| clique.as_slice().try_into().ok());
+    let matching = Matching::new(choices.items.len(), &pairs.collect::<Option<Vec<_>>>()?)?;
+    let outside = (0..).zip(matching.is_in_cover).filter(|item| !item.1);
+    Some((matching.edges, outside.map(|item| item.0).collect()))
+}
+
+/// An item on fewer than two lines gets lines of its own.
+fn match_lines(choices: &Choices, cliques_of: &Lists) -> Matched {
+    let mut lines = choices.cliques.len() as u32;
+    let mut edges = Vec::new();
+    for item in 0..choices.items.len() as u32 {
+        let own = Some(cliques_of.of(item)).filter(|own| own.len() <= 2)?;
+        edges.push([0, 1].map(|end| {
+            own.get(end).copied().unwrap_or_else(|| {
+                lines += 1;
+                lines - 1
+            })
+        }));
+    }
+    let matching = Matching::new(lines as usize, &edges)?;
+    let cover =
+        (0..choices.cliques.len() as u32).filter(|&line| matching.is_in_cover[line as usize]);
+    Some((cover.collect(), matching.edges))
+}
+
+/// For the first item not yet covered, takes the clique that covers most of the rest.
+fn cover_greedily(choices: &Choices, cliques_of: &Lists) -> Vec<u32> {
+    let mut is_covered = vec![false; choices.items.len()];
+    let mut cover = Vec::new();
+    for item in 0..choices.items.len() {
+        if is_covered[item] {
+            continue;
+        }
+        let members =
+            |clique: u32| choices.cliques[clique as usize].iter().map(|&item| item as usize);
+        let gain = |&&clique: &&u32| members(clique).filter(|&item| !is_covered[item]).count();
+        if let Some(&best) = cliques_of.of(item as u32).iter().rev().max_by_key(gain) {
+            members(best).for_each(|item| is_covered[item] = true);
+            cover.push(best);
+        }
+    }
+    cover
+}

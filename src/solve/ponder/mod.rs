@@ -1,0 +1,98 @@
+//! IBM's Ponder This for February 2023: queens, their safe squares, and the kings on those.
+
+mod anneal;
+mod bitboard;
+mod by_sat;
+mod core;
+mod count;
+mod explain;
+mod kings;
+mod placements;
+mod polynomial;
+mod queens;
+mod sweep;
+mod walk;
+
+#[cfg(test)]
+mod tests;
+
+use super::Visit;
+use crate::answer::{Answer, Verdict};
+use crate::kernel::board::Cell;
+use crate::kernel::constraint::Assignment;
+use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::model::ponder::king_cells;
+use crate::kernel::question::{KingsQuestion, PonderQuestion, Question};
+use crate::run::{Options, Run};
+use crate::sat::encode::Export;
+use crate::sat::encode::ponder::{chosen, export_kings, export_queens};
+
+/// The queens whose files these are, rank by rank.
+fn cells_of(files: &[u32]) -> Vec<Cell> {
+    (0..).zip(files).map(|(row, &col)| Cell::new(row, col)).collect()
+}
+
+/// Calls the function that fits the question.
+fn either<T>(
+    question: &Question,
+    ponder: impl FnOnce(&PonderQuestion) -> Result<T>,
+    kings: impl FnOnce(&KingsQuestion) -> Result<T>,
+) -> Result<T> {
+    match question {
+        Question::Ponder(question) => ponder(question),
+        Question::Kings(question) => kings(question),
+        _ => bail!(Failed, "the question is not about queens and kings"),
+    }
+}
+
+pub fn solve(question: &Question, run: &Run) -> Result<Answer> {
+    let ponder = |ponder: &PonderQuestion| match &ponder.ways {
+        Some(target) => queens::find(ponder, target, run),
+        None => queens::count(ponder, run),
+    };
+    either(question, ponder, |given| kings::describe(question, given, None, run))
+}
+
+pub fn count(question: &Question, run: &Run) -> Result<Answer> {
+    either(question, |ponder| queens::count(ponder, run), |given| kings::count(given, run))
+}
+
+pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
+    match question {
+        Question::Kings(given) => kings::enumerate(given, run, visit),
+        Question::Ponder(ponder @ PonderQuestion { ways: Some(target), .. }) => {
+            queens::enumerate(ponder, target, run, visit)
+        }
+        _ => bail!(Input, "a spectrum is one table: to list placements, give --ways in its place"),
+    }
+}
+
+pub fn export(question: &Question, _run: &Run) -> Result<Export> {
+    either(question, export_queens, export_kings)
+}
+
+/// What a model of an export stands for. The queens stage knows nothing of the target, so queens
+/// that miss it are answered as the question of their kings.
+pub fn decode(question: &Question, model: &Assignment) -> Result<Answer> {
+    let ponder = |ponder: &PonderQuestion| {
+        let cells: Vec<Cell> = ponder.board()?.cells().collect();
+        let given = KingsQuestion { queens: chosen(&cells, model), kings: ponder.kings };
+        let is_whole = given.queens.len() == ponder.size as usize && given.validate().is_ok();
+        is_whole
+            .then_some(())
+            .ok_or_else(|| Error::Rejected("the model is no placement of the queens".into()))?;
+        let run = Run::new(&Options::default());
+        let answer = kings::describe(&given.clone().into(), &given, None, &run)?;
+        if answer.ponder.ways == ponder.ways {
+            kings::describe(question, &given, None, &run)
+        } else {
+            Ok(answer)
+        }
+    };
+    either(question, ponder, |given| {
+        let mut answer =
+            kings::with_queens(Answer::new(given.clone(), Verdict::Yes, "model"), &given.queens);
+        answer.ponder.kings = Some(chosen(&king_cells(&given.queens), model));
+        Ok(answer)
+    })
+}

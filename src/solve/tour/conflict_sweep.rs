@@ -1,0 +1,359 @@
+//! The longest circuits of a network whose links conflict, as moves do that cross.
+//!
+//! The vertices are passed one at a time, each choosing its links to those ahead. All that the rest
+//! can see of the choices so far is which links ahead are ruled out, and which path ends belong
+//! together. Choices that agree on that have the same completions, so only the longest are kept.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::quotient::network::Network;
+use crate::algo::frontier::layer::{Best, Layer, Ways};
+use crate::kernel::error::{Error, Result, Stop};
+use crate::run::Run;
+
+pub const METHOD: &str = "frontier sweep";
+/// The states in a layer of the first attempt. Each later one gets eight times more.
+const FIRST_STATES: usize = 1 << 11;
+const MAX_STATES: usize = 1 << 26;
+
+/// A vertex ahead has the slot of its position, modulo `RING`. The other slots are for the hubs and
+/// the ends of a forced link, which come last and are open throughout.
+const RING: usize = 45;
+const SLOTS: usize = RING + 2;
+const UNUSED: u8 = u8::MAX;
+const FULL: u8 = u8::MAX - 1;
+
+/// A set of links, counted from the first that is undecided.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Window([u128; 2]);
+
+impl Window {
+    const BITS: usize = 256;
+
+    /// The links from `first` on, and whether the window holds them all.
+    fn of(links: impl IntoIterator<Item = usize>, first: usize) -> (Self, bool) {
+        let (mut window, mut is_whole) = (Self::default(), true);
+        for bit in links.into_iter().filter_map(|link| link.checked_sub(first)) {
+            is_whole &= bit < Self::BITS;
+            window.0.get_mut(bit / 128).into_iter().for_each(|word| *word |= 1 << (bit % 128));
+        }
+        (window, is_whole)
+    }
+
+    fn has(self, bit: usize) -> bool {
+        self.0[0] >> bit & 1 == 1
+    }
+
+    fn has_fewer_than(self, wanted: u32) -> bool {
+        let [low, high] = self.0;
+        let is_single = |word: u128| word & word.wrapping_sub(1) == 0;
+        (low | high) == 0 || (wanted == 2 && (low == 0 || high == 0) && is_single(low | high))
+    }
+
+    fn without_first(self, bits: u32) -> Self {
+        let [low, high] = self.0;
+        Self([low >> bits | high.unbounded_shl(128 - bits), high >> bits])
+    }
+}
+
+impl BitOr for Window {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+}
+
+impl BitAnd for Window {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+}
+
+impl Not for Window {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(Not::not))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    ruled_out: Window,
+    /// For each slot: unused, full, or the slot at the other end of its path.
+    mates: [u8; SLOTS],
+    odd: bool,
+}
+
+/// A link from the vertex of a turn to one ahead.
+struct Exit {
+    link: u32,
+    slot: u8,
+    odd: bool,
+    rivals: Window,
+}
+
+/// A vertex ahead that the choices so far can have reached.
+struct Waiting {
+    slot: usize,
+    required: bool,
+    links: Window,
+    /// Whether `links` are all that it has left.
+    is_whole: bool,
+}
+
+struct Turn {
+    slot: u8,
+    required: bool,
+    exits: Vec<Exit>,
+    waiting: Vec<Waiting>,
+    required_ahead: usize,
+}
+
+pub struct ConflictSweep {
+    turns: Vec<Turn>,
+    start: State,
+    forced: Vec<u32>,
+    odd: bool,
+}
+
+/// The length and number of the longest circuits, and the links of one if that was asked for.
+pub type Longest = Option<(Best, Vec<u32>)>;
+
+/// A state's place in the layer before, and the exits taken from it.
+type Origin = (u32, [Option<u8>; 2]);
+
+impl ConflictSweep {
+    /// `None` if the network is too wide. Its `length` only says whether all vertices are required.
+    pub fn new(network: &Network) -> Option<Self> {
+        let extent = |axis: fn((u32, u32)) -> u32| {
+            network.nodes.iter().filter_map(|node| node.place).map(axis).max()
+        };
+        let by_files = extent(|place| place.1) > extent(|place| place.0);
+        Self::along(network, by_files).or_else(|| Self::along(network, !by_files))
+    }
+
+    fn along(network: &Network, by_files: bool) -> Option<Self> {
+        let (count, links) = (network.nodes.len(), &network.links);
+        let forced: Vec<_> = (0..).zip(links).filter(|link| link.1.forced).collect();
+        let is_last =
+            |v: u32| network.is_hub(v) || forced.iter().any(|link| link.1.ends.contains(&v));
+        let mut order: Vec<_> = (0..count as u32).collect();
+        order.sort_by_cached_key(|&v| {
+            let place = network.nodes[v as usize].place;
+            (is_last(v), place.map(|(row, col)| if by_files { (col, row) } else { (row, col) }))
+        });
+        let ring = order.iter().filter(|&&v| !is_last(v)).count();
+        (count - ring <= SLOTS - RING && forced.len() <= 1).then_some(())?;
+        let slot = |at: usize| if at < ring { at % RING } else { RING + at - ring };
+        let mut position = vec![0; count];
+        order.iter().enumerate().for_each(|(at, &v)| position[v as usize] = at);
+        let span = |link: u32| {
+            let [a, b] = links[link as usize].ends.map(|end| position[end as usize]);
+            (a.min(b), a.max(b))
+        };
+        let mut sorted: Vec<_> = (0..links.len() as u32).collect();
+        sorted.retain(|&link| !links[link as usize].forced);
+        sorted.sort_by_key(|&link| span(link));
+        let (mut number, mut links_at) = (vec![0; links.len()], vec![Vec::new(); count]);
+        for (at, &link) in sorted.iter().enumerate() {
+            number[link as usize] = at;
+            <[usize; 2]>::from(span(link)).into_iter().for_each(|end| links_at[end].push(at));
+        }
+        let is_required =
+            |at: usize| network.slack() == Some(0) || network.nodes[order[at] as usize].required;
+        let mut required_ahead = (0..count).filter(|&at| is_required(at)).count();
+        let (mut turns, mut first, mut reach) = (Vec::new(), 0, 0);
+        for at in 0..count {
+            let mut exits = Vec::new();
+            for &link in sorted[first..].iter().take_while(|&&link| span(link).0 == at) {
+                let (far, rivals) = (span(link).1, network.conflicts.get(link as usize));
+                let rivals = rivals.into_iter().flatten().map(|&rival| number[rival as usize]);
+                let (rivals, is_whole) = Window::of(rivals, first);
+                reach = reach.max(if far < ring { far } else { at });
+                (is_whole && reach.max(at) - at < RING && exits.len() < 64).then_some(())?;
+                let (slot, odd) = (slot(far) as u8, links[link as usize].odd);
+                exits.push(Exit { link, slot, odd, rivals });
+            }
+            first += exits.len();
+            let mut waiting = Vec::new();
+            for ahead in (at + 1..(reach + 1).min(ring)).chain(ring.max(at + 1)..count) {
+                // A hub has a link to every vertex, of which only a few can be in the window.
+                let own: &[usize] = &links_at[ahead];
+                let undecided = own[own.partition_point(|&link| link < first)..].iter().copied();
+                let (links, is_whole) = Window::of(undecided.take(Window::BITS + 1), first);
+                (is_whole || ahead >= ring).then_some(())?;
+                let required = is_required(ahead);
+                waiting.push(Waiting { slot: slot(ahead), required, links, is_whole });
+            }
+            let (slot, required) = (slot(at) as u8, is_required(at));
+            required_ahead -= usize::from(required);
+            turns.push(Turn { slot, required, exits, waiting, required_ahead });
+        }
+        let mut start = State { ruled_out: Window::default(), mates: [UNUSED; SLOTS], odd: false };
+        for (_, link) in &forced {
+            let [a, b] = link.ends.map(|end| slot(position[end as usize]));
+            (start.mates[a], start.mates[b], start.odd) = (b as u8, a as u8, link.odd);
+        }
+        let forced = forced.iter().map(|link| link.0).collect();
+        Some(Self { turns, start, forced, odd: network.odd })
+    }
+
+    /// Takes turns with another method, which gets the number of states that the sweep has visited
+    /// at most. `None` once the sweep is out of room.
+    pub fn race<T>(
+        sweeps: &[Self],
+        traces: bool,
+        run: &Run,
+        mut rival: impl FnMut(u64) -> Result<Option<T>>,
+        finish: impl FnOnce(Vec<Longest>) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let turns: usize = sweeps.iter().map(|sweep| sweep.turns.len()).sum();
+        let mut states = FIRST_STATES;
+        while states <= MAX_STATES {
+            if let Some(found) = rival((states * turns.min(64)) as u64)? {
+                return Ok(Some(found));
+            }
+            let attempts = sweeps.iter().map(|sweep| sweep.run(states, traces, run).transpose());
+            match attempts.collect::<Option<Result<Vec<_>>>>() {
+                None => states *= 8,
+                Some(Err(Error::Stopped(Stop::Memory { .. }))) => break,
+                Some(swept) => return swept.map(finish),
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if a layer passes `max_states`.
+    fn run(&self, max_states: usize, traces: bool, run: &Run) -> Result<Option<Longest>> {
+        let mut layer = Layer::start(self.start, self.forced.len() as i64);
+        let (mut next, mut closed) = (Layer::empty(), Layer::empty());
+        let (mut trail, mut trail_bytes): (Vec<Vec<Origin>>, _) = (Vec::new(), 0);
+        let mut last = None;
+        for (number, turn) in self.turns.iter().enumerate() {
+            if layer.entries.len() > max_states {
+                return Ok(None);
+            }
+            run.require_memory(layer.bytes() + trail_bytes)?;
+            let mut origins = Vec::new();
+            next.clear();
+            for (place, (state, length, ways)) in (0..).zip(&layer.entries) {
+                if place % (1 << 12) == 0 {
+                    run.check()?;
+                }
+                let mut record = |state: State, exits: [Option<u8>; 2], is_closed, ways: &Ways| {
+                    let length = length + exits.iter().flatten().count() as i64;
+                    if is_closed {
+                        let is_wanted = state.odd == self.odd && turn.is_complete(&state);
+                        if is_wanted && closed.add((), length, ways).is_some() {
+                            last = Some((number, (place, exits)));
+                        }
+                    } else if let Some(state) = turn.leave(state)
+                        && let Some(new) = next.add(state, length, ways).filter(|_| traces)
+                    {
+                        origins.resize(next.entries.len(), (0, [None; 2]));
+                        origins[new] = (place, exits);
+                    }
+                };
+                turn.for_each_choice(state, |state, exits, closes| {
+                    record(state, exits, closes, ways)
+                });
+            }
+            trail_bytes += size_of_val(&origins[..]) as u64;
+            trail.push(origins);
+            std::mem::swap(&mut layer, &mut next);
+        }
+        let links = last.filter(|_| traces).map(|last| self.trace(last, &trail));
+        Ok(Some(closed.best(|()| true).map(|best| (best, links.unwrap_or_default()))))
+    }
+
+    fn trace(&self, (last, mut origin): (usize, Origin), trail: &[Vec<Origin>]) -> Vec<u32> {
+        let mut links = self.forced.clone();
+        for number in (0..=last).rev() {
+            let exits = origin.1.into_iter().flatten();
+            links.extend(exits.map(|exit| self.turns[number].exits[usize::from(exit)].link));
+            if number > 0 {
+                origin = trail[number - 1][origin.0 as usize];
+            }
+        }
+        links
+    }
+}
+
+impl Turn {
+    /// Visits each way to give the vertex two links or none, and says if it closes a circuit.
+    fn for_each_choice(&self, state: &State, mut visit: impl FnMut(State, [Option<u8>; 2], bool)) {
+        let mate = state.mates[usize::from(self.slot)];
+        if mate == FULL || (mate == UNUSED && !self.required) {
+            visit(*state, [None; 2], false);
+        }
+        for first in (0..self.exits.len() as u8).filter(|_| mate != FULL) {
+            let Some((once, closes)) = self.take(state, first) else { continue };
+            if mate != UNUSED {
+                visit(once, [Some(first), None], closes);
+                continue;
+            }
+            let is_parallel = |exit: u8| {
+                self.exits[usize::from(exit)].slot == self.exits[usize::from(first)].slot
+            };
+            for second in (0..first).filter(|&second| !is_parallel(second)) {
+                if let Some((twice, closes)) = self.take(&once, second) {
+                    visit(twice, [Some(first), Some(second)], closes);
+                }
+            }
+        }
+    }
+
+    fn take(&self, state: &State, exit: u8) -> Option<(State, bool)> {
+        let Exit { slot, odd, rivals, .. } = self.exits[usize::from(exit)];
+        if state.ruled_out.has(exit.into()) || state.mates[usize::from(slot)] == FULL {
+            return None;
+        }
+        let mut next =
+            State { ruled_out: state.ruled_out | rivals, odd: state.odd ^ odd, ..*state };
+        let [here, there] = [self.slot, slot].map(|end| match state.mates[usize::from(end)] {
+            UNUSED => end,
+            mate => {
+                next.mates[usize::from(end)] = FULL;
+                mate
+            }
+        });
+        let closes = here == slot;
+        if !closes {
+            (next.mates[usize::from(here)], next.mates[usize::from(there)]) = (there, here);
+        }
+        Some((next, closes))
+    }
+
+    /// Whether a circuit that has just closed leaves no path and no required vertex.
+    fn is_complete(&self, state: &State) -> bool {
+        let is_met = |ahead: &&Waiting| ahead.required && state.mates[ahead.slot] == FULL;
+        state.mates.iter().all(|&mate| mate >= FULL)
+            && self.waiting.iter().filter(is_met).count() == self.required_ahead
+    }
+
+    /// The state for the next turn, without what can no longer matter; `None` if it is a dead end.
+    fn leave(&self, mut state: State) -> Option<State> {
+        state.mates[usize::from(self.slot)] = UNUSED;
+        state.ruled_out = state.ruled_out.without_first(self.exits.len() as u32);
+        for ahead in &self.waiting {
+            let mate = &mut state.mates[ahead.slot];
+            let wanted = if *mate == UNUSED { 2 } else { 1 };
+            let is_short =
+                ahead.is_whole && (ahead.links & !state.ruled_out).has_fewer_than(wanted);
+            if *mate == FULL {
+                // An optional vertex with every link ruled out is the same, visited or not.
+                *mate = if ahead.required || !ahead.is_whole { FULL } else { UNUSED };
+            } else if !is_short {
+                continue;
+            } else if ahead.required || *mate != UNUSED {
+                return None;
+            }
+            state.ruled_out = state.ruled_out | ahead.links;
+        }
+        Some(state)
+    }
+}

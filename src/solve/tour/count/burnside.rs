@@ -1,0 +1,172 @@
+//! Sorts the solutions by symmetry and by their ends, without visiting them.
+//!
+//! The solutions that a group fixes are counted in its quotients. Those whose symmetry is exactly
+//! that group are what is left after taking away those of each larger group.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::choose::Counter;
+use super::table::{Ends, Table};
+use crate::kernel::board::Transform;
+use crate::kernel::error::Result;
+use crate::run::Run;
+use crate::solve::tour::quotient::cases::{self, Case};
+use crate::solve::tour::quotient::fold::fold;
+use crate::solve::tour::quotient::group::Group;
+use crate::solve::tour::quotient::route::Kind;
+use crate::solve::tour::quotient::subject::Subject;
+
+/// The solutions that a group fixes, among some of them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Fixed {
+    group: Group,
+    /// As in [`Subject::named`].
+    named: Vec<u32>,
+    /// Whether only paths whose ends are a move apart count.
+    reentrant: bool,
+}
+
+/// Counts by whether the half turn reverses the solution.
+type ByDirection = [BigUint; 2];
+
+pub struct OrbitCounter<'a> {
+    subject: &'a Subject<'a>,
+    run: &'a Run,
+    pub counter: Counter<'a>,
+    known: FxHashMap<Fixed, ByDirection>,
+}
+
+/// A difference of counts. In a shard they are partial, and may be in any order.
+fn less(all: &BigUint, some: &BigUint) -> BigUint {
+    if all > some { all - some } else { BigUint::ZERO }
+}
+
+impl<'a> OrbitCounter<'a> {
+    pub fn new(subject: &'a Subject<'a>, run: &'a Run) -> Self {
+        Self { subject, run, counter: Counter::new(run), known: FxHashMap::default() }
+    }
+
+    fn count_cases(&mut self, cases: &[Case]) -> Result<ByDirection> {
+        let mut counts = ByDirection::default();
+        for case in cases.iter().filter(|case| self.subject.admits_direction(case.reversed)) {
+            self.run.check()?;
+            for folded in fold(self.subject, case) {
+                counts[usize::from(case.reversed)] += self.counter.circuits(&folded.network)?;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// The re-entrant paths on an axis, with no further symmetry asked.
+    fn reentrant_paths(&mut self, axis: Transform, named: &[u32]) -> Result<BigUint> {
+        let (subject, action) = (self.subject, (axis, Group::TRIVIAL));
+        if subject.crossings.is_empty() && named.len() < 2 {
+            // Each is a circuit less one move: any move, or one of the two at the named end.
+            let cases = cases::circuits(subject, action, named.first().copied());
+            let [circuits, _] = self.count_cases(&cases)?;
+            return Ok(circuits * if named.is_empty() { subject.size } else { 2 });
+        }
+        // The closing move may cross the path, so each pair of ends is counted by itself.
+        let group = Group::generated_by([axis]);
+        let mut count = BigUint::ZERO;
+        for (u, v) in subject.graph.moves() {
+            let is_on_axis = [u, v].iter().all(|&end| subject.image(axis, end) == end);
+            if is_on_axis && named.iter().all(|end| [u, v].contains(end)) {
+                count += &self.fixed(Fixed { group, named: vec![u, v], reentrant: false })?[0];
+            }
+        }
+        Ok(count)
+    }
+
+    fn fixed(&mut self, wanted: Fixed) -> Result<ByDirection> {
+        let subject = self.subject;
+        // A symmetry of the board takes the solutions of one such question to those of another.
+        let image = |transform| {
+            let mut named: Vec<_> =
+                wanted.named.iter().map(|&v| subject.image(transform, v)).collect();
+            named.sort_unstable();
+            Fixed { group: wanted.group.conjugate(transform), named, ..wanted }
+        };
+        let wanted = subject.board_group.iter().map(image).min().expect("there is the identity");
+        if let Some(counts) = self.known.get(&wanted) {
+            return Ok(counts.clone());
+        }
+        let mut counts = ByDirection::default();
+        for action in cases::actions(subject, wanted.group) {
+            let cases = if subject.question.closed {
+                cases::circuits(subject, action, wanted.named.first().copied())
+            } else if wanted.reentrant && action.1 == Group::TRIVIAL {
+                counts[0] += self.reentrant_paths(action.0, &wanted.named)?;
+                continue;
+            } else {
+                cases::paths(subject, action, &wanted.named, wanted.reentrant)
+            };
+            for (count, more) in counts.iter_mut().zip(self.count_cases(&cases)?) {
+                *count += more;
+            }
+        }
+        self.known.insert(wanted, counts.clone());
+        Ok(counts)
+    }
+
+    /// The solutions of each exact symmetry in `groups`, which has the larger first.
+    fn by_kind(
+        &mut self,
+        groups: &[Group],
+        named: &[u32],
+        reentrant: bool,
+    ) -> Result<BTreeMap<Kind, BigUint>> {
+        // The smallest group is the hardest: if a limit is to stop the count, let it do so early.
+        for &group in groups.iter().rev() {
+            self.fixed(Fixed { group, named: named.to_vec(), reentrant })?;
+        }
+        let mut exact = BTreeMap::<Kind, BigUint>::new();
+        for &group in groups {
+            let fixed = self.fixed(Fixed { group, named: named.to_vec(), reentrant })?;
+            for (reversed, count) in [false, true].into_iter().zip(fixed) {
+                let is_among = |kind: &Kind| {
+                    kind.group.holds(group)
+                        && (kind.reversed && group.has(Transform::HalfTurn)) == reversed
+                };
+                let larger = exact.iter().filter(|entry| is_among(entry.0)).map(|entry| entry.1);
+                exact.insert(Kind { group, reversed }, less(&count, &larger.sum()));
+            }
+        }
+        Ok(exact)
+    }
+
+    /// As much of the table as the options ask for.
+    pub fn table(&mut self) -> Result<Table> {
+        let (subject, options) = (self.subject, self.run.options());
+        let mut groups = vec![subject.wanted_group()];
+        if options.distinct {
+            groups = subject.board_group.subgroups();
+            groups.retain(|group| group.holds(subject.wanted_group()));
+        }
+        let mut table = Table::default();
+        if options.by_ends {
+            let vertices = subject.graph.vertex_count();
+            for (u, v) in (0..vertices).flat_map(|u| (u + 1..vertices).map(move |v| (u, v))) {
+                if subject.named.iter().all(|end| [u, v].contains(end)) {
+                    for (kind, count) in self.by_kind(&groups, &[u, v], false)? {
+                        table.add(kind, Ends::At((u, v)), count);
+                    }
+                }
+            }
+            return Ok(table);
+        }
+        let all = self.by_kind(&groups, &subject.named, false)?;
+        if subject.question.closed || !options.distinct {
+            all.into_iter().for_each(|(kind, count)| table.add(kind, Ends::Any, count));
+            return Ok(table);
+        }
+        for (kind, count) in self.by_kind(&groups, &subject.named, true)? {
+            table.add(kind, Ends::Apart, less(&all[&kind], &count));
+            table.add(kind, Ends::Reentrant, count);
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,215 @@
+//! Counts the circuits of a network by whichever method suits it.
+//!
+//! Backtracking costs about as much as there are circuits, and a sweep about as much as its
+//! frontier has states. Neither is known beforehand, so the two take turns under a growing budget.
+//! The cost of the sieve is known, and it takes over once the budget comes near that. Budgets are
+//! counted in nodes and profiles, never in seconds.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+
+use super::backtrack::{self, MAX_UNITS, Outcome, Partial};
+use super::inclusion_exclusion::InclusionExclusion;
+use super::sweep::{self, Preparation};
+use crate::kernel::error::{Error, Result, Stop};
+use crate::run::{Run, Tally};
+use crate::solve::tour::conflict_sweep::{ConflictSweep, Longest, METHOD as SWEEP};
+use crate::solve::tour::quotient::network::{Incidence, Network};
+
+/// A search of this many nodes is over before a sweep is planned.
+const QUICK_NODES: u64 = 1 << 7;
+/// A search of this many nodes is shared out evenly in less time than a sweep's slices lose.
+const SHAREABLE_NODES: u64 = 1 << 21;
+/// The least budget of a sweep's first turn.
+const FIRST_PROFILES: f64 = 30_000.0;
+/// The additions of the sieve that take as long as a profile does, in both passes over a dense
+/// graph.
+const ADDITIONS_PER_PROFILE: f64 = 20_000.0;
+/// No computer ends a search that is estimated at this many nodes.
+const ENDLESS_NODES: f64 = 1e24;
+const DESCENTS: u32 = 16;
+/// The memory reported for a frontier that is too wide even to write down.
+pub const BEYOND_ANY_MEMORY: u64 = u64::MAX;
+
+pub const BACKTRACKING: &str = "backtracking";
+const SIEVE: &str = "inclusion-exclusion";
+
+/// A count, and the method that made it.
+type Counted = (BigUint, &'static str);
+
+/// Counts networks, and remembers how.
+pub struct Counter<'a> {
+    run: &'a Run,
+    /// The tallies made so far, which gives each a label of its own.
+    networks: u32,
+    methods: BTreeSet<&'static str>,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(run: &'a Run) -> Self {
+        Self { run, networks: 0, methods: BTreeSet::new() }
+    }
+
+    pub fn method(&self) -> String {
+        match self.methods.is_empty() {
+            true => BACKTRACKING.to_string(),
+            false => Vec::from_iter(self.methods.iter().copied()).join(" and "),
+        }
+    }
+
+    fn next_label(&mut self) -> String {
+        self.networks += 1;
+        match self.networks {
+            1 => "counting tours".to_string(),
+            part => format!("counting tours, part {part}"),
+        }
+    }
+
+    /// A count that took no time, as a tally of one unit, so that only one shard reports it.
+    pub fn settled(&mut self, count: u64) -> Result<BigUint> {
+        if count == 0 || !self.run.is_split() {
+            return Ok(count.into());
+        }
+        let tally = self.run.tally(&self.next_label(), 1, |_| {
+            let mut tally = Tally::default();
+            tally.add("tours", count);
+            Ok(tally)
+        })?;
+        Ok(tally.get("tours"))
+    }
+
+    pub fn circuits(&mut self, network: &Network) -> Result<BigUint> {
+        let run = self.run;
+        run.check()?;
+        let incidence = Incidence::new(network);
+        let (mut root, mut outcome) = Partial::new(network, &incidence);
+        if outcome == Outcome::Open {
+            if !run.is_split()
+                && let Some(count) = backtrack::count_within(&root, QUICK_NODES, run)?
+            {
+                self.methods.extend((count > 0).then_some(BACKTRACKING));
+                return Ok(count.into());
+            }
+            outcome = backtrack::probe(&mut root, network.links.len(), run)?;
+        }
+        if outcome != Outcome::Open {
+            return self.settled(u64::from(outcome == Outcome::Circuit));
+        }
+        let nodes = backtrack::estimate_nodes(&mut root, DESCENTS, run)?;
+        log::debug!("backtracking would take about {nodes:.1e} nodes");
+        let (rest, sieve) = (root.remainder(), InclusionExclusion::new(network));
+        let search = Search { rest, sieve, root, nodes, label: self.next_label(), run };
+        let (count, method) = match run.is_split() {
+            true => search.count_in_parts(),
+            false if network.conflicts.is_empty() => search.race(),
+            false => search.race_with_conflicts(network),
+        }?;
+        self.methods.insert(method);
+        Ok(count)
+    }
+}
+
+/// The completions of an open partial circuit.
+struct Search<'a> {
+    root: Partial<'a>,
+    /// The same as a network, for the sweep.
+    rest: Network,
+    sieve: Option<InclusionExclusion>,
+    /// The estimated nodes of backtracking.
+    nodes: f64,
+    label: String,
+    run: &'a Run,
+}
+
+impl Search<'_> {
+    fn backtrack(&self, budget: u64) -> Result<Option<Counted>> {
+        let least = if self.run.is_split() { MAX_UNITS / 4 } else { 16 };
+        let units = (self.nodes as usize / 2000).clamp(least, MAX_UNITS);
+        let count = backtrack::count_in_units(&self.root, (&self.label, units), budget, self.run)?;
+        Ok(count.map(|count| (count, BACKTRACKING)))
+    }
+
+    fn backtrack_to_the_end(&self) -> Result<Counted> {
+        Ok(self.backtrack(u64::MAX)?.expect("an unlimited search ends with a count"))
+    }
+
+    /// The budget of profiles at which the sieve is the better choice.
+    fn sieve_budget(&self) -> u64 {
+        self.sieve.as_ref().map_or(u64::MAX, |s| (s.additions() / ADDITIONS_PER_PROFILE) as u64)
+    }
+
+    /// Counts by a method that needs no memory, however long it takes.
+    fn without_sweep(&self) -> Result<Counted> {
+        match self.sieve.as_ref().filter(|_| self.sieve_budget() as f64 <= self.nodes) {
+            Some(sieve) => Ok((sieve.count(&self.label, self.run)?, SIEVE)),
+            None => self.backtrack_to_the_end(),
+        }
+    }
+
+    fn race(&self) -> Result<Counted> {
+        match self.take_turns() {
+            Ok(Some(count)) => Ok(count),
+            Err(Error::Stopped(stop @ Stop::Memory { limit, .. })) => {
+                // The other methods get a few times the work that was lost.
+                let count = match self.nodes <= limit as f64 {
+                    true => self.backtrack(limit)?,
+                    false if self.sieve_budget() <= limit / 8 => Some(self.without_sweep()?),
+                    false => None,
+                };
+                count.ok_or(Error::Stopped(stop))
+            }
+            Err(error) => Err(error),
+            Ok(None) if self.nodes >= ENDLESS_NODES && self.sieve.is_none() => {
+                let limit = self.run.memory_limit();
+                Err(Error::Stopped(Stop::Memory { needed: BEYOND_ANY_MEMORY, limit }))
+            }
+            Ok(None) => self.without_sweep(),
+        }
+    }
+
+    /// No circuit of the network is longer than those that are counted, so these are the longest.
+    fn race_with_conflicts(&self, network: &Network) -> Result<Counted> {
+        let Some(sweep) = ConflictSweep::new(network) else { return self.race() };
+        let count = |mut swept: Vec<Longest>| match swept.pop()? {
+            Some((best, _)) if best.score > i64::from(network.length) => None,
+            Some((best, _)) if best.score == i64::from(network.length) => Some((best.count, SWEEP)),
+            _ => Some((BigUint::ZERO, SWEEP)),
+        };
+        let backtrack = |nodes| self.backtrack(nodes / 4);
+        let raced = ConflictSweep::race(&[sweep], false, self.run, backtrack, count)?;
+        raced.map_or_else(|| self.race(), Ok)
+    }
+
+    /// `None` if no sweep can hold the frontier, or the sieve is quicker than one.
+    fn take_turns(&self) -> Result<Option<Counted>> {
+        let mut budget = (2.0 * self.nodes).max(FIRST_PROFILES) as u64;
+        loop {
+            match sweep::prepare(&self.rest, budget.min(self.sieve_budget()), self.run)? {
+                Preparation::Ready(sweep) => {
+                    return Ok(Some((sweep.count(&self.label, self.run)?, SWEEP)));
+                }
+                Preparation::OverBudget if budget < self.sieve_budget() => {}
+                Preparation::OverBudget | Preparation::TooWide => return Ok(None),
+            }
+            budget = budget.saturating_mul(8);
+            if let Some(count) = self.backtrack(budget.saturating_mul(2))? {
+                return Ok(Some(count));
+            }
+        }
+    }
+
+    /// A tally cannot be abandoned, so the choice is made before any starts.
+    fn count_in_parts(&self) -> Result<Counted> {
+        let is_long = self.nodes > SHAREABLE_NODES as f64
+            || backtrack::count_within(&self.root, SHAREABLE_NODES, self.run)?.is_none();
+        if !is_long {
+            return self.backtrack_to_the_end();
+        }
+        let budget = (self.nodes as u64 / 16).max(8 * SHAREABLE_NODES).min(self.sieve_budget());
+        match sweep::prepare(&self.rest, budget, self.run)? {
+            Preparation::Ready(sweep) => Ok((sweep.count_in_slices(&self.label, self.run)?, SWEEP)),
+            Preparation::OverBudget | Preparation::TooWide => self.without_sweep(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Visits every solution once, holding one at a time.
+
+use std::ops::ControlFlow;
+
+use super::backtrack::{self, Partial};
+use crate::kernel::error::Result;
+use crate::kernel::model::tour::one_cell_paths;
+use crate::run::{Method, Run, Shard};
+use crate::solve::tour::for_each_by_sat;
+use crate::solve::tour::quotient::cases;
+use crate::solve::tour::quotient::fold::{Folded, Meaning, fold};
+use crate::solve::tour::quotient::group::Group;
+use crate::solve::tour::quotient::network::Incidence;
+use crate::solve::tour::quotient::route::Route;
+use crate::solve::tour::quotient::subject::Subject;
+
+/// Receives each solution, and says whether to go on.
+pub type Visit<'a> = &'a mut dyn FnMut(&Route) -> Result<ControlFlow<()>>;
+
+/// Which links a route uses.
+fn links_of(folded: &Folded, subject: &Subject, route: &Route) -> Vec<bool> {
+    let ends = Some(route.ends()).filter(|_| !subject.question.closed);
+    let is_used = |meaning: &Meaning| match *meaning {
+        Meaning::Move(given) => route.has_move(given),
+        Meaning::End(vertex) => ends.is_some_and(|(a, b)| vertex == a || vertex == b),
+        Meaning::Closure => true,
+    };
+    folded.meanings.iter().map(is_used).collect()
+}
+
+/// Visits each solution, or those of one shard. `guide` is a solution to start from.
+pub fn for_each(
+    subject: &Subject,
+    guide: &Route,
+    shard: Option<Shard>,
+    run: &Run,
+    visit: Visit,
+) -> Result<()> {
+    if run.options().method == Method::Sat {
+        let size = Some(subject.size).filter(|_| subject.question.longest);
+        let mut as_route = |cells: Vec<_>| visit(&Route::through(subject, &cells));
+        return for_each_by_sat(subject.question, size, run, &mut as_route);
+    }
+    if subject.size == 1 {
+        let is_mine = shard.is_none_or(|shard| shard.index == 1);
+        for cell in one_cell_paths(subject.question).filter(|_| is_mine) {
+            if visit(&Route::through(subject, &[cell]))?.is_break() {
+                break;
+            }
+        }
+        return Ok(());
+    }
+    let cases = if subject.is_tiny() {
+        cases::solutions(subject, Group::TRIVIAL)
+    } else {
+        cases::wanted(subject)
+    };
+    // Another network may be empty and hard to refute, so the guide's own goes first.
+    for wants_guided in [true, false] {
+        for folded in cases.iter().flat_map(|case| fold(subject, case)) {
+            run.check()?;
+            let links = links_of(&folded, subject, guide);
+            let used = links.iter().filter(|&&used| used).count();
+            if (used == folded.network.length as usize) == wants_guided
+                && for_each_in(subject, &folded, (&links, shard), run, visit)?.is_break()
+            {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn for_each_in(
+    subject: &Subject,
+    folded: &Folded,
+    (guide, shard): (&[bool], Option<Shard>),
+    run: &Run,
+    visit: Visit,
+) -> Result<ControlFlow<()>> {
+    let incidence = Incidence::new(&folded.network);
+    let root = Partial::new(&folded.network, &incidence);
+    backtrack::for_each(root, guide, shard, run, |circuit| {
+        let moves = circuit.taken().flat_map(|link| folded.moves(subject, link));
+        let route = Route::of_moves(subject, moves);
+        let is_wanted = !subject.is_tiny() || {
+            let kind = route.kind(subject);
+            kind.group.holds(subject.wanted_group()) && subject.admits_direction(kind.reversed)
+        };
+        if is_wanted { visit(&route) } else { Ok(ControlFlow::Continue(())) }
+    })
+}

@@ -1,0 +1,147 @@
+//! The solutions by symmetry and by ends, and the counts and distinct counts that follow.
+//!
+//! The members of an orbit have conjugate symmetries. So a solution's own symmetry tells how many
+//! solutions its orbit holds, and each adds the inverse of that to the distinct count.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use crate::answer::Answer;
+use crate::answer::tour::{Amount, ClassCount, EndsCount, SymmetryClass};
+use crate::kernel::board::Transform;
+use crate::run::Options;
+use crate::solve::tour::quotient::route::{Kind, Route};
+use crate::solve::tour::quotient::subject::{Move, Subject};
+
+/// What is recorded of a solution's ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ends {
+    Any,
+    /// They are a move apart.
+    Reentrant,
+    /// They are not.
+    Apart,
+    At(Move),
+}
+
+/// How many solutions there are of each sort.
+#[derive(Default)]
+pub struct Table(BTreeMap<(Kind, Ends), BigUint>);
+
+/// Every orbit's number of solutions divides this.
+const SHARES: u32 = 840;
+
+/// Some solutions, and their orbits in shares.
+#[derive(Clone, Default)]
+struct Sum {
+    count: BigUint,
+    shares: BigUint,
+}
+
+impl Sum {
+    fn add(&mut self, count: &BigUint, shares_each: u32) {
+        self.count += count;
+        self.shares += count * shares_each;
+    }
+
+    fn amount(self, options: &Options) -> Amount {
+        Amount { count: self.count, distinct: options.distinct.then(|| self.shares / SHARES) }
+    }
+}
+
+fn class_of(kind: Kind, closed: bool) -> SymmetryClass {
+    use SymmetryClass as Class;
+    let has = |transforms: &[Transform]| transforms.iter().any(|&t| kind.group.has(t));
+    let mirror = has(&[Transform::LeftRight, Transform::UpDown]);
+    let diagonal = has(&[Transform::Diagonal, Transform::Antidiagonal]);
+    match (kind.group.order(), mirror, diagonal) {
+        (1, ..) => Class::Asymmetric,
+        (2, true, _) => Class::Mirror,
+        (2, _, true) => Class::Diagonal,
+        (2, ..) if !closed => Class::HalfTurn,
+        (2, ..) if kind.reversed => Class::Bergholtian,
+        (2, ..) => Class::Eulerian,
+        (4, true, _) => Class::BothMirrors,
+        (4, _, true) => Class::BothDiagonals,
+        (4, ..) => Class::QuarterTurn,
+        _ => Class::Full,
+    }
+}
+
+/// The solutions in the orbit of one of this kind: its images that have the wanted symmetry.
+fn solutions_in_orbit(subject: &Subject, kind: Kind) -> u32 {
+    let group = subject.question_group;
+    let keeping = group.iter().filter(|&t| kind.group.conjugate(t).holds(subject.wanted_group()));
+    keeping.count() as u32 / kind.group.and(group).order()
+}
+
+impl Table {
+    pub fn add(&mut self, kind: Kind, ends: Ends, count: BigUint) {
+        if count != BigUint::ZERO {
+            *self.0.entry((kind, ends)).or_default() += count;
+        }
+    }
+
+    pub fn add_route(&mut self, subject: &Subject, route: &Route) {
+        let ends = if subject.question.closed { Ends::Any } else { Ends::At(route.ends()) };
+        self.add(route.kind(subject), ends, 1u8.into());
+    }
+
+    /// Sets the count of an answer, and the breakdowns that the options ask for.
+    pub fn report(&self, subject: &Subject, options: &Options, answer: &mut Answer) {
+        let closed = subject.question.closed;
+        let mut total = Sum::default();
+        let mut by_reentry = [Sum::default(), Sum::default()];
+        let mut by_class = BTreeMap::<_, [Sum; 2]>::new();
+        let mut by_ends = BTreeMap::<_, (_, Sum)>::new();
+        for (&(kind, ends), count) in &self.0 {
+            let shares = SHARES / solutions_in_orbit(subject, kind);
+            let reentrant = ends == Ends::Reentrant
+                || matches!(ends, Ends::At((u, v)) if subject.has_move(u, v));
+            total.add(count, shares);
+            by_reentry[usize::from(reentrant)].add(count, shares);
+            let [all, closable] = by_class.entry(class_of(kind, closed)).or_default();
+            all.add(count, shares);
+            if reentrant {
+                closable.add(count, shares);
+            }
+            if let Ends::At((u, v)) = ends {
+                // By file first, as people write cells.
+                let written = |transform| {
+                    let cells = [u, v].map(|end| subject.graph.cell(subject.image(transform, end)));
+                    let [a, b] = cells.map(|cell| (cell.col, cell.row));
+                    [a.min(b), a.max(b)]
+                };
+                let images = if options.distinct { 8 } else { 1 };
+                let row = subject.question_group.iter().take(images).map(written).min();
+                let own = written(Transform::Identity);
+                let (shown, sum) = by_ends.entry(row).or_insert((own, Sum::default()));
+                *shown = own.min(*shown);
+                sum.add(count, shares);
+            }
+        }
+        let Amount { count, distinct } = total.amount(options);
+        (answer.count, answer.distinct) = (Some(count), distinct);
+        let details = &mut answer.tour;
+        if !closed && (options.distinct || options.by_ends) {
+            [details.not_reentrant, details.reentrant] =
+                by_reentry.map(|s| Some(s.amount(options)));
+        }
+        if options.distinct {
+            let row = |(symmetry, [all, closable]): (_, [Sum; 2])| ClassCount {
+                symmetry,
+                all: all.amount(options),
+                reentrant: (!closed).then(|| closable.amount(options)),
+            };
+            details.symmetry_classes = by_class.into_iter().map(row).collect();
+        }
+        if options.by_ends {
+            let row = |(shown, sum): ([(u32, u32); 2], Sum)| EndsCount {
+                ends: shown.map(|(col, row)| (row, col).into()),
+                all: sum.amount(options),
+            };
+            details.by_ends = by_ends.into_values().map(row).collect();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Every solution of a tour question, by the model-counting loop.
+//!
+//! A model with several cycles gets the cuts that it violates. A model with one is a solution, and
+//! is then blocked by its own edges: no other cycle has them all.
+
+use std::ops::ControlFlow;
+
+use super::cuts::violated_cuts;
+use crate::algo::pseudo_boolean::as_point;
+use crate::kernel::board::Cell;
+use crate::kernel::constraint::{Constraint, add_constraint};
+use crate::kernel::error::{Result, bail};
+use crate::kernel::model::tour::{TourModel, one_cell_paths};
+use crate::kernel::question::TourQuestion;
+use crate::run::Run;
+use crate::sat::encode::tour::{chosen_cycle, written_path};
+use crate::sat::solver::{Purpose, new_solver};
+
+/// Visits each solution once. For a longest path, those of exactly `cells_visited` cells.
+pub fn for_each_by_sat(
+    question: &TourQuestion,
+    cells_visited: Option<u32>,
+    run: &Run,
+    visit: &mut dyn FnMut(Vec<Cell>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let graph = question.graph()?;
+    let size = cells_visited.unwrap_or(graph.vertex_count());
+    if size == 1 {
+        for cell in one_cell_paths(question) {
+            if visit(vec![cell])?.is_break() {
+                break;
+            }
+        }
+        return Ok(());
+    }
+    let model = TourModel::new(question, &graph, size)?;
+    model.system.require_translatable()?;
+    let mut solver = new_solver(run, Purpose::Enumerate)?;
+    model.system.add_to(solver.as_mut());
+    let skips = (0..graph.vertex_count()).filter_map(|vertex| model.skip(vertex));
+    add_constraint(
+        solver.as_mut(),
+        &Constraint::at_least(i64::from(graph.vertex_count()) - i64::from(size), skips),
+    );
+    while let Some(solution) = solver.solve()? {
+        run.check()?;
+        let Some(cycle) = chosen_cycle(&model, &solution) else {
+            bail!(Failed, "a model of the degree constraints has no cycle")
+        };
+        if cycle.len() < size as usize + usize::from(!question.closed) {
+            let cuts = violated_cuts(&model, &as_point(&solution, model.system.variables));
+            cuts.iter()
+                .filter_map(|cut| cut.1.clause())
+                .for_each(|clause| solver.add_clause(&clause));
+            continue;
+        }
+        let mut used: Vec<_> =
+            model.edges().filter(|edge| solution.holds(edge.2)).map(|edge| -edge.2).collect();
+        used.sort_unstable();
+        used.dedup();
+        solver.add_clause(&used);
+        if visit(written_path(question, &graph, cycle))?.is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
