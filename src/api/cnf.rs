@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::answer::Answer;
 use crate::kernel::board::{Cell, Piece};
 use crate::kernel::check;
-use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, add_constraint};
+use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::run::{Options, Run};
@@ -25,7 +25,7 @@ pub struct Literal(Lit);
 impl Literal {
     /// Its number in DIMACS: from 1, and negative for a negation.
     pub fn to_dimacs(self) -> i32 {
-        self.0
+        self.0.to_dimacs()
     }
 }
 
@@ -33,7 +33,7 @@ impl Not for Literal {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self(-self.0)
+        Self(!self.0)
     }
 }
 
@@ -130,7 +130,7 @@ impl Cnf {
         self.export
             .projection
             .iter()
-            .map(|(literal, meaning)| (Literal(*literal), meaning.as_str()))
+            .map(|(variable, meaning)| (Literal(variable.positive()), meaning.as_str()))
     }
 
     /// The variable with one of the meanings that [`Self::variables`] lists.
@@ -165,12 +165,12 @@ impl Cnf {
     /// A new variable of the caller's own. It has no part in telling solutions apart.
     pub fn add_variable(&mut self) -> Literal {
         self.export.keeps_count = false;
-        Literal(self.export.formula.add_variables(1))
+        Literal(self.export.formula.add_variables(1).positive())
     }
 
     fn declared(&self, literal: Literal) -> Result<Lit> {
         ensure!(
-            literal.0.unsigned_abs() <= self.export.formula.variable_count(),
+            literal.0.var().number() <= self.export.formula.variable_count(),
             Input,
             "the literal {} belongs to another formula",
             literal.0
@@ -257,9 +257,8 @@ impl Cnf {
     }
 
     /// The variables that tell solutions apart, each once.
-    pub(super) fn shown(&self) -> Vec<Lit> {
-        let mut shown: Vec<Lit> =
-            self.export.projection.iter().map(|(literal, _)| literal.abs()).collect();
+    pub(super) fn shown(&self) -> Vec<Var> {
+        let mut shown: Vec<Var> = self.export.projection.iter().map(|shown| shown.0).collect();
         shown.sort_unstable();
         shown.dedup();
         shown

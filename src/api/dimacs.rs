@@ -12,7 +12,7 @@ use super::Cnf;
 use crate::answer::{Answer, Reason, Verdict};
 use crate::format::input::unknown_key;
 use crate::kernel::board::quoted;
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::sat::dimacs::{self, Reply, write_comment, write_lines};
@@ -29,7 +29,7 @@ fn checksum(formula: &Formula, clauses: usize) -> String {
     let mut hasher = crc32fast::Hasher::new();
     let mut bytes = Vec::new();
     for clause in formula.clauses().take(clauses) {
-        bytes.extend(clause.iter().chain(&[0]).flat_map(|literal| literal.to_le_bytes()));
+        bytes.extend(clause.iter().map(|x| x.to_dimacs()).chain([0]).flat_map(i32::to_le_bytes));
         if bytes.len() >= 1 << 16 {
             hasher.update(&bytes);
             bytes.clear();
@@ -70,7 +70,7 @@ impl Cnf {
         }
         // Model counters want the projection after the line that declares its variables.
         write!(out, "p cnf {} {}\nc p show ", formula.variable_count(), formula.clause_count())?;
-        let shown: Vec<Lit> = self.shown();
+        let shown: Vec<Lit> = self.shown().into_iter().map(Var::positive).collect();
         write_lines(out, std::iter::once(&shown[..]).chain(formula.clauses()))
     }
 }

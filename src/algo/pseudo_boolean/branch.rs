@@ -7,7 +7,7 @@
 use super::relaxation::{Relaxation, Relaxed};
 use super::trail::Contradiction;
 use super::{Decision, LazyConstraints, Trail};
-use crate::kernel::constraint::{Assignment, Constraint, Lit};
+use crate::kernel::constraint::{Assignment, Constraint, Var};
 use crate::kernel::error::Result;
 use crate::kernel::proof::Step;
 use crate::run::Run;
@@ -70,7 +70,7 @@ impl<'a> BranchAndCut<'a> {
         let heaviest = constraint.terms().iter().map(|term| term.1.abs()).max().unwrap_or(1) as f64;
         let weight = if constraint.lower.is_some() { 1.0 } else { -1.0 } / heaviest;
         let mut costs = vec![0.0; trail.system().variables as usize + 1];
-        constraint.terms().iter().for_each(|term| costs[term.0 as usize] = -weight * term.1 as f64);
+        constraint.terms().iter().for_each(|term| costs[term.0.index()] = -weight * term.1 as f64);
         Self { objective: Some((objective, weight)), ..Self::new(trail, &costs) }
     }
 
@@ -124,16 +124,16 @@ impl<'a> BranchAndCut<'a> {
         };
         let mut point = self.relaxation.point(&self.trail);
         self.other_work += 40 * point.len() as u64;
-        let free: Vec<Lit> = (1..point.len() as Lit)
+        let free: Vec<Var> = Var::all(self.trail.system().variables)
             .filter(|&variable| self.trail.value(variable).is_none())
             .collect();
         let mut fractional = free.clone();
-        fractional.retain(|&variable| (1e-6..1.0 - 1e-6).contains(&point[variable as usize]));
+        fractional.retain(|&variable| (1e-6..1.0 - 1e-6).contains(&point[variable.index()]));
         if fractional.is_empty() {
-            (1..point.len()).for_each(|variable| {
-                point[variable] =
-                    self.trail.value(variable as Lit).map_or(point[variable].round(), f64::from)
-            });
+            for variable in Var::all(self.trail.system().variables) {
+                let value = &mut point[variable.index()];
+                *value = self.trail.value(variable).map_or(value.round(), f64::from);
+            }
         }
         let violated = lazy.separate(&point);
         if violated.is_empty() && fractional.is_empty() {
@@ -152,7 +152,7 @@ impl<'a> BranchAndCut<'a> {
             return self.add_constraints(violated);
         }
         if !is_reliable || fractional.is_empty() {
-            self.trail.assume(free[0]);
+            self.trail.assume(free[0].positive());
             return Ok(Progress::Branched);
         }
         if let Some(objective) = self.objective
@@ -191,7 +191,7 @@ impl<'a> BranchAndCut<'a> {
     }
 
     /// The sparsest few rounding cuts that the point violates clearly.
-    fn rounding_cuts(&mut self, fractional: &[Lit], point: &[f64]) -> Vec<(Step, Constraint)> {
+    fn rounding_cuts(&mut self, fractional: &[Var], point: &[f64]) -> Vec<(Step, Constraint)> {
         let tried = fractional.iter().step_by(fractional.len().div_ceil(40));
         let mut cuts: Vec<_> = tried
             .filter_map(|&variable| self.relaxation.rounding_cut(&self.trail, variable, point))
@@ -199,7 +199,7 @@ impl<'a> BranchAndCut<'a> {
         self.other_work += 200 * point.len() as u64;
         cuts.retain(|(_, constraint)| {
             let sum: f64 =
-                constraint.terms().iter().map(|term| term.1 as f64 * point[term.0 as usize]).sum();
+                constraint.terms().iter().map(|term| term.1 as f64 * point[term.0.index()]).sum();
             constraint.lower.is_some_and(|lower| sum < lower as f64 - 0.1)
                 && constraint.terms().iter().all(|term| term.1.abs() < 1000)
         });
@@ -212,8 +212,8 @@ impl<'a> BranchAndCut<'a> {
     }
 
     /// The expected rise in cost on the worse side, times that on the better.
-    fn promise(&self, variable: Lit, value: f64, unknown: f64) -> f64 {
-        let [down, up] = self.gains[variable as usize]
+    fn promise(&self, variable: Var, value: f64, unknown: f64) -> f64 {
+        let [down, up] = self.gains[variable.index()]
             .map(|(total, trials)| if trials == 0 { unknown } else { total / f64::from(trials) });
         (down * value).max(1e-9) * (up * (1.0 - value)).max(1e-9)
     }
@@ -222,7 +222,7 @@ impl<'a> BranchAndCut<'a> {
     /// A trial that fails outright is itself the next case.
     fn branch(
         &mut self,
-        mut fractional: Vec<Lit>,
+        mut fractional: Vec<Var>,
         point: &[f64],
     ) -> std::result::Result<Progress, Contradiction> {
         let (total, trials) = self
@@ -231,18 +231,18 @@ impl<'a> BranchAndCut<'a> {
             .flatten()
             .fold((0.0, 0), |sum, gain| (sum.0 + gain.0, sum.1 + gain.1));
         let unknown = if trials == 0 { 1.0 } else { total / f64::from(trials) };
-        let promise = |search: &Self, variable: Lit| {
-            search.promise(variable, point[variable as usize], unknown)
+        let promise = |search: &Self, variable: Var| {
+            search.promise(variable, point[variable.index()], unknown)
         };
         fractional.sort_by(|&a, &b| promise(self, b).total_cmp(&promise(self, a)));
         fractional.truncate(TRIALS);
         let cost = self.relaxation.objective();
         for &variable in &fractional {
             for value in [true, false] {
-                if self.gains[variable as usize][usize::from(value)].1 >= RELIABLE {
+                if self.gains[variable.index()][usize::from(value)].1 >= RELIABLE {
                     continue;
                 }
-                self.trail.assume(if value { variable } else { -variable });
+                self.trail.assume(variable.lit(value));
                 self.trail.propagate()?;
                 let mut trial = self.relaxation.clone();
                 let relaxed = trial.solve(&self.trail, TRIAL_PIVOTS);
@@ -251,9 +251,9 @@ impl<'a> BranchAndCut<'a> {
                     return Err(contradiction);
                 }
                 self.trail.retract();
-                let gain = &mut self.gains[variable as usize][usize::from(value)];
+                let gain = &mut self.gains[variable.index()][usize::from(value)];
                 gain.0 += (trial.objective() - cost).max(0.0)
-                    / (f64::from(value) - point[variable as usize]).abs();
+                    / (f64::from(value) - point[variable.index()]).abs();
                 gain.1 += 1;
             }
         }
@@ -262,7 +262,7 @@ impl<'a> BranchAndCut<'a> {
             .copied()
             .max_by(|&a, &b| promise(self, a).total_cmp(&promise(self, b)))
             .unwrap_or(fractional[0]);
-        self.trail.assume(if point[best as usize] >= 0.3 { best } else { -best });
+        self.trail.assume(best.lit(point[best.index()] >= 0.3));
         Ok(Progress::Branched)
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::proof::Weights;
 
 /// Constraint numbers, each with its weight.
@@ -22,7 +22,7 @@ pub struct Combination {
 impl Combination {
     /// Each constraint must have the limit that the sign of its weight calls for.
     pub fn new<'a>(constraints: impl IntoIterator<Item = (&'a Constraint, i64)>) -> Self {
-        let mut coefficients = FxHashMap::<Lit, i128>::default();
+        let mut coefficients = FxHashMap::<Var, i128>::default();
         let mut lower = 0;
         for (constraint, weight) in constraints {
             let limit = if weight > 0 { constraint.lower } else { constraint.upper };
@@ -35,9 +35,9 @@ impl Combination {
         let mut terms = Vec::with_capacity(coefficients.len());
         for (variable, coefficient) in coefficients.into_iter().filter(|term| term.1 != 0) {
             lower -= coefficient.min(0);
-            terms.push((variable * coefficient.signum() as Lit, coefficient.abs()));
+            terms.push((variable.lit(coefficient > 0), coefficient.abs()));
         }
-        terms.sort_unstable_by_key(|term| term.0.abs());
+        terms.sort_unstable_by_key(|term| term.0.var());
         Self { terms, lower }
     }
 

@@ -15,7 +15,7 @@ pub use branch::BranchAndCut;
 pub use sat_search::SatSearch;
 pub use trail::{Contradiction, Trail};
 
-use crate::kernel::constraint::{Assignment, Constraint, Lit};
+use crate::kernel::constraint::{Assignment, Constraint, Var};
 use crate::kernel::proof::Step;
 
 /// How a search ended.
@@ -41,9 +41,8 @@ pub trait LazyConstraints {
 
 /// A solution as a point, over so many variables.
 pub fn as_point(solution: &Assignment, variables: u32) -> Vec<f64> {
-    (0..=variables as Lit)
-        .map(|variable| f64::from(variable > 0 && solution.holds(variable)))
-        .collect()
+    let values = Var::all(variables).map(|variable| f64::from(solution.holds(variable)));
+    [0.0].into_iter().chain(values).collect()
 }
 
 /// For a system that is the whole question.
@@ -71,10 +70,12 @@ mod tests {
         let mut verdicts = [0; 2];
         for _ in 0..400 {
             let variables = random.random_range(1..=11);
-            let mut system = System { variables: variables as u32, constraints: Vec::new() };
+            let mut system = System { variables, constraints: Vec::new() };
             for _ in 0..random.random_range(1..8) {
                 let terms: Vec<_> = (0..7)
-                    .map(|_| (random.random_range(1..=variables), random.random_range(-2..5)))
+                    .map(|_| {
+                        (Var::new(random.random_range(1..=variables)), random.random_range(-2..5))
+                    })
                     .collect();
                 let lower = random.random_range(1..7);
                 let upper = random.random_bool(0.6).then(|| lower + random.random_range(0..2));

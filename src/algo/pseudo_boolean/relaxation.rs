@@ -10,7 +10,7 @@ use super::Trail;
 use super::combination::{Multipliers, common_denominator, roundings};
 use super::simplex::{Simplex, Status};
 use super::trail::Contradiction;
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::proof::Step;
 
 /// An added constraint that has been idle in so many solutions running is set aside.
@@ -28,7 +28,7 @@ pub enum Relaxed {
 pub struct Relaxation {
     simplex: Simplex,
     /// The variable of each column, in order.
-    variables: std::rc::Rc<[Lit]>,
+    variables: std::rc::Rc<[Var]>,
     column_of: std::rc::Rc<[Option<u32>]>,
     /// The trail's number for each constraint, and for how long it has been idle.
     constraints: Vec<(u32, u32)>,
@@ -37,18 +37,18 @@ pub struct Relaxation {
 impl Relaxation {
     /// `costs[v]` steers the search and never its verdict; a missing cost is zero.
     pub fn new(trail: &Trail, costs: &[f64]) -> Self {
-        let count = trail.system().variables as Lit;
-        let variables: Vec<Lit> =
-            (1..=count).filter(|&variable| trail.value(variable).is_none()).collect();
+        let count = trail.system().variables;
+        let variables: Vec<Var> =
+            Var::all(count).filter(|&variable| trail.value(variable).is_none()).collect();
         let mut column_of = vec![None; count as usize + 1];
         variables
             .iter()
             .enumerate()
-            .for_each(|(column, &variable)| column_of[variable as usize] = Some(column as u32));
+            .for_each(|(column, &variable)| column_of[variable.index()] = Some(column as u32));
         // Slightly uneven costs keep the simplex method from stalling on ties.
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
-        let uneven = |&variable: &Lit| {
-            costs.get(variable as usize).unwrap_or(&0.0) + random.random_range(1e-5..2e-5)
+        let uneven = |&variable: &Var| {
+            costs.get(variable.index()).unwrap_or(&0.0) + random.random_range(1e-5..2e-5)
         };
         let simplex = Simplex::new(variables.iter().map(uneven));
         let mut relaxation = Self {
@@ -65,7 +65,7 @@ impl Relaxation {
         let constraint = trail.constraint(number);
         let (mut terms, mut fixed, mut least, mut greatest) = (Vec::new(), 0, 0, 0);
         for &(variable, coefficient) in constraint.terms() {
-            if let Some(column) = self.column_of[variable as usize] {
+            if let Some(column) = self.column_of[variable.index()] {
                 terms.push((column, coefficient as f64));
                 (least, greatest) = (least + coefficient.min(0), greatest + coefficient.max(0));
             } else if trail.value(variable) == Some(true) {
@@ -149,7 +149,7 @@ impl Relaxation {
     pub fn point(&self, trail: &Trail) -> Vec<f64> {
         let value = |(variable, column): (usize, &Option<u32>)| match column {
             Some(column) => self.simplex.value(*column as usize).clamp(0.0, 1.0),
-            None => f64::from(variable > 0 && trail.value(variable as Lit) == Some(true)),
+            None => f64::from(variable > 0 && trail.value(Var::new(variable as u32)) == Some(true)),
         };
         self.column_of.iter().enumerate().map(value).collect()
     }
@@ -160,14 +160,14 @@ impl Relaxation {
     pub fn rounding_cut(
         &self,
         trail: &Trail,
-        variable: Lit,
+        variable: Var,
         point: &[f64],
     ) -> Option<(Step, Constraint)> {
-        let tableau = self.simplex.tableau_weights(self.column_of[variable as usize]? as usize)?;
+        let tableau = self.simplex.tableau_weights(self.column_of[variable.index()]? as usize)?;
         let denominator = common_denominator(tableau.iter().map(|weight| weight.1), 12)?;
         // A multiple of the constraint that comes nearest to one half cuts deepest.
         let divisor = (2..=denominator).find(|&divisor| {
-            let scaled = point[variable as usize] * (denominator / divisor) as f64;
+            let scaled = point[variable.index()] * (denominator / divisor) as f64;
             denominator % divisor == 0 && (scaled - scaled.round()).abs() > 0.1
         })?;
         let mut weights = Multipliers::new();
@@ -183,7 +183,7 @@ impl Relaxation {
                 weights.push((number, if takes_upper { residue - divisor } else { residue }));
             }
         }
-        Some(trail.rounded(&weights, divisor, |variable| point[variable as usize] > 0.5))
+        Some(trail.rounded(&weights, divisor, |variable| point[variable.index()] > 0.5))
     }
 
     pub fn objective(&self) -> f64 {

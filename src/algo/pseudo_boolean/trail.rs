@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::combination::{Combination, Multipliers, grouped};
-use crate::kernel::constraint::{Constraint, Lit, System};
+use crate::kernel::constraint::{Constraint, Lit, System, Var};
 use crate::kernel::proof::Step;
 
 /// A proof that the current case has no solution.
@@ -78,7 +78,7 @@ impl<'a> Trail<'a> {
             .constraints
             .iter()
             .flat_map(Constraint::terms)
-            .for_each(|term| first_use[term.0 as usize] += 1);
+            .for_each(|term| first_use[term.0.index()] += 1);
         (1..=places).for_each(|variable| first_use[variable] += first_use[variable - 1]);
         let mut uses = vec![(0, 0); first_use[places]];
         let mut ranges = vec![
@@ -89,8 +89,8 @@ impl<'a> Trail<'a> {
             system.constraints.iter().zip(&mut ranges).enumerate().rev()
         {
             for &(variable, coefficient) in constraint.terms() {
-                first_use[variable as usize] -= 1;
-                uses[first_use[variable as usize]] = (number as u32, coefficient);
+                first_use[variable.index()] -= 1;
+                uses[first_use[variable.index()]] = (number as u32, coefficient);
                 range.least += coefficient.min(0);
                 range.greatest += coefficient.max(0);
                 range.heaviest = range.heaviest.max(coefficient.abs());
@@ -142,19 +142,19 @@ impl<'a> Trail<'a> {
         &self,
         weights: &Multipliers,
         divisor: i64,
-        flip: impl Fn(Lit) -> bool,
+        flip: impl Fn(Var) -> bool,
     ) -> (Step, Constraint) {
         let Combination { terms, mut lower } = self.sum(weights);
         let divide = |number: i128| -(-number).div_euclid(i128::from(divisor)) as i64;
         let (mut flipped, mut rounded) = (Vec::new(), Vec::new());
         for (literal, weight) in terms {
-            let is_flipped = weight % i128::from(divisor) != 0 && flip(literal.abs());
-            flipped.extend(is_flipped.then_some(literal.abs()));
-            if is_flipped == (literal < 0) {
+            let is_flipped = weight % i128::from(divisor) != 0 && flip(literal.var());
+            flipped.extend(is_flipped.then_some(literal.var()));
+            if is_flipped != literal.is_positive() {
                 rounded.push((literal, divide(weight)));
             } else {
                 lower -= weight;
-                rounded.push((-literal, divide(-weight)));
+                rounded.push((!literal, divide(-weight)));
             }
         }
         (
@@ -163,8 +163,9 @@ impl<'a> Trail<'a> {
         )
     }
 
-    pub fn value(&self, literal: Lit) -> Option<bool> {
-        self.values[literal.unsigned_abs() as usize].map(|value| value == (literal > 0))
+    pub fn value(&self, literal: impl Into<Lit>) -> Option<bool> {
+        let literal = literal.into();
+        self.values[literal.var().index()].map(|value| value == literal.is_positive())
     }
 
     /// The true literals, in the order in which they were fixed.
@@ -189,8 +190,8 @@ impl<'a> Trail<'a> {
 
     fn push(&mut self, entry: Entry) {
         for &literal in &entry.literals {
-            self.values[literal.unsigned_abs() as usize] = Some(literal > 0);
-            self.entry_of[literal.unsigned_abs() as usize] = self.trail.len() as u32;
+            self.values[literal.var().index()] = Some(literal.is_positive());
+            self.entry_of[literal.var().index()] = self.trail.len() as u32;
             self.shift_ranges(literal, 1);
         }
         self.trail.push(entry);
@@ -200,7 +201,7 @@ impl<'a> Trail<'a> {
         let entry = self.trail.pop()?;
         self.depth -= usize::from(matches!(entry.why, Why::Assumed));
         for &literal in &entry.literals {
-            self.values[literal.unsigned_abs() as usize] = None;
+            self.values[literal.var().index()] = None;
             self.shift_ranges(literal, -1);
         }
         Some(entry)
@@ -209,12 +210,12 @@ impl<'a> Trail<'a> {
     /// Narrows the ranges of a literal's constraints as it is fixed (`sign` 1), or widens them
     /// again (-1).
     fn shift_ranges(&mut self, literal: Lit, sign: i64) {
-        let variable = literal.unsigned_abs() as usize;
+        let variable = literal.var().index();
         for &(number, coefficient) in
             &self.uses[self.first_use[variable]..self.first_use[variable + 1]]
         {
             let range = &mut self.ranges[number as usize];
-            if (coefficient > 0) == (literal > 0) {
+            if (coefficient > 0) == literal.is_positive() {
                 range.least += sign * coefficient.abs();
             } else {
                 range.greatest -= sign * coefficient.abs();
@@ -247,7 +248,7 @@ impl<'a> Trail<'a> {
                         .iter()
                         .filter(|term| term.1.abs() > spare && self.value(term.0).is_none());
                     let literals: Vec<_> =
-                        forced.map(|term| term.0 * (term.1 * weight).signum() as Lit).collect();
+                        forced.map(|term| term.0.lit(term.1 * weight > 0)).collect();
                     if !literals.is_empty() {
                         self.push(Entry { literals, why: Why::Forced(vec![(number, weight)]) });
                         // The constraint is queued again, and its other limit is then read afresh.
@@ -302,13 +303,13 @@ impl<'a> Trail<'a> {
     fn needs(&self, sum: &Combination, mut excess: i128) -> Vec<Lit> {
         let mut lost: Vec<_> =
             sum.terms.iter().filter(|term| self.value(term.0) == Some(false)).collect();
-        lost.sort_by_key(|term| std::cmp::Reverse(self.entry_of[term.0.unsigned_abs() as usize]));
+        lost.sort_by_key(|term| std::cmp::Reverse(self.entry_of[term.0.var().index()]));
         lost.retain(|term| {
             let dispensable = term.1 <= excess;
             excess -= if dispensable { term.1 } else { 0 };
             !dispensable
         });
-        lost.into_iter().map(|term| -term.0).collect()
+        lost.into_iter().map(|term| !term.0).collect()
     }
 
     /// Closes the innermost case that the contradiction needs, and fixes the opposite of its
@@ -323,7 +324,7 @@ impl<'a> Trail<'a> {
                 Why::Assumed => {
                     contradiction.steps.push_back(Step::Assume { literal: literals[0] });
                     self.push(Entry {
-                        literals: vec![-literals[0]],
+                        literals: vec![!literals[0]],
                         why: Why::Case(contradiction),
                     });
                     return None;
@@ -332,7 +333,7 @@ impl<'a> Trail<'a> {
                     let sum = self.sum(&weights);
                     let spare = sum.spare(|literal| self.value(literal) != Some(false));
                     let place = |literal: &Lit| {
-                        sum.terms.partition_point(|term| term.0.abs() < literal.abs())
+                        sum.terms.partition_point(|term| term.0.var() < literal.var())
                     };
                     let lightest = literals
                         .iter()

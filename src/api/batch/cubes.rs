@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::io::{self, Write};
 
 use crate::api::Cnf;
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::Result;
 use crate::run::Run;
 use crate::sat::dimacs::{write_comment, write_lines};
@@ -26,7 +26,7 @@ struct Lookahead<'a> {
 }
 
 fn slot(literal: Lit) -> usize {
-    2 * literal.unsigned_abs() as usize + usize::from(literal < 0)
+    2 * literal.var().index() + usize::from(!literal.is_positive())
 }
 
 impl<'a> Lookahead<'a> {
@@ -43,15 +43,15 @@ impl<'a> Lookahead<'a> {
     fn assume(&mut self, literal: Lit) -> bool {
         let mut pending = vec![literal];
         while let Some(literal) = pending.pop() {
-            if self.is_true[slot(-literal)] {
+            if self.is_true[slot(!literal)] {
                 return false;
             } else if std::mem::replace(&mut self.is_true[slot(literal)], true) {
                 continue;
             }
             self.trail.push(literal);
-            for &number in &self.clauses[slot(-literal)] {
+            for &number in &self.clauses[slot(!literal)] {
                 let clause = self.formula.clause(number as usize);
-                let mut open = clause.iter().filter(|&&other| !self.is_true[slot(-other)]);
+                let mut open = clause.iter().filter(|&&other| !self.is_true[slot(!other)]);
                 match (open.next(), open.next()) {
                     (None, _) => return false,
                     (Some(&forced), None) => pending.push(forced),
@@ -75,14 +75,14 @@ impl<'a> Lookahead<'a> {
     }
 
     /// The free variable that decides most both ways, with the values decided in each half.
-    fn best_split(&mut self, variables: &[Lit]) -> Option<(Lit, [usize; 2])> {
+    fn best_split(&mut self, variables: &[Var]) -> Option<(Var, [usize; 2])> {
         let is_free =
-            |&variable: &Lit| !self.is_true[slot(variable)] && !self.is_true[slot(-variable)];
-        let free: Vec<Lit> = variables.iter().copied().filter(is_free).collect();
+            |x: &Var| !self.is_true[slot(x.positive())] && !self.is_true[slot(x.negative())];
+        let free: Vec<Var> = variables.iter().copied().filter(is_free).collect();
         let decided = self.trail.len();
         let splits = free.iter().step_by(free.len().div_ceil(CANDIDATES).max(1));
         let splits = splits.filter_map(|&variable| {
-            Some((variable, [self.reach(variable)?, self.reach(-variable)?]))
+            Some((variable, [self.reach(variable.positive())?, self.reach(variable.negative())?]))
         });
         let (variable, reaches) = splits.max_by_key(|(_, [yes, no])| yes * no)?;
         Some((variable, reaches.map(|reach| decided + reach)))
@@ -92,9 +92,7 @@ impl<'a> Lookahead<'a> {
 /// Up to `wanted` cubes over the question's own variables. The least decided cube is split first.
 pub fn split(cnf: &Cnf, wanted: usize, run: &Run) -> Result<Vec<Vec<Lit>>> {
     let export = cnf.export();
-    let mut variables: Vec<Lit> = export.projection.iter().map(|shown| shown.0.abs()).collect();
-    variables.sort_unstable();
-    variables.dedup();
+    let variables = cnf.shown();
     let mut lookahead = Lookahead::new(&export.formula);
     if !export
         .formula
@@ -114,7 +112,8 @@ pub fn split(cnf: &Cnf, wanted: usize, run: &Run) -> Result<Vec<Vec<Lit>>> {
         let is_alive = cube.iter().all(|&literal| lookahead.assume(literal));
         match is_alive.then(|| lookahead.best_split(&variables)).flatten() {
             Some((variable, decided)) => {
-                let halves = [variable, -variable].map(|literal| [&cube[..], &[literal]].concat());
+                let halves =
+                    [true, false].map(|value| [&cube[..], &[variable.lit(value)]].concat());
                 open.extend(decided.into_iter().zip(halves).map(Reverse));
             }
             None => cubes.push(cube),

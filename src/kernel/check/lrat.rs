@@ -24,27 +24,28 @@ pub fn check(formula: &Formula, lines: &[String]) -> Check {
 
 /// Checks `id literals 0 hints 0` and returns its clause. `values` is left all unset.
 fn check_line(clauses: &Formula, line: &str, values: &mut [Option<bool>]) -> Check<Vec<Lit>> {
-    let numbers: Vec<Lit> = line
+    let numbers: Vec<i32> = line
         .split_ascii_whitespace()
         .map(str::parse)
         .collect::<Result<_, _>>()
         .map_err(|_| "it holds something other than 32-bit numbers")?;
-    let parts: Vec<&[Lit]> = numbers.split(|&number| number == 0).collect();
+    let parts: Vec<&[i32]> = numbers.split(|&number| number == 0).collect();
     let [[id, clause @ ..], hints, []] = parts[..] else {
         return Err("it is not of the form \"id literals 0 hints 0\"".into());
     };
     if usize::try_from(*id) != Ok(clauses.clause_count() + 1) {
         return Err(format!("its id should be {}", clauses.clause_count() + 1));
     }
-    let variable = |literal: Lit| literal.unsigned_abs() as usize;
+    let variable = |literal: Lit| literal.var().index();
     let mut set = Vec::new();
-    for &literal in clause {
+    let clause: Vec<Lit> = clause.iter().copied().map(Lit::from_dimacs).collect();
+    for &literal in &clause {
         match values.get(variable(literal)) {
             None => return Err(format!("there is no variable {}", variable(literal))),
-            Some(&value) if value == Some(literal > 0) => {
+            Some(&value) if value == Some(literal.is_positive()) => {
                 return Err("its clause is a tautology".into());
             }
-            Some(_) => values[variable(literal)] = Some(literal < 0),
+            Some(_) => values[variable(literal)] = Some(!literal.is_positive()),
         }
         set.push(literal);
     }
@@ -55,15 +56,15 @@ fn check_line(clauses: &Formula, line: &str, values: &mut [Option<bool>]) -> Che
         let mut left = clauses
             .clause(hint as usize - 1)
             .iter()
-            .filter(|&&literal| values[variable(literal)] != Some(literal < 0));
+            .filter(|&&literal| values[variable(literal)] != Some(!literal.is_positive()));
         let Some(&unit) = left.next() else {
             set.into_iter().for_each(|literal| values[variable(literal)] = None);
-            return Ok(clause.to_vec());
+            return Ok(clause);
         };
         if left.any(|&other| other != unit) {
             return Err(format!("hint {hint} has more than one literal left"));
         }
-        values[variable(unit)] = Some(unit > 0);
+        values[variable(unit)] = Some(unit.is_positive());
         set.push(unit);
     }
     Err("its hints reach no conflict".into())

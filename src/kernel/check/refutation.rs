@@ -5,7 +5,7 @@
 //! no assumption open, there is no solution. All arithmetic is on integers, and overflow refuses.
 
 use super::lrat;
-use crate::kernel::constraint::{ClauseSink, Constraint, Formula, Lit, System};
+use crate::kernel::constraint::{ClauseSink, Constraint, Formula, Lit, System, Var};
 use crate::kernel::error::{Error, Result, bail};
 use crate::kernel::limits::MAX_LITERALS;
 use crate::kernel::proof::{Step, Weights};
@@ -19,9 +19,9 @@ pub type CutRule<'a> = &'a dyn Fn(&[u32], Option<u32>, Option<u32>) -> Check<Con
 const OVERFLOW: &str = "a number is too large";
 
 /// `sum of coefficient * variable >= lower`.
-struct Sum {
+struct Combination {
     /// Sorted by variable, each once.
-    coefficients: Vec<(Lit, i128)>,
+    coefficients: Vec<(Var, i128)>,
     lower: i128,
 }
 
@@ -34,7 +34,7 @@ struct Checker<'a> {
     /// For each open case, the place in `fixed` of its assumption.
     cases: Vec<usize>,
     /// The given constraints that hold each variable; built for the first clique.
-    rows_of: Vec<Vec<u32>>,
+    occurrences: Vec<Vec<u32>>,
     finished: bool,
     /// The formula of the latest `lrat` step.
     formula: Option<Formula>,
@@ -53,7 +53,7 @@ pub fn check(
         values: vec![None; system.variables as usize + 1],
         fixed: Vec::new(),
         cases: Vec::new(),
-        rows_of: Vec::new(),
+        occurrences: Vec::new(),
         finished: false,
         formula: None,
     };
@@ -120,9 +120,11 @@ impl Checker<'_> {
     }
 
     fn value(&self, literal: Lit) -> Check<Option<bool>> {
-        match self.values.get(literal.unsigned_abs() as usize) {
-            Some(value) if literal != 0 => Ok(value.map(|value| value == (literal > 0))),
-            _ => Err(format!("there is no variable {}", literal.unsigned_abs())),
+        match self.values.get(literal.var().index()) {
+            Some(value) if literal.var() >= Var::FIRST => {
+                Ok(value.map(|value| value == literal.is_positive()))
+            }
+            _ => Err(format!("there is no variable {}", literal.var())),
         }
     }
 
@@ -130,7 +132,7 @@ impl Checker<'_> {
         require(self.value(literal)?.is_none(), || {
             format!("the variable of {literal} is already fixed")
         })?;
-        self.values[literal.unsigned_abs() as usize] = Some(literal > 0);
+        self.values[literal.var().index()] = Some(literal.is_positive());
         self.fixed.push(literal);
         Ok(())
     }
@@ -143,12 +145,12 @@ impl Checker<'_> {
         };
         let assumption = self.fixed[start];
         for literal in self.fixed.drain(start..) {
-            self.values[literal.unsigned_abs() as usize] = None;
+            self.values[literal.var().index()] = None;
         }
-        self.fix(-assumption)
+        self.fix(!assumption)
     }
 
-    fn sum(&self, weights: &Weights) -> Check<Sum> {
+    fn sum(&self, weights: &Weights) -> Check<Combination> {
         let (mut terms, mut lower) = (Vec::new(), 0);
         for &(weight, ref numbers) in weights {
             for &number in numbers {
@@ -170,19 +172,19 @@ impl Checker<'_> {
             }
         }
         terms.sort_by_key(|term| term.0);
-        let total = |same: &[(Lit, i64, i64)]| {
+        let total = |same: &[(Var, i64, i64)]| {
             let total =
                 same.iter().try_fold(0, |total, term| add_product(total, term.1, term.2))?;
             Ok((same[0].0, total))
         };
         let coefficients = terms.chunk_by(|a, b| a.0 == b.0).map(total).collect::<Check<_>>()?;
-        Ok(Sum { coefficients, lower })
+        Ok(Combination { coefficients, lower })
     }
 
     /// How far the greatest value that the sum can take is above its lower limit.
-    fn spare(&self, sum: &Sum) -> i128 {
+    fn spare(&self, sum: &Combination) -> i128 {
         let greatest = sum.coefficients.iter().map(|&(variable, coefficient)| {
-            let counts = self.values[variable as usize].unwrap_or(coefficient > 0);
+            let counts = self.values[variable.index()].unwrap_or(coefficient > 0);
             if counts { coefficient } else { 0 }
         });
         greatest.sum::<i128>() - sum.lower
@@ -193,9 +195,9 @@ impl Checker<'_> {
         let spare = self.spare(&sum);
         for &literal in literals {
             self.fix(literal)?;
-            let place = sum.coefficients.binary_search_by_key(&literal.abs(), |term| term.0);
+            let place = sum.coefficients.binary_search_by_key(&literal.var(), |term| term.0);
             let coefficient = place.map_or(0, |place| sum.coefficients[place].1);
-            let loss_if_false = coefficient * i128::from(literal.signum());
+            let loss_if_false = if literal.is_positive() { coefficient } else { -coefficient };
             require(loss_if_false > 0 && loss_if_false > spare, || {
                 format!("the weighted sum can hold without {literal}")
             })?;
@@ -205,7 +207,7 @@ impl Checker<'_> {
 
     /// Over literals, which are never negative, rounding each coefficient up keeps the sum valid.
     /// The left side is then a whole number, so the right side may be rounded up too.
-    fn round(&self, weights: &Weights, divisor: i64, flipped: &[Lit]) -> Check<Constraint> {
+    fn round(&self, weights: &Weights, divisor: i64, flipped: &[Var]) -> Check<Constraint> {
         require(divisor > 0, || "the divisor is not positive".into())?;
         require(flipped.is_sorted_by(|a, b| a < b), || {
             "the flipped variables are not in order".into()
@@ -214,14 +216,14 @@ impl Checker<'_> {
             let quotient = -(-number).div_euclid(i128::from(divisor));
             i32::try_from(quotient).map(i64::from).map_err(|_| OVERFLOW.to_string())
         };
-        let Sum { coefficients, mut lower } = self.sum(weights)?;
+        let Combination { coefficients, mut lower } = self.sum(weights)?;
         let mut terms = Vec::new();
         for (variable, coefficient) in coefficients {
             if flipped.binary_search(&variable).is_ok() {
                 lower -= coefficient;
-                terms.push((-variable, divide(-coefficient)?));
+                terms.push((variable.negative(), divide(-coefficient)?));
             } else {
-                terms.push((variable, divide(coefficient)?));
+                terms.push((variable.positive(), divide(coefficient)?));
             }
         }
         Ok(Constraint::new(terms, Some(divide(lower)?), None))
@@ -229,17 +231,17 @@ impl Checker<'_> {
 
     /// Each pair of the literals must be ruled out by one given constraint, whatever else is true.
     fn check_clique(&mut self, literals: &[Lit]) -> Check {
-        if self.rows_of.is_empty() {
-            self.rows_of = self.system.occurrences();
+        if self.occurrences.is_empty() {
+            self.occurrences = self.system.occurrences();
         }
         for (place, &first) in literals.iter().enumerate() {
             self.value(first)?;
-            let constraints = &self.rows_of[first.unsigned_abs() as usize];
+            let constraints = &self.occurrences[first.var().index()];
             for &second in &literals[..place] {
                 let forbids = |&number: &u32| {
                     forbids_both(&self.system.constraints[number as usize], first, second)
                 };
-                require(first.abs() != second.abs() && constraints.iter().any(forbids), || {
+                require(first.var() != second.var() && constraints.iter().any(forbids), || {
                     format!("no constraint forbids {second} with {first}")
                 })?;
             }
@@ -271,9 +273,9 @@ impl Checker<'_> {
 fn forbids_both(constraint: &Constraint, first: Lit, second: Lit) -> bool {
     let (mut least, mut greatest) = (0, 0);
     for &(variable, coefficient) in constraint.terms() {
-        if variable == first || variable == second {
+        if [first, second].contains(&variable.positive()) {
             (least, greatest) = (least + coefficient, greatest + coefficient);
-        } else if -variable != first && -variable != second {
+        } else if ![first, second].contains(&variable.negative()) {
             (least, greatest) = (least + coefficient.min(0), greatest + coefficient.max(0));
         }
     }

@@ -4,14 +4,14 @@
 //! is, and to the checker as the premises of a proof.
 
 use super::translate::literal_bound;
-use super::{Assignment, ClauseSink, Lit, add_constraint, require_size};
+use super::{Assignment, ClauseSink, Lit, Var, add_constraint, require_size};
 use crate::kernel::error::Result;
 
 /// `lower <= sum of coefficient * variable <= upper`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constraint {
     /// Sorted by variable, each once, with no zero coefficient.
-    terms: Vec<(Lit, i64)>,
+    terms: Vec<(Var, i64)>,
     pub lower: Option<i64>,
     pub upper: Option<i64>,
 }
@@ -19,17 +19,18 @@ pub struct Constraint {
 impl Constraint {
     /// A constraint over literals, which may repeat. A negative literal stands for `1 - x`.
     pub fn new(
-        terms: impl IntoIterator<Item = (Lit, i64)>,
+        terms: impl IntoIterator<Item = (impl Into<Lit>, i64)>,
         lower: Option<i64>,
         upper: Option<i64>,
     ) -> Self {
         let mut constant = 0;
         let positive = terms.into_iter().map(|(literal, coefficient)| {
-            if literal > 0 {
-                return (literal, coefficient);
+            let literal: Lit = literal.into();
+            if literal.is_positive() {
+                return (literal.var(), coefficient);
             }
             constant += coefficient;
-            (-literal, -coefficient)
+            (literal.var(), -coefficient)
         });
         let mut terms: Vec<_> = positive.collect();
         terms.sort_unstable();
@@ -48,20 +49,25 @@ impl Constraint {
         }
     }
 
-    pub fn at_least(count: i64, literals: impl IntoIterator<Item = Lit>) -> Self {
+    /// The empty clause.
+    pub fn contradiction() -> Self {
+        Self { terms: Vec::new(), lower: Some(1), upper: None }
+    }
+
+    pub fn at_least(count: i64, literals: impl IntoIterator<Item = impl Into<Lit>>) -> Self {
         Self::new(literals.into_iter().map(|literal| (literal, 1)), Some(count), None)
     }
 
-    pub fn at_most(count: i64, literals: impl IntoIterator<Item = Lit>) -> Self {
+    pub fn at_most(count: i64, literals: impl IntoIterator<Item = impl Into<Lit>>) -> Self {
         Self::new(literals.into_iter().map(|literal| (literal, 1)), None, Some(count))
     }
 
-    pub fn exactly(count: i64, literals: impl IntoIterator<Item = Lit>) -> Self {
+    pub fn exactly(count: i64, literals: impl IntoIterator<Item = impl Into<Lit>>) -> Self {
         Self::new(literals.into_iter().map(|literal| (literal, 1)), Some(count), Some(count))
     }
 
     /// Each variable with its coefficient, in order.
-    pub fn terms(&self) -> &[(Lit, i64)] {
+    pub fn terms(&self) -> &[(Var, i64)] {
         &self.terms
     }
 
@@ -72,10 +78,8 @@ impl Constraint {
     /// The clause "the sum is above its least possible value", if the constraint implies that.
     pub fn clause(&self) -> Option<Vec<Lit>> {
         let least: i128 = self.terms.iter().map(|term| i128::from(term.1.min(0))).sum();
-        let raising = self
-            .terms
-            .iter()
-            .map(|&(variable, coefficient)| variable * coefficient.signum() as Lit);
+        let raising =
+            self.terms.iter().map(|&(variable, coefficient)| variable.lit(coefficient > 0));
         (i128::from(self.lower?) > least).then(|| raising.collect())
     }
 
@@ -97,11 +101,11 @@ pub struct System {
 impl System {
     /// For each variable, the constraints that hold it. Place 0 is unused.
     pub fn occurrences(&self) -> Vec<Vec<u32>> {
-        let mut rows_of = vec![Vec::new(); self.variables as usize + 1];
+        let mut holders = vec![Vec::new(); self.variables as usize + 1];
         for (number, constraint) in self.constraints.iter().enumerate() {
-            constraint.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number as u32));
+            constraint.terms.iter().for_each(|term| holders[term.0.index()].push(number as u32));
         }
-        rows_of
+        holders
     }
 
     /// Refuses a system whose clauses would pass the limit on literals.

@@ -2,9 +2,11 @@
 //! clauses.
 
 mod linear;
+mod literal;
 mod sink;
 mod translate;
 
 pub use linear::{Constraint, System};
-pub use sink::{Assignment, ClauseSink, Formula, Lit, require_size};
+pub use literal::{Lit, Var};
+pub use sink::{Assignment, ClauseSink, Formula, require_size};
 pub use translate::add_constraint;

@@ -1,10 +1,8 @@
 //! Where clauses go. Encoders write to a sink, so a solver and an exported file get the same ones.
 
+use super::{Lit, Var};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::limits::MAX_LITERALS;
-
-/// A literal as in DIMACS: a variable from 1, negated for "false".
-pub type Lit = i32;
 
 /// A receiver of variables and clauses.
 pub trait ClauseSink {
@@ -12,7 +10,7 @@ pub trait ClauseSink {
     fn variable_count(&self) -> u32;
 
     /// Declares `count` new variables, and returns the first.
-    fn add_variables(&mut self, count: u32) -> Lit;
+    fn add_variables(&mut self, count: u32) -> Var;
 
     /// Adds a clause, perhaps empty, over declared variables.
     fn add_clause(&mut self, clause: &[Lit]);
@@ -74,9 +72,9 @@ impl ClauseSink for Formula {
         self.variables
     }
 
-    fn add_variables(&mut self, count: u32) -> Lit {
+    fn add_variables(&mut self, count: u32) -> Var {
         self.variables += count;
-        (self.variables - count + 1) as Lit
+        Var::new(self.variables - count + 1)
     }
 
     fn add_clause(&mut self, clause: &[Lit]) {
@@ -94,8 +92,9 @@ pub struct Assignment(Vec<bool>);
 
 impl Assignment {
     /// Whether the literal is true. A variable past the last is false.
-    pub fn holds(&self, literal: Lit) -> bool {
-        self.0.get(literal.unsigned_abs() as usize - 1).copied().unwrap_or(false) == (literal > 0)
+    pub fn holds(&self, literal: impl Into<Lit>) -> bool {
+        let literal = literal.into();
+        self.0.get(literal.var().index() - 1).copied().unwrap_or(false) == literal.is_positive()
     }
 }
 

@@ -21,9 +21,9 @@ pub fn add_constraint(sink: &mut (impl ClauseSink + ?Sized), constraint: &Constr
     let terms: Vec<_> = constraint
         .terms()
         .iter()
-        .map(|&(variable, weight)| (variable * weight.signum() as Lit, weight.abs()))
+        .map(|&(variable, weight)| (variable.lit(weight > 0), weight.abs()))
         .collect();
-    let negated: Vec<_> = terms.iter().map(|&(literal, weight)| (-literal, weight)).collect();
+    let negated: Vec<_> = terms.iter().map(|&(literal, weight)| (!literal, weight)).collect();
     let total: i64 = terms.iter().map(|term| term.1).sum();
     let mut counter = Counter::new(&terms);
     if let Some(lower) = constraint.lower.map(|lower| lower - offset)
@@ -83,7 +83,7 @@ fn forbid_directly(
             if clauses.len() == MAX_DIRECT_CLAUSES {
                 return false;
             }
-            clauses.push(chosen.iter().map(|&place| -terms[place].0).collect());
+            clauses.push(chosen.iter().map(|&place| !terms[place].0).collect());
         } else if weight + weight_from[next] >= threshold {
             chosen.push(next);
             weight += terms[next].1;
@@ -109,7 +109,7 @@ impl Signal {
     fn not(self) -> Self {
         match self {
             Self::Known(value) => Self::Known(!value),
-            Self::Literal(literal) => Self::Literal(-literal),
+            Self::Literal(literal) => Self::Literal(!literal),
         }
     }
 }
@@ -163,7 +163,7 @@ impl<'a> Counter<'a> {
                 (None, _) => pending.push((length - 1, k)),
                 (_, None) => pending.push((length - 1, k - weight)),
                 (Some(already), Some(nearly)) => {
-                    let variable = sink.add_variables(1);
+                    let variable = sink.add_variables(1).positive();
                     self.defined.insert((length, k), variable);
                     let (reached, last) = (Signal::Literal(variable), Signal::Literal(literal));
                     add_signals(sink, &[already.not(), reached]);
@@ -181,12 +181,12 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
-    use crate::kernel::constraint::Formula;
+    use crate::kernel::constraint::{Formula, Var};
 
     /// The number of ways to give the remaining variables values that satisfy the formula.
     fn extensions(formula: &Formula, values: &mut Vec<bool>) -> usize {
         let is_false = |&literal: &Lit| {
-            values.get(literal.unsigned_abs() as usize - 1) == Some(&(literal < 0))
+            values.get(literal.var().index() - 1) == Some(&(!literal.is_positive()))
         };
         if formula.clauses().any(|clause| clause.iter().all(is_false)) {
             return 0;
@@ -209,16 +209,16 @@ mod tests {
         let mut with_counter = 0;
         for _ in 0..200 {
             let variables = random.random_range(0..=10);
-            let terms: Vec<_> = (1..=variables)
+            let terms: Vec<_> = Var::all(variables)
                 .map(|variable| (variable, [1, 1, 1, 2, -1, -3][random.random_range(0..6)]))
                 .collect();
             let [lower, upper] =
                 [(); 2].map(|()| random.random_bool(0.7).then(|| random.random_range(-4..7)));
             let constraint = Constraint::new(terms, lower, upper);
             let mut formula = Formula::default();
-            formula.add_variables(variables as u32);
+            formula.add_variables(variables);
             add_constraint(&mut formula, &constraint);
-            with_counter += usize::from(formula.variable_count() > variables as u32);
+            with_counter += usize::from(formula.variable_count() > variables);
             for bits in 0..1 << variables {
                 let mut values: Vec<_> = (0..variables).map(|bit| bits >> bit & 1 == 1).collect();
                 let holds = constraint.holds(&values.iter().copied().collect());

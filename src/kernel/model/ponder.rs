@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Constraint, Lit, System, require_size};
+use crate::kernel::constraint::{Constraint, System, Var, require_size};
 use crate::kernel::error::Result;
 
 /// The literals that define one variable of a counter.
@@ -63,9 +63,9 @@ pub fn king_cells(queens: &[Cell]) -> Vec<Cell> {
 fn members<L: Ord, const N: usize>(
     cells: &[Cell],
     lines: impl Fn(Cell) -> [L; N],
-) -> BTreeMap<L, Vec<Lit>> {
-    let mut members: BTreeMap<L, Vec<Lit>> = BTreeMap::new();
-    for (&cell, variable) in cells.iter().zip(1..) {
+) -> BTreeMap<L, Vec<Var>> {
+    let mut members: BTreeMap<L, Vec<Var>> = BTreeMap::new();
+    for (&cell, variable) in cells.iter().zip(Var::all(cells.len() as u32)) {
         lines(cell).into_iter().for_each(|line| members.entry(line).or_default().push(variable));
     }
     members
@@ -80,7 +80,7 @@ pub fn kings_system(cells: &[Cell], kings: Option<u32>) -> System {
     let mut constraints: Vec<Constraint> =
         shared.into_iter().map(|block| Constraint::at_most(1, block)).collect();
     constraints
-        .extend(kings.map(|kings| Constraint::exactly(kings.into(), 1..=cells.len() as Lit)));
+        .extend(kings.map(|kings| Constraint::exactly(kings.into(), Var::all(cells.len() as u32))));
     System { variables: cells.len() as u32, constraints }
 }
 

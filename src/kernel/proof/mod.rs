@@ -5,6 +5,7 @@ pub mod ways;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::board::Cell;
+use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::question::Question;
 
 /// The version of the proof format.
@@ -55,19 +56,19 @@ pub enum Step {
     },
     /// Adds the constraint "at most one of these literals", if some constraint forbids each pair of
     /// them.
-    Clique { literals: Vec<i32> },
+    Clique { literals: Vec<Lit> },
     /// Adds a weighted sum of constraints, divided and rounded up. The variables in `flipped` are
     /// rounded as `1 - x`.
     Round {
         weights: Weights,
         divisor: i64,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        flipped: Vec<i32>,
+        flipped: Vec<Var>,
     },
     /// Fixes literals, without any one of which the weighted sum cannot hold.
-    Force { weights: Weights, literals: Vec<i32> },
+    Force { weights: Weights, literals: Vec<Lit> },
     /// Opens a case in which the literal is true.
-    Assume { literal: i32 },
+    Assume { literal: Lit },
     /// Closes the innermost case, or the proof: the weighted sum cannot hold.
     Refute { weights: Weights },
     /// Closes the innermost case, or the proof, by resolution. The formula is the clauses of the
@@ -76,7 +77,7 @@ pub enum Step {
     Lrat {
         #[serde(rename = "rows")]
         constraints: Vec<u32>,
-        units: Vec<i32>,
+        units: Vec<Lit>,
         lines: Vec<String>,
     },
 }

@@ -35,11 +35,11 @@ pub fn read(text: &str) -> Result<DimacsFile<'_>> {
                     "this is not a DIMACS formula: line {number} stands before any \"p cnf\" line"
                 );
                 match read_literal(word, file.formula.variable_count(), number)? {
-                    0 => {
+                    None => {
                         file.formula.add_clause(&clause);
                         clause.clear();
                     }
-                    literal => clause.push(literal),
+                    Some(literal) => clause.push(literal),
                 }
             }
         }
@@ -75,9 +75,9 @@ fn read_counts(line: &str, number: u64) -> Result<(u32, usize)> {
     Ok((variables as u32, clauses as usize))
 }
 
-/// A literal over the first `variables` variables, or the 0 that ends a list of them.
-pub(super) fn read_literal(word: &str, variables: u32, line: u64) -> Result<Lit> {
-    let Ok(literal) = word.parse::<Lit>() else {
+/// A literal over the first `variables` variables, or `None` for the 0 that ends a list of them.
+pub(super) fn read_literal(word: &str, variables: u32, line: u64) -> Result<Option<Lit>> {
+    let Ok(literal) = word.parse::<i32>() else {
         bail!(Input, "line {line}: {} is not a literal", quoted(word))
     };
     ensure!(
@@ -85,5 +85,5 @@ pub(super) fn read_literal(word: &str, variables: u32, line: u64) -> Result<Lit>
         Input,
         "line {line}: the literal {literal} is past the formula's {variables} variables"
     );
-    Ok(literal)
+    Ok((literal != 0).then(|| Lit::from_dimacs(literal)))
 }

@@ -69,14 +69,14 @@ pub fn read_reply(text: &str, variables: u32) -> Result<Reply> {
         for word in literal_words(line).into_iter().flatten() {
             ensure!(!ended, Input, "line {number} starts a second model: keep only one");
             let values = values.get_or_insert_default();
-            let literal = read_literal(word, variables, number)?;
-            let Some(index) = (literal.unsigned_abs() as usize).checked_sub(1) else {
+            let Some(literal) = read_literal(word, variables, number)? else {
                 ended = true;
                 continue;
             };
+            let index = literal.var().index() - 1;
             values.resize(values.len().max(index + 1), None);
             ensure!(
-                values[index].replace(literal > 0) != Some(literal < 0),
+                values[index].replace(literal.is_positive()) != Some(!literal.is_positive()),
                 Rejected,
                 "the model makes variable {} both true and false",
                 index + 1

@@ -32,11 +32,11 @@ pub fn write_lines<'a>(
 
 /// Appends a literal and a space. The formatting machinery would be most of an export's time.
 fn push_literal(line: &mut Vec<u8>, literal: Lit) {
-    if literal < 0 {
+    if !literal.is_positive() {
         line.push(b'-');
     }
     let start = line.len();
-    let mut rest = literal.unsigned_abs();
+    let mut rest = literal.var().number();
     while rest > 0 {
         line.push(b'0' + (rest % 10) as u8);
         rest /= 10;

@@ -2,7 +2,7 @@
 
 use super::Export;
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Assignment, Formula, System};
+use crate::kernel::constraint::{Assignment, Formula, System, Var};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::model::ponder::{
     king_cells, kings_system, queens_system, require_kings_size, require_queens_size,
@@ -11,7 +11,10 @@ use crate::kernel::question::{KingsQuestion, PonderQuestion};
 
 /// The cells whose variables are true, sorted.
 pub fn chosen(cells: &[Cell], model: &Assignment) -> Vec<Cell> {
-    let occupied = cells.iter().zip(1..).filter(|&(_, variable)| model.holds(variable));
+    let occupied = cells
+        .iter()
+        .zip(Var::all(cells.len() as u32))
+        .filter(|&(_, variable)| model.holds(variable));
     let mut chosen: Vec<Cell> = occupied.map(|(&cell, _)| cell).collect();
     chosen.sort_unstable();
     chosen
@@ -20,7 +23,9 @@ pub fn chosen(cells: &[Cell], model: &Assignment) -> Vec<Cell> {
 fn export(system: &System, piece: &str, cells: &[Cell], notes: Vec<String>) -> Export {
     let mut formula = Formula::default();
     system.add_to(&mut formula);
-    let projection = (1..).zip(cells.iter().map(|cell| format!("{piece} {cell}"))).collect();
+    let projection = Var::all(system.variables)
+        .zip(cells.iter().map(|cell| format!("{piece} {cell}")))
+        .collect();
     Export { formula, projection, keeps_count: true, notes }
 }
 

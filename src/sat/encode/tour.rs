@@ -8,7 +8,7 @@
 
 use crate::answer::{Answer, Verdict};
 use crate::kernel::board::{Cell, MoveGraph, move_bound};
-use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, add_constraint};
+use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::model::tour::{TourModel, one_cell_paths};
 use crate::kernel::question::TourQuestion;
@@ -46,7 +46,7 @@ pub fn add_tour(sink: &mut impl ClauseSink, model: &TourModel) {
 }
 
 /// For each vertex, the variables "the tour goes from it to its i-th neighbour".
-struct Arcs(Vec<Lit>);
+struct Arcs(Vec<Var>);
 
 impl Arcs {
     fn new(sink: &mut impl ClauseSink, model: &TourModel) -> Self {
@@ -58,12 +58,13 @@ impl Arcs {
                 .collect(),
         );
         for (u, v, edge) in model.edges() {
+            let edge = edge.positive();
             let (forward, backward) = (arcs.between(model, u, v), arcs.between(model, v, u));
             for clause in [
-                &[-forward, edge][..],
-                &[-backward, edge],
-                &[-forward, -backward],
-                &[-edge, forward, backward],
+                &[!forward, edge][..],
+                &[!backward, edge],
+                &[!forward, !backward],
+                &[!edge, forward, backward],
             ] {
                 sink.add_clause(clause);
             }
@@ -74,14 +75,18 @@ impl Arcs {
                 sink,
                 &Constraint::exactly(
                     1,
-                    neighbours().map(|v| arcs.between(model, u, v)).chain(model.skip(u)),
+                    neighbours()
+                        .map(|v| arcs.between(model, u, v))
+                        .chain(model.skip(u).map(Var::positive)),
                 ),
             );
             add_constraint(
                 sink,
                 &Constraint::exactly(
                     1,
-                    neighbours().map(|v| arcs.between(model, v, u)).chain(model.skip(u)),
+                    neighbours()
+                        .map(|v| arcs.between(model, v, u))
+                        .chain(model.skip(u).map(Var::positive)),
                 ),
             );
         }
@@ -89,7 +94,8 @@ impl Arcs {
     }
 
     fn between(&self, model: &TourModel, from: u32, to: u32) -> Lit {
-        self.0[from as usize] + model.links(from).partition_point(|link| link.0 < to) as Lit
+        let place = model.links(from).partition_point(|link| link.0 < to);
+        self.0[from as usize].offset(place as u32).positive()
     }
 }
 
@@ -97,23 +103,23 @@ impl Arcs {
 /// else the first vertex visited.
 fn add_roots(sink: &mut impl ClauseSink, model: &TourModel) -> Vec<Option<Lit>> {
     let mut roots = vec![None; model.vertex_count() as usize];
-    let mut none_yet = sink.add_variables(1);
+    let mut none_yet = sink.add_variables(1).positive();
     sink.add_clause(&[none_yet]);
     for vertex in model.hub().unwrap_or(0)..model.vertex_count() {
         let Some(skip) = model.skip(vertex) else {
             roots[vertex as usize] = Some(none_yet);
             break;
         };
-        roots[vertex as usize] = Some(both(sink, none_yet, -skip));
-        none_yet = both(sink, none_yet, skip);
+        roots[vertex as usize] = Some(both(sink, none_yet, skip.negative()));
+        none_yet = both(sink, none_yet, skip.positive());
     }
     roots
 }
 
 /// A new variable that is true exactly when both literals are.
 fn both(sink: &mut impl ClauseSink, a: Lit, b: Lit) -> Lit {
-    let both = sink.add_variables(1);
-    for clause in [&[-both, a][..], &[-both, b], &[both, -a, -b]] {
+    let both = sink.add_variables(1).positive();
+    for clause in [&[!both, a][..], &[!both, b], &[both, !a, !b]] {
         sink.add_clause(clause);
     }
     both
@@ -128,8 +134,8 @@ fn leave_by_first_edge(
 ) {
     let mut none_yet = root;
     for &(other, edge) in model.links(vertex) {
-        sink.add_clause(&[-none_yet, -arcs.between(model, other, vertex)]);
-        none_yet = both(sink, none_yet, -edge);
+        sink.add_clause(&[!none_yet, !arcs.between(model, other, vertex)]);
+        none_yet = both(sink, none_yet, edge.negative());
     }
 }
 
@@ -142,7 +148,7 @@ fn add_distances(
 ) {
     let first = sink.add_variables(model.vertex_count() * modulus as u32);
     let at = |vertex: u32, distance: usize| {
-        first + (vertex as usize * modulus + distance % modulus) as Lit
+        first.offset((vertex as usize * modulus + distance % modulus) as u32).positive()
     };
     for v in 0..model.vertex_count() {
         let root = roots[v as usize];
@@ -150,27 +156,29 @@ fn add_distances(
             sink,
             &Constraint::exactly(
                 1,
-                (0..modulus).map(|distance| at(v, distance)).chain(model.skip(v)),
+                (0..modulus)
+                    .map(|distance| at(v, distance))
+                    .chain(model.skip(v).map(Var::positive)),
             ),
         );
         if let Some(root) = root {
-            sink.add_clause(&[-root, at(v, 0)]);
+            sink.add_clause(&[!root, at(v, 0)]);
         }
         for &(u, _) in model.links(v) {
             let arc = arcs.between(model, u, v);
             for distance in 0..modulus {
-                let clause = [-arc, -at(u, distance), at(v, distance + 1)];
+                let clause = [!arc, !at(u, distance), at(v, distance + 1)];
                 sink.add_clause(&clause.into_iter().chain(root).collect::<Vec<_>>());
             }
             if let Some(root) = root.filter(|_| !model.question.longest) {
-                sink.add_clause(&[-root, -arc, at(u, model.vertex_count() as usize - 1)]);
+                sink.add_clause(&[!root, !arc, at(u, model.vertex_count() as usize - 1)]);
             }
         }
     }
 }
 
 /// What the model's variables mean. One that a symmetry shares is listed for each meaning.
-pub fn variable_names(model: &TourModel) -> Vec<(Lit, String)> {
+pub fn variable_names(model: &TourModel) -> Vec<(Var, String)> {
     let cell = |vertex| model.graph.cell(vertex);
     let edge_name = |u, v| {
         if Some(v) == model.hub() {

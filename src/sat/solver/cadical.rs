@@ -9,7 +9,7 @@ use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
 use super::lrat::Derivation;
 use super::{Outcome, Purpose, Solver};
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Result, bail};
 use crate::run::Run;
 
@@ -57,27 +57,27 @@ impl ClauseSink for Cadical {
         self.variables
     }
 
-    fn add_variables(&mut self, count: u32) -> Lit {
+    fn add_variables(&mut self, count: u32) -> Var {
         self.variables += count;
-        self.solver.resize(self.variables as Lit);
-        (self.variables - count + 1) as Lit
+        self.solver.resize(self.variables as i32);
+        Var::new(self.variables - count + 1)
     }
 
     fn add_clause(&mut self, clause: &[Lit]) {
-        clause.iter().for_each(|&literal| self.solver.add(literal));
+        clause.iter().for_each(|&literal| self.solver.add(literal.to_dimacs()));
         self.solver.add(0);
     }
 }
 
 impl Solver for Cadical {
     fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u64>) -> Result<Outcome> {
-        assumptions.iter().for_each(|&literal| self.solver.assume(literal));
+        assumptions.iter().for_each(|&literal| self.solver.assume(literal.to_dimacs()));
         if let Some(conflicts) = conflicts {
             self.solver.limit("conflicts", conflicts.try_into().unwrap_or(i32::MAX));
         }
         Ok(match self.solver.solve() {
             Status::SATISFIABLE => Outcome::Satisfiable(
-                (1..=self.variables as Lit).map(|variable| self.solver.val(variable) > 0).collect(),
+                (1..=self.variables as i32).map(|variable| self.solver.val(variable) > 0).collect(),
             ),
             Status::UNSATISFIABLE => Outcome::Unsatisfiable,
             Status::UNKNOWN => self.run.check().map(|()| Outcome::Undecided)?,
@@ -96,7 +96,11 @@ impl ProofTracer for Tracer {
 
     fn add_derived_clause(&mut self, id: i64, _: bool, _: i32, clause: &[i32], hints: &[i64]) {
         let hints = hints.iter().map(|&hint| hint as u64);
-        self.0.borrow_mut().add_derived(id as u64, clause.iter().copied(), hints);
+        self.0.borrow_mut().add_derived(
+            id as u64,
+            clause.iter().copied().map(Lit::from_dimacs),
+            hints,
+        );
     }
 
     fn delete_clause(&mut self, _: i64, _: bool, _: &[i32]) {}

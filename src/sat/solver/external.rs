@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use super::{Outcome, Solver};
 use crate::kernel::board::quoted;
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
 use crate::run::Run;
@@ -144,7 +144,7 @@ impl ClauseSink for External {
         self.formula.variable_count()
     }
 
-    fn add_variables(&mut self, count: u32) -> Lit {
+    fn add_variables(&mut self, count: u32) -> Var {
         self.formula.add_variables(count)
     }
 

@@ -4,7 +4,7 @@
 //! call to solve. No verdict is ever given on part of a formula.
 
 use super::{Outcome, Solver};
-use crate::kernel::constraint::{ClauseSink, Lit, require_size};
+use crate::kernel::constraint::{ClauseSink, Lit, Var, require_size};
 use crate::kernel::error::Result;
 use crate::run::Run;
 
@@ -50,8 +50,8 @@ impl<S: Solver> ClauseSink for Limited<S> {
         self.variables
     }
 
-    fn add_variables(&mut self, count: u32) -> Lit {
-        let first = self.variables as Lit + 1;
+    fn add_variables(&mut self, count: u32) -> Var {
+        let first = Var::new(self.variables + 1);
         self.variables += count;
         if self.grow(u64::from(count) * VARIABLE_BYTES) {
             self.inner.add_variables(count);
@@ -60,7 +60,7 @@ impl<S: Solver> ClauseSink for Limited<S> {
     }
 
     fn add_clause(&mut self, clause: &[Lit]) {
-        debug_assert!(clause.iter().all(|x| (1..=self.variables).contains(&x.unsigned_abs())));
+        debug_assert!(clause.iter().all(|x| (1..=self.variables).contains(&x.var().number())));
         self.literals += clause.len() as u64;
         if self.grow(CLAUSE_BYTES + clause.len() as u64 * LITERAL_BYTES) {
             self.inner.add_clause(clause);

@@ -96,7 +96,9 @@ impl Derivation {
             let hints =
                 hints.iter().map(|&hint| derived(hint).map_or(i64::from(hint) + 1, |i| ids[i]));
             let mut line = ids[index].to_string();
-            for number in clause.iter().map(|&x| x.into()).chain([0]).chain(hints).chain([0]) {
+            for number in
+                clause.iter().map(|x| x.to_dimacs().into()).chain([0]).chain(hints).chain([0])
+            {
                 write!(line, " {number}").expect("writing to a string cannot fail");
             }
             lines.push(line);

@@ -10,7 +10,7 @@ mod varisat;
 
 use std::ops::ControlFlow;
 
-use crate::kernel::constraint::{Assignment, ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{Assignment, ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Result, bail};
 use crate::run::{Run, SolverChoice};
 use limited::Limited;
@@ -59,6 +59,12 @@ pub fn require_available(choice: &SolverChoice) -> Result<()> {
     }
 }
 
+/// Whether the run's solver hands control back when its budget of conflicts is spent. One that does
+/// not cannot share its time with other strategies.
+pub fn keeps_budget(run: &Run) -> bool {
+    run.options().solver == SolverChoice::Cadical
+}
+
 /// The solver that the run's options choose.
 pub fn new_solver(run: &Run, purpose: Purpose) -> Result<Box<dyn Solver>> {
     log::trace!("a new solver, to {purpose:?}");
@@ -88,7 +94,7 @@ pub fn versions() -> Vec<String> {
 /// Visits each model once for each assignment of the `projection` variables, by blocking clauses.
 pub fn for_each_model(
     solver: &mut dyn Solver,
-    projection: &[Lit],
+    projection: &[Var],
     visit: &mut dyn FnMut(&Assignment) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut blocking = Vec::with_capacity(projection.len());
@@ -97,7 +103,7 @@ pub fn for_each_model(
             break;
         }
         blocking.clear();
-        blocking.extend(projection.iter().map(|&x| if model.holds(x) { -x } else { x }));
+        blocking.extend(projection.iter().map(|&x| x.lit(!model.holds(x))));
         solver.add_clause(&blocking);
     }
     Ok(())

@@ -11,7 +11,7 @@ use splr::solver::SolverResult;
 use splr::{Certificate, Config, SatSolverIF, SolveIF, SolverError};
 
 use super::{Outcome, Solver};
-use crate::kernel::constraint::{Assignment, ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{Assignment, ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::run::Run;
 
@@ -31,7 +31,7 @@ impl Splr {
 
     /// A solver that holds every clause and assumption, or the error from loading them.
     fn load(&mut self, assumptions: &[Lit]) -> Result<splr::Solver, SolverError> {
-        let last = self.formula.variable_count() as Lit + 1;
+        let last = self.formula.variable_count() as i32 + 1;
         let (mut solver, seen) = match self.live.take().filter(|_| assumptions.is_empty()) {
             Some(live) => live,
             // It takes its size from the clauses, so one more variable sets that.
@@ -42,7 +42,7 @@ impl Splr {
         };
         let unseen = (seen..self.formula.clause_count()).map(|index| self.formula.clause(index));
         for clause in unseen.chain(assumptions.chunks(1)) {
-            solver.add_clause(clause)?;
+            solver.add_clause(clause.iter().map(|x| x.to_dimacs()).collect::<Vec<_>>())?;
         }
         if seen > 0 {
             solver.reset();
@@ -79,7 +79,7 @@ impl ClauseSink for Splr {
         self.formula.variable_count()
     }
 
-    fn add_variables(&mut self, count: u32) -> Lit {
+    fn add_variables(&mut self, count: u32) -> Var {
         self.live = None;
         self.formula.add_variables(count)
     }
@@ -104,7 +104,7 @@ impl Solver for Splr {
         match result {
             Ok(Certificate::SAT(literals)) => {
                 let values = literals.iter().take(self.variable_count() as usize);
-                let model: Assignment = values.map(|&literal| literal > 0).collect();
+                let model: Assignment = values.map(|&literal| literal.is_positive()).collect();
                 ensure!(
                     self.formula.first_false_clause(&model).is_none(),
                     Failed,

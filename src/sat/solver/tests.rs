@@ -33,8 +33,7 @@ fn random_clause(random: &mut impl Rng, variables: u32) -> Vec<Lit> {
         8..50 => 2,
         _ => 3,
     };
-    let mut literal =
-        || random.random_range(1..=variables as Lit) * [1, -1][random.random_range(0..2)];
+    let mut literal = || Var::new(random.random_range(1..=variables)).lit(random.random());
     (0..length).map(|_| literal()).collect()
 }
 
@@ -57,14 +56,14 @@ fn brute_force(formula: &Formula) -> Vec<Assignment> {
 }
 
 /// One more pigeon than there are holes: unsatisfiable, and exponentially hard.
-fn pigeons(holes: Lit) -> Formula {
+fn pigeons(holes: u32) -> Formula {
     let mut formula = Formula::default();
-    formula.add_variables((holes * (holes + 1)) as u32);
-    let sits = |pigeon: Lit, hole: Lit| pigeon * holes + hole + 1;
+    formula.add_variables(holes * (holes + 1));
+    let sits = |pigeon: u32, hole: u32| Var::FIRST.offset(pigeon * holes + hole).positive();
     for pigeon in 0..=holes {
         formula.add_clause(&(0..holes).map(|hole| sits(pigeon, hole)).collect::<Vec<_>>());
         for (other, hole) in (0..pigeon).flat_map(|other| (0..holes).map(move |h| (other, h))) {
-            formula.add_clause(&[-sits(pigeon, hole), -sits(other, hole)]);
+            formula.add_clause(&[!sits(pigeon, hole), !sits(other, hole)]);
         }
     }
     formula
@@ -74,8 +73,8 @@ fn projected_counts_match_brute_force(choice: &SolverChoice, rounds: u32, most_v
     let mut random = Run::new(&Options::default()).random(1);
     for _ in 0..rounds {
         let formula = random_formula(&mut random, most_variables);
-        let projection: Vec<Lit> =
-            (1..=formula.variable_count() as Lit).filter(|_| random.random_bool(0.8)).collect();
+        let projection: Vec<Var> =
+            Var::all(formula.variable_count()).filter(|_| random.random_bool(0.8)).collect();
         let project = |model: &Assignment| projection.iter().map(|&x| model.holds(x)).collect();
         let mut expected: Vec<Vec<bool>> = brute_force(&formula).iter().map(project).collect();
         expected.sort();
@@ -113,7 +112,7 @@ fn growing_formulas_match_brute_force(choice: &SolverChoice, rounds: u32) {
             models.retain(|model| assumptions.iter().all(|&literal| model.holds(literal)));
             match solver.solve_within(&assumptions, None).unwrap() {
                 Outcome::Satisfiable(model) => {
-                    let variables = 1..=formula.variable_count() as Lit;
+                    let variables = Var::all(formula.variable_count());
                     let model = variables.map(|variable| model.holds(variable)).collect();
                     assert!(models.contains(&model), "{choice:?}: {formula:?} {assumptions:?}");
                 }
@@ -168,7 +167,7 @@ fn solver_programs_conform() {
 fn a_program_that_lies_or_breaks_gives_no_verdict() {
     let mut formula = Formula::default();
     formula.add_variables(2);
-    formula.add_clause(&[1, 2]);
+    formula.add_clause(&[1, 2].map(Lit::from_dimacs));
     for (script, complaint) in [
         ("echo s SATISFIABLE; echo v -1 -2 0", "leaves a clause false"),
         ("echo s SATISFIABLE; echo v 1 -1 0", "both true and false"),
@@ -191,7 +190,8 @@ fn a_formula_past_the_memory_limit_is_never_solved_in_part() {
 }
 
 fn assert_accepted(formula: &Formula, lines: &[String]) {
-    let clauses: Vec<_> = formula.clauses().map(<[Lit]>::to_vec).collect();
+    let numbers = |clause: &[Lit]| clause.iter().map(|literal| literal.to_dimacs()).collect();
+    let clauses: Vec<Vec<i32>> = formula.clauses().map(numbers).collect();
     assert_eq!(ordeal_lrat::check(&clauses, &lines.join("\n")), Ok(()), "{formula:?} {lines:?}");
 }
 

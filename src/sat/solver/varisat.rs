@@ -10,7 +10,7 @@ use varisat::{ExtendFormula, ProofFormat};
 
 use super::lrat::Derivation;
 use super::{Outcome, Solver};
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Error, Result};
 use crate::run::Run;
 
@@ -36,7 +36,10 @@ impl Write for Tripwire {
 }
 
 fn translate(literals: &[Lit]) -> Vec<varisat::Lit> {
-    literals.iter().map(|&literal| varisat::Lit::from_dimacs(literal as isize)).collect()
+    literals
+        .iter()
+        .map(|&literal| varisat::Lit::from_dimacs(literal.to_dimacs() as isize))
+        .collect()
 }
 
 impl Varisat<'_> {
@@ -53,12 +56,12 @@ impl ClauseSink for Varisat<'_> {
         self.variables
     }
 
-    fn add_variables(&mut self, count: u32) -> Lit {
+    fn add_variables(&mut self, count: u32) -> Var {
         for _ in 0..count {
             self.solver.new_var();
         }
         self.variables += count;
-        (self.variables - count + 1) as Lit
+        Var::new(self.variables - count + 1)
     }
 
     fn add_clause(&mut self, clause: &[Lit]) {
@@ -93,7 +96,8 @@ impl ProofProcessor for Recorder<'_> {
             | CheckedProofStep::TautologicalClause { id, .. } => self.derivation.add_original(id),
             CheckedProofStep::AtClause { id, clause, propagations, .. } => {
                 let clause = clause.iter().map(|literal| {
-                    literal.map_var(|x| data.user_from_proof_var(x).unwrap_or(x)).to_dimacs() as Lit
+                    let literal = literal.map_var(|x| data.user_from_proof_var(x).unwrap_or(x));
+                    Lit::from_dimacs(literal.to_dimacs() as i32)
                 });
                 self.derivation.add_derived(id, clause, propagations.iter().copied());
                 self.derivation.check(self.run)?;

@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 
 use crate::algo::bits::Bits;
 use crate::kernel::board::Transform;
-use crate::kernel::constraint::{Constraint, Lit};
-use crate::kernel::model::place::{Model, Role, Spot};
+use crate::kernel::constraint::{Constraint, Lit, Var};
+use crate::kernel::model::place::{Layout, Model, Role, Spot};
 
 /// More items than this are not given a matrix of conflicts.
 const MAX_MATRIX_ITEMS: usize = 16_384;
@@ -57,17 +57,19 @@ struct Reader<'a> {
     model: &'a Model,
     leaders: Vec<Spot>,
     /// The latest constraint: each orbit that it has, with the term that it comes from.
-    members: Vec<(Spot, Lit)>,
+    members: Vec<(Spot, Var)>,
 }
 
 impl Reader<'_> {
     /// Fails unless each term is a piece, or a gate that stands for any of some pieces.
-    fn read(&mut self, constraint: &Constraint) -> Option<&[(Spot, Lit)]> {
+    fn read(&mut self, constraint: &Constraint) -> Option<&[(Spot, Var)]> {
         self.members.clear();
         for &(variable, weight) in constraint.terms() {
-            let leader =
-                |input: Lit| self.leaders.get((input - 1) as usize).filter(|_| weight == 1);
-            if let Some(&leader) = leader(variable) {
+            let leader = |input: Lit| {
+                let leader = self.leaders.get(Layout::spot_of(input.var()) as usize);
+                leader.filter(|_| input.is_positive() && weight == 1)
+            };
+            if let Some(&leader) = leader(variable.positive()) {
                 self.members.push((leader, variable));
                 continue;
             }
@@ -115,7 +117,7 @@ impl<'a> Choices<'a> {
             let members = reader.read(constraint)?;
             let is_met =
                 || members.iter().any(|member| matches!(states[member.0 as usize], State::In(_)));
-            let items = |members: &[(Spot, Lit)]| -> Vec<u32> {
+            let items = |members: &[(Spot, Var)]| -> Vec<u32> {
                 let items = members.iter().map(|member| item_of[member.0 as usize]);
                 let mut items: Vec<_> = items.collect();
                 items.retain(|&item| item != u32::MAX);

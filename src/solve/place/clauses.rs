@@ -49,10 +49,11 @@ pub fn for_each(
             break;
         }
         let variables = (0..model.layout.spot_count()).map(Layout::variable);
-        let opposite =
-            variables.map(|variable| if assignment.holds(variable) { -variable } else { variable });
+        let opposite = variables.map(|variable| variable.lit(!assignment.holds(variable)));
         solver.add_clause(
-            &opposite.filter(|&literal| literal < 0 || !none_holds_another).collect::<Vec<_>>(),
+            &opposite
+                .filter(|&literal| !literal.is_positive() || !none_holds_another)
+                .collect::<Vec<_>>(),
         );
     }
     Ok(())

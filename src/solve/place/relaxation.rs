@@ -9,7 +9,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::error::Result;
 use crate::kernel::model::place::Model;
 use crate::kernel::proof::Step;
@@ -48,7 +48,7 @@ impl Sum {
             constraint
                 .terms()
                 .iter()
-                .for_each(|term| coefficients[term.0 as usize] += weight * i128::from(term.1));
+                .for_each(|term| coefficients[term.0.index()] += weight * i128::from(term.1));
         }
         most += coefficients.iter().map(|&coefficient| coefficient.max(0)).sum::<i128>();
         Self { scale, constraints, coefficients, most }
@@ -93,11 +93,9 @@ impl Sum {
             });
         let dear = (0..).zip(&self.coefficients).filter(|(_, cost)| cost.abs() > spare.max(0));
         tight
-            .chain(
-                dear.map(|(variable, cost)| {
-                    Constraint::at_least(1, [variable * cost.signum() as Lit])
-                }),
-            )
+            .chain(dear.map(|(variable, cost)| {
+                Constraint::at_least(1, [Var::new(variable).lit(*cost > 0)])
+            }))
             .collect()
     }
 }
@@ -128,7 +126,7 @@ impl<'a> Relaxation<'a> {
             .constraints
             .iter()
             .flat_map(Constraint::terms)
-            .for_each(|term| uses[term.0 as usize] += term.1.abs() as f64);
+            .for_each(|term| uses[term.0.index()] += term.1.abs() as f64);
         let paces = uses.iter().map(|uses: &f64| 1.0 / uses.max(1.0)).collect();
         let weights = vec![0.0; model.system.constraints.len()];
         Self { model, unit, costs, point: vec![0.0; variables], paces, weights, restarts: 0 }
@@ -170,7 +168,7 @@ impl<'a> Relaxation<'a> {
                 let sum: f64 = constraint
                     .terms()
                     .iter()
-                    .map(|term| term.1 as f64 * ahead[term.0 as usize])
+                    .map(|term| term.1 as f64 * ahead[term.0.index()])
                     .sum();
                 let toward = |limit: i64| self.weights[id] + dual_paces[id] * (limit as f64 - sum);
                 let weight = constraint.lower.map_or(0.0, toward).max(0.0)
@@ -179,7 +177,7 @@ impl<'a> Relaxation<'a> {
                     constraint
                         .terms()
                         .iter()
-                        .for_each(|term| gradient[term.0 as usize] += weight * term.1 as f64);
+                        .for_each(|term| gradient[term.0.index()] += weight * term.1 as f64);
                 }
                 self.weights[id] = weight;
                 mean_weights[id] += weight / f64::from(STEPS);

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::polynomial::add_shifted;
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Lit, System};
+use crate::kernel::constraint::{System, Var};
 use crate::kernel::error::Result;
 use crate::kernel::model::ponder::{
     kings_system, queens_system, require_kings_size, require_queens_size,
@@ -33,8 +33,8 @@ fn for_each_choice(solver: &mut dyn Solver, cells: &[Cell], visit: VisitCells) -
         if visit(chosen(cells, &model))?.is_break() {
             break;
         }
-        let occupied = (1..=cells.len() as Lit).filter(|&variable| model.holds(variable));
-        solver.add_clause(&occupied.map(|variable| -variable).collect::<Vec<_>>());
+        let occupied = Var::all(cells.len() as u32).filter(|&variable| model.holds(variable));
+        solver.add_clause(&occupied.map(Var::negative).collect::<Vec<_>>());
     }
     Ok(())
 }
@@ -42,7 +42,7 @@ fn for_each_choice(solver: &mut dyn Solver, cells: &[Cell], visit: VisitCells) -
 /// The model-counting loop: entry k is the number of ways to place k kings, up to `most`.
 pub fn counts(cells: &[Cell], most: usize, run: &Run) -> Result<Vec<BigUint>> {
     let mut solver = solver_for(&kings_system(cells, None), run)?;
-    let variables: Vec<Lit> = (1..=cells.len() as Lit).collect();
+    let variables: Vec<Var> = Var::all(cells.len() as u32).collect();
     let mut counts = Vec::new();
     for_each_model(&mut *solver, &variables, &mut |model| {
         let kings = variables.iter().filter(|&&variable| model.holds(variable)).count();
@@ -111,8 +111,11 @@ pub fn refill(
     cells.shuffle(random);
     let mut solver = solver_for(&queens_system(&cells), run)?;
     if let Some(old) = old {
-        let stayed = cells.iter().zip(1..).filter(|(cell, _)| old[cell.row as usize] == cell.col);
-        solver.add_clause(&stayed.map(|(_, variable): (_, Lit)| -variable).collect::<Vec<_>>());
+        let stayed = cells
+            .iter()
+            .zip(Var::all(cells.len() as u32))
+            .filter(|(cell, _)| old[cell.row as usize] == cell.col);
+        solver.add_clause(&stayed.map(|(_, variable)| variable.negative()).collect::<Vec<_>>());
     }
     Ok(solver.solve()?.map(|model| files_of(kept, &chosen(&cells, &model))))
 }

@@ -9,7 +9,7 @@
 
 use super::find::{Graph, TwoFactor};
 use crate::algo::pseudo_boolean::Trail;
-use crate::kernel::constraint::Lit;
+use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::kernel::model::tour::TourModel;
 use crate::run::Run;
@@ -40,7 +40,7 @@ impl DoubleCover {
     fn of_first(half: u32, model: &TourModel, trail: &Trail) -> Self {
         let free = |copy: u32| {
             let across = if copy < half { half } else { 0 };
-            let is_free = move |link: &&(u32, Lit)| link.0 < half && trail.value(link.1).is_none();
+            let is_free = move |link: &&(u32, Var)| link.0 < half && trail.value(link.1).is_none();
             model.links(copy % half).iter().filter(is_free).map(move |link| link.0 + across)
         };
         let used = model.edges().filter(|edge| edge.1 < half && trail.value(edge.2) == Some(true));

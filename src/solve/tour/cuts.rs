@@ -69,11 +69,11 @@ impl Network {
             reached: vec![(0, 0); vertices],
             search: 0,
         };
-        for (u, v, variable) in model.edges().filter(|edge| point[edge.2 as usize] > TRICKLE) {
+        for (u, v, variable) in model.edges().filter(|edge| point[edge.2.index()] > TRICKLE) {
             for (from, to) in [(u, v), (v, u)] {
                 network.arcs_from[from as usize].push(network.heads.len() as u32);
                 network.heads.push(to);
-                network.left.push(point[variable as usize]);
+                network.left.push(point[variable.index()]);
             }
         }
         network
@@ -137,7 +137,7 @@ impl Network {
 
 /// Disjoint sets whose cuts the point violates; at least one if there is any such cut.
 pub fn violated_cuts(model: &TourModel, point: &[f64]) -> Vec<(Step, Constraint)> {
-    let skipped = |vertex: u32| model.skip(vertex).map_or(0.0, |skip| point[skip as usize]);
+    let skipped = |vertex: u32| model.skip(vertex).map_or(0.0, |skip| point[skip.index()]);
     let mut network = Network::new(model, point);
     let mut order = network.depth_first_order(model.hub().unwrap_or(0));
     order.sort_by(|&a, &b| skipped(a).total_cmp(&skipped(b)));
@@ -153,7 +153,7 @@ pub fn violated_cuts(model: &TourModel, point: &[f64]) -> Vec<(Step, Constraint)
                 constraint
                     .terms()
                     .iter()
-                    .map(|term| term.1 as f64 * point[term.0 as usize])
+                    .map(|term| term.1 as f64 * point[term.0.index()])
                     .sum::<f64>()
                     < 2.0 - VIOLATION / 2.0
             };

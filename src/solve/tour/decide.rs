@@ -13,8 +13,9 @@ use crate::kernel::error::{Error, Result};
 use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::Step;
 use crate::kernel::question::TourQuestion;
-use crate::run::{Method, Run, SolverChoice};
+use crate::run::{Method, Run};
 use crate::sat::encode::tour::chosen_cycle;
+use crate::sat::solver::keeps_budget;
 
 pub const JOINING: &str = "cycle joining";
 const COUNTING: &str = "counting";
@@ -111,11 +112,10 @@ pub fn decide(
     let mut joiner =
         if joins { filled(TwoFactor::new(&edges), |_| false, &[], run, 1)? } else { None };
     let (mut branching, mut sat_search) = (None, None);
-    // Only CaDiCaL hands control back when its turn is over.
-    let sat_turn = match run.options().solver {
-        SolverChoice::Cadical if is_plain(question) => SAT_TURN,
-        SolverChoice::Cadical => 0,
-        _ => 100 * SAT_TURN,
+    let sat_turn = match keeps_budget(run) {
+        true if is_plain(question) => SAT_TURN,
+        true => 0,
+        false => 100 * SAT_TURN,
     };
     let (mut turn, mut work) = (FIRST_TURN.max(2000 * u64::from(model.vertex_count())), 0);
     loop {
@@ -169,7 +169,7 @@ fn costs_near(model: &TourModel, factor: Option<&TwoFactor>, run: &Run) -> Vec<f
     let mut costs = vec![0.0; model.system.variables as usize + 1];
     for (u, v, edge) in model.edges() {
         let sign = if factor.is_some_and(|factor| factor.uses(u, v)) { -1.0 } else { 1.0 };
-        costs[edge as usize] = sign * random.random_range(0.5..1.5);
+        costs[edge.index()] = sign * random.random_range(0.5..1.5);
     }
     costs
 }

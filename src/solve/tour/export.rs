@@ -6,7 +6,7 @@
 use super::decide::is_plain;
 use super::deduce::deduce;
 use crate::algo::pseudo_boolean::Trail;
-use crate::kernel::constraint::{ClauseSink, Formula, Lit, require_size};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var, require_size};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::model::tour::{TourModel, one_cell_paths};
 use crate::kernel::proof::Step;
@@ -96,7 +96,7 @@ fn implied_clauses(model: &TourModel, run: &Run) -> Result<Vec<Vec<Lit>>> {
                     > RESOLVABLE_CONSTRAINTS
                     && model.system.variables > 0 =>
             {
-                clauses.extend([vec![1], vec![-1]]);
+                clauses.extend([true, false].map(|value| vec![Var::FIRST.lit(value)]));
             }
             _ => {}
         }

@@ -86,7 +86,7 @@ impl<'a> SubtourCuts<'a> {
         let model = self.model;
         let mut factor = TwoFactor::new(&self.graph);
         for vertex in 0..model.vertex_count() {
-            if model.skip(vertex).is_some_and(|skip| point[skip as usize] > 0.5)
+            if model.skip(vertex).is_some_and(|skip| point[skip.index()] > 0.5)
                 && !factor.is_pinned(vertex)
             {
                 factor.skip(vertex);
@@ -94,9 +94,9 @@ impl<'a> SubtourCuts<'a> {
         }
         let mut likely: Vec<_> = model
             .edges()
-            .filter(|&(u, v, edge)| point[edge as usize] > 0.2 && self.graph.joins(u, v))
+            .filter(|&(u, v, edge)| point[edge.index()] > 0.2 && self.graph.joins(u, v))
             .collect();
-        likely.sort_by(|a, b| point[b.2 as usize].total_cmp(&point[a.2 as usize]));
+        likely.sort_by(|a, b| point[b.2.index()].total_cmp(&point[a.2.index()]));
         // Rounding a fractional point would not keep its symmetry.
         if !self.symmetries.is_empty() && point.iter().any(|value| value.fract() != 0.0) {
             return None;
@@ -127,13 +127,13 @@ impl<'a> SubtourCuts<'a> {
         let mut values = vec![false; model.system.variables as usize + 1];
         let mut visited = vec![false; model.vertex_count() as usize];
         for (&u, &v) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
-            values[model.edge(u, v)? as usize] = true;
+            values[model.edge(u, v)?.index()] = true;
             visited[u as usize] = true;
         }
         for vertex in (0..model.vertex_count()).filter(|&vertex| !visited[vertex as usize]) {
-            values[model.skip(vertex)? as usize] = true;
+            values[model.skip(vertex)?.index()] = true;
         }
-        let used = model.edges().filter(|edge| values[edge.2 as usize]).count();
+        let used = model.edges().filter(|edge| values[edge.2.index()]).count();
         (used == cycle.len()).then(|| values[1..].iter().copied().collect())
     }
 }

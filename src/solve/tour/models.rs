@@ -54,8 +54,11 @@ pub fn for_each_by_sat(
                 .for_each(|clause| solver.add_clause(&clause));
             continue;
         }
-        let mut used: Vec<_> =
-            model.edges().filter(|edge| solution.holds(edge.2)).map(|edge| -edge.2).collect();
+        let mut used: Vec<_> = model
+            .edges()
+            .filter(|edge| solution.holds(edge.2))
+            .map(|edge| edge.2.negative())
+            .collect();
         used.sort_unstable();
         used.dedup();
         solver.add_clause(&used);

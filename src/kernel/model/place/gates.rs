@@ -30,7 +30,7 @@ impl std::ops::Not for Signal {
         match self {
             Self::False => Self::True,
             Self::True => Self::False,
-            Self::Literal(literal) => Self::Literal(-literal),
+            Self::Literal(literal) => Self::Literal(!literal),
         }
     }
 }
@@ -86,11 +86,12 @@ impl<'a> Builder<'a> {
         if let Some(&gate) = self.gate_of.get(&inputs) {
             return gate;
         }
-        let gate = Layout::variable(self.layout.spot_count()) + self.gates.len() as Lit;
+        let gate =
+            Layout::variable(self.layout.spot_count()).offset(self.gates.len() as u32).positive();
         for &input in &inputs {
-            self.push(Role::Gate, Constraint::at_least(1, [gate, -input]));
+            self.push(Role::Gate, Constraint::at_least(1, [gate, !input]));
         }
-        self.push(Role::Gate, Constraint::at_least(1, inputs.iter().copied().chain([-gate])));
+        self.push(Role::Gate, Constraint::at_least(1, inputs.iter().copied().chain([!gate])));
         self.gate_of.insert(inputs.clone(), gate);
         self.gates.push(inputs);
         gate

@@ -1,9 +1,7 @@
 //! The numbering of cells and of the variables that put pieces on them.
 
-use std::ops::Range;
-
 use crate::kernel::board::{Board, Cell, Transform};
-use crate::kernel::constraint::{Assignment, Constraint, Lit};
+use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
 use crate::kernel::question::place::{Armies, Puzzle};
 
 /// A piece of one army on one cell: its variable, less 1.
@@ -39,13 +37,13 @@ impl Layout {
         self.armies * self.cell_count()
     }
 
-    pub fn variable(spot: Spot) -> Lit {
-        spot as Lit + 1
+    pub fn variable(spot: Spot) -> Var {
+        Var::FIRST.offset(spot)
     }
 
     /// The spot of a variable that is not a gate.
-    pub fn spot_of(variable: Lit) -> Spot {
-        variable as Spot - 1
+    pub fn spot_of(variable: Var) -> Spot {
+        variable.number() - 1
     }
 
     pub fn spot(&self, army: usize, cell: Cell) -> Spot {
@@ -70,7 +68,7 @@ impl Layout {
     }
 
     /// The variable of a spot's leader, given the spot's own.
-    pub fn leading_variable(&self, group: &[Transform], variable: Lit) -> Lit {
+    pub fn leading_variable(&self, group: &[Transform], variable: Var) -> Var {
         Self::variable(self.leader(group, Self::spot_of(variable)))
     }
 
@@ -102,17 +100,16 @@ impl Layout {
     }
 
     pub(super) fn piece_on(&self, army: usize, cell: Cell) -> Lit {
-        Self::variable(self.spot(army, cell))
+        Self::variable(self.spot(army, cell)).positive()
     }
 
     pub(super) fn pieces_on(&self, armies: &Armies, cell: Cell) -> impl Iterator<Item = Lit> {
         armies.iter().map(move |&army| self.piece_on(army, cell))
     }
 
-    /// The variables of one army.
-    pub(super) fn variables(&self, army: usize) -> Range<Lit> {
-        let first = Self::variable(army as u32 * self.cell_count());
-        first..first + self.cell_count() as Lit
+    /// The pieces of one army, cell by cell.
+    pub(super) fn pieces_of(&self, army: usize) -> impl Iterator<Item = Lit> {
+        self.cells.iter().map(move |&cell| self.piece_on(army, cell))
     }
 
     /// The cells, parted into the lines that a rider with this step travels, each in the step's

@@ -18,7 +18,7 @@ pub use layout::{Layout, Spot};
 
 use gates::{Builder, Signal};
 
-use crate::kernel::constraint::{Constraint, Lit, System};
+use crate::kernel::constraint::{Constraint, Lit, System, Var};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::place::{Armies, Limits, Puzzle, Rule, Scoring};
 
@@ -122,8 +122,8 @@ impl Model {
     }
 
     /// The inputs of a variable, if it is a gate.
-    pub fn gate(&self, variable: Lit) -> Option<&[Lit]> {
-        let place = (variable as usize).checked_sub(self.layout.spot_count() as usize + 1)?;
+    pub fn gate(&self, variable: Var) -> Option<&[Lit]> {
+        let place = variable.index().checked_sub(self.layout.spot_count() as usize + 1)?;
         Some(&self.gates[place])
     }
 
@@ -164,12 +164,12 @@ impl Builder<'_> {
             if army.count != Limits::default() {
                 self.push(
                     Role::Count,
-                    cardinality(self.layout.variables(index).collect(), army.count),
+                    cardinality(self.layout.pieces_of(index).collect(), army.count),
                 );
             }
             if let Some(other) = army.as_many_as {
-                let ours = self.layout.variables(index).map(|variable| (variable, 1));
-                let theirs = self.layout.variables(other).map(|variable| (variable, -1));
+                let ours = self.layout.pieces_of(index).map(|variable| (variable, 1));
+                let theirs = self.layout.pieces_of(other).map(|variable| (variable, -1));
                 self.push(Role::Count, Constraint::new(ours.chain(theirs), Some(0), Some(0)));
             }
         }
@@ -186,11 +186,11 @@ impl Builder<'_> {
         let guard = condition.literal();
         if lower > open || upper < 0 {
             let constraint =
-                guard.map_or(Constraint::at_least(1, []), |guard| Constraint::at_most(0, [guard]));
+                guard.map_or(Constraint::contradiction(), |guard| Constraint::at_most(0, [guard]));
             return self.push(Role::Rule, constraint);
         }
         if lower > 0 {
-            let escape = guard.map(|guard| (-guard, lower));
+            let escape = guard.map(|guard| (!guard, lower));
             self.push(Role::Rule, Constraint::new(terms().chain(escape), Some(lower), None));
         }
         if let (0, Some(guard)) = (upper, guard) {

@@ -13,7 +13,7 @@ mod symmetry;
 pub use crossing::crossing_pairs;
 
 use crate::kernel::board::{Cell, MoveGraph, Symmetry};
-use crate::kernel::constraint::{Constraint, Lit, System};
+use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::limits::MAX_LITERALS;
 use crate::kernel::question::TourQuestion;
@@ -27,10 +27,10 @@ pub struct TourModel<'a> {
     /// The moves in sorted order, then each cell's edge to the hub.
     edges: Vec<(u32, u32)>,
     /// For each vertex, its neighbours in order, each with the variable of the edge to it.
-    links: Vec<(u32, Lit)>,
+    links: Vec<(u32, Var)>,
     first_link: Vec<usize>,
     /// The variable of each edge, then of each cell's "skipped".
-    variables: Vec<Lit>,
+    variables: Vec<Var>,
     /// How many cells may be skipped.
     spare_cells: u32,
     /// The constraint that limits the skipped cells.
@@ -88,13 +88,14 @@ impl<'a> TourModel<'a> {
     /// Numbers the orbits of edges, then of skipped cells, in the order of their first members.
     fn number_variables(&mut self) {
         let skips = if self.question.longest { self.graph.vertex_count() as usize } else { 0 };
-        self.variables = vec![0; self.edges.len() + skips];
+        let unnumbered = Var::new(0);
+        self.variables = vec![unnumbered; self.edges.len() + skips];
         for item in 0..self.variables.len() {
-            if self.variables[item] != 0 {
+            if self.variables[item] != unnumbered {
                 continue;
             }
             self.system.variables += 1;
-            self.variables[item] = self.system.variables as Lit;
+            self.variables[item] = Var::new(self.system.variables);
             for &transform in &Symmetry::group_of(self.question.symmetry)[1..] {
                 let image = match self.edges.get(item) {
                     Some(&(u, v)) => {
@@ -128,7 +129,7 @@ impl<'a> TourModel<'a> {
             .for_each(|vertex| next[vertex as usize + 1] += 1);
         (1..=vertices).for_each(|vertex| next[vertex] += next[vertex - 1]);
         self.first_link = next.clone();
-        self.links = vec![(0, 0); 2 * self.edges.len()];
+        self.links = vec![(0, Var::FIRST); 2 * self.edges.len()];
         for (&(u, v), &variable) in self.edges.iter().zip(&self.variables) {
             for (from, to) in [(u, v), (v, u)] {
                 self.links[next[from as usize]] = (to, variable);
@@ -184,23 +185,23 @@ impl<'a> TourModel<'a> {
     }
 
     /// Each edge's two vertices, the lower first, and its variable.
-    pub fn edges(&self) -> impl Iterator<Item = (u32, u32, Lit)> + '_ {
+    pub fn edges(&self) -> impl Iterator<Item = (u32, u32, Var)> + '_ {
         self.edges.iter().zip(&self.variables).map(|(&(u, v), &variable)| (u, v, variable))
     }
 
     /// A vertex's neighbours in order, each with the variable of the edge to it.
-    pub fn links(&self, vertex: u32) -> &[(u32, Lit)] {
+    pub fn links(&self, vertex: u32) -> &[(u32, Var)] {
         &self.links[self.first_link[vertex as usize]..self.first_link[vertex as usize + 1]]
     }
 
     /// The variable of the edge between two vertices.
-    pub fn edge(&self, u: u32, v: u32) -> Option<Lit> {
+    pub fn edge(&self, u: u32, v: u32) -> Option<Var> {
         let links = self.links(u);
         links.binary_search_by_key(&v, |link| link.0).ok().map(|place| links[place].1)
     }
 
     /// The variable that says that a vertex is left out, where it may be.
-    pub fn skip(&self, vertex: u32) -> Option<Lit> {
+    pub fn skip(&self, vertex: u32) -> Option<Var> {
         self.variables.get(self.edges.len() + vertex as usize).copied()
     }
 

@@ -9,7 +9,7 @@
 
 use super::TourModel;
 use crate::kernel::board::{Symmetry, Transform};
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Lit, Var};
 
 impl TourModel<'_> {
     /// Where a symmetry of the graph takes a vertex. The hub stays.
@@ -27,9 +27,11 @@ fn fixed_places(model: &TourModel, transforms: &[Transform]) -> (Vec<Lit>, i64) 
         for vertex in 0..model.vertex_count() {
             let image = model.image(transform, vertex);
             if image != vertex {
-                literals.extend(model.edge(vertex, image).filter(|_| vertex < image));
+                literals.extend(
+                    model.edge(vertex, image).filter(|_| vertex < image).map(Var::positive),
+                );
             } else if let Some(skip) = model.skip(vertex) {
-                literals.push(-skip);
+                literals.push(skip.negative());
             } else {
                 always += 1;
             }
@@ -87,7 +89,7 @@ pub(super) fn constraints(model: &TourModel) -> Vec<Constraint> {
     }
     let has_quarter_turn = transforms.contains(&Transform::QuarterTurn);
     if has_quarter_turn && !can_rotate(model, Transform::QuarterTurn, 4) {
-        constraints.push(Constraint::at_least(1, []));
+        constraints.push(Constraint::contradiction());
     }
     for &transform in transforms {
         let (least, most) = match transform {

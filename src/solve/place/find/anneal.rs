@@ -48,18 +48,20 @@ impl Circuit {
         let variables = model.system.variables as usize + 1;
         let (mut readers, mut uses) = (vec![Vec::new(); variables], vec![Vec::new(); variables]);
         let (mut true_inputs, mut constraints) = (vec![0; variables], Vec::new());
-        for (gate, inputs) in (Layout::variable(model.layout.spot_count())..).zip(&model.gates) {
-            inputs.iter().for_each(|input| {
-                readers[input.unsigned_abs() as usize].push(gate * input.signum())
-            });
-            true_inputs[gate as usize] = inputs.iter().filter(|&&input| input < 0).count() as i32;
+        for (gate, inputs) in (model.layout.spot_count()..).map(Layout::variable).zip(&model.gates)
+        {
+            inputs
+                .iter()
+                .for_each(|input| readers[input.var().index()].push(gate.lit(input.is_positive())));
+            true_inputs[gate.index()] =
+                inputs.iter().filter(|&&input| !input.is_positive()).count() as i32;
         }
         for (_, _, constraint) in model
             .constraints()
             .filter(|constraint| !matches!(constraint.1, Role::Gate | Role::Implied))
         {
             constraint.terms().iter().for_each(|term| {
-                uses[term.0 as usize].push((constraints.len() as u32, term.1 as i32))
+                uses[term.0.index()].push((constraints.len() as u32, term.1 as i32))
             });
             constraints.push([
                 0,
@@ -85,8 +87,8 @@ impl Circuit {
             self.broken += excess(*constraint);
         }
         for &reader in &self.readers[variable] {
-            let gate = reader.unsigned_abs() as usize;
-            self.true_inputs[gate] += change * reader.signum();
+            let gate = reader.var().index();
+            self.true_inputs[gate] += if reader.is_positive() { change } else { -change };
             if self.values[gate] != (self.true_inputs[gate] > 0) {
                 self.stale.push(gate);
             }
@@ -155,14 +157,14 @@ impl<'a> Annealer<'a> {
     }
 
     fn holds(&self, spot: Spot) -> bool {
-        self.circuit.values[Layout::variable(spot) as usize]
+        self.circuit.values[Layout::variable(spot).index()]
     }
 
     fn toggle(&mut self, orbit: usize) {
         let (spots, weights) = (&self.orbits[orbit], &self.model.scoring.weights);
         let worth = weights[self.model.layout.army(spots[0])] * spots.len() as i64;
         self.score += if self.holds(spots[0]) { -worth } else { worth };
-        spots.iter().for_each(|&spot| self.circuit.toggle(Layout::variable(spot) as usize));
+        spots.iter().for_each(|&spot| self.circuit.toggle(Layout::variable(spot).index()));
         self.circuit.settle();
     }
 

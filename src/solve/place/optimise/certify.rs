@@ -7,8 +7,9 @@ use super::Search;
 use crate::algo::pseudo_boolean::{BranchAndCut, Decision, NoLazyConstraints, SatSearch, Trail};
 use crate::kernel::constraint::{self, System};
 use crate::kernel::error::{Result, bail};
-use crate::run::{Method, SolverChoice};
+use crate::run::Method;
 use crate::sat::encode::place::estimate_literals;
+use crate::sat::solver::keeps_budget;
 use crate::solve::place::relaxation::Relaxation;
 
 /// The simplex method is not tried on more constraints.
@@ -42,7 +43,7 @@ impl Search<'_> {
         let mut simplex = (is_auto && system.constraints.len() <= MAX_SIMPLEX_CONSTRAINTS)
             .then(|| branch_and_cut(&system, self.best.is_some()));
         let (mut sat_search, mut work) = (None, MOMENT);
-        let keeps_budget = options.solver == SolverChoice::Cadical;
+        let keeps_budget = keeps_budget(self.run);
         loop {
             if is_auto {
                 self.relax(&mut relaxation, work)?;

@@ -13,7 +13,6 @@ use crate::kernel::board::{Symmetry, Transform};
 use crate::kernel::constraint::{Constraint, System};
 use crate::kernel::error::{Error, Result, Stop};
 use crate::kernel::limits::MAX_LITERALS;
-use crate::run::SolverChoice;
 use crate::sat::encode::place::estimate_literals;
 use crate::sat::solver::{Outcome, Purpose, Solver};
 use crate::solve::place::backtrack::{Pause, SLICE, Tree, Walk};
@@ -209,8 +208,8 @@ impl Search<'_> {
                 Decision::Undecided => {}
             }
         }
-        // Only CaDiCaL keeps to a budget. Another would never hand back to a method that is better.
-        let keeps_budget = self.run.options().solver == SolverChoice::Cadical;
+        // A solver that keeps no budget would never hand back to a method that is better.
+        let keeps_budget = crate::sat::solver::keeps_budget(self.run);
         if self.is_settled() || self.floor() != floor || !(keeps_budget || lasting.walk.is_none()) {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::words::{counted, listed};
 use super::{MOST_CUTS, Story};
-use crate::kernel::constraint::Lit;
+use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::proof::Weights;
 
 /// A weighted sum of degree constraints and cuts, as a score for each edge.
@@ -17,11 +17,11 @@ struct Count {
     /// The least total score of a tour.
     needed: i64,
     /// The edges with a positive score that are not ruled out, and their total.
-    gains: (Vec<Lit>, i64),
+    gains: (Vec<Var>, i64),
     /// The open edges with a negative score.
-    drags: Vec<Lit>,
+    drags: Vec<Var>,
     /// The forced edges with a negative score, and their total as a positive number.
-    losses: (Vec<Lit>, i64),
+    losses: (Vec<Var>, i64),
 }
 
 impl Count {
@@ -40,7 +40,7 @@ fn letter(weight: i64) -> String {
 
 impl Story<'_> {
     fn count(&self, weights: &Weights) -> Option<Count> {
-        let (mut count, mut scores) = (Count::default(), BTreeMap::<Lit, i64>::new());
+        let (mut count, mut scores) = (Count::default(), BTreeMap::<Var, i64>::new());
         let given = &self.model.system.constraints;
         for (number, weight) in weights.iter().flat_map(|(weight, constraints)| {
             constraints.iter().map(move |&constraint| (constraint, *weight))
@@ -62,11 +62,11 @@ impl Story<'_> {
                 .for_each(|&(edge, times)| *scores.entry(edge).or_default() += weight * times);
         }
         for (edge, score) in scores {
-            if score != 0 && self.values[edge as usize].unwrap_or(score > 0) {
+            if score != 0 && self.values[edge.index()].unwrap_or(score > 0) {
                 let side = if score > 0 { &mut count.gains } else { &mut count.losses };
                 side.0.push(edge);
                 side.1 += score.abs();
-            } else if score < 0 && self.values[edge as usize].is_none() {
+            } else if score < 0 && self.values[edge.index()].is_none() {
                 count.drags.push(edge);
             }
         }
@@ -170,7 +170,7 @@ impl Story<'_> {
             && self.model.graph.moves().all(|(u, v)| weights[u as usize] != weights[v as usize])
     }
 
-    fn lettered_figure(&mut self, count: &Count, caption: &str, moves: &[Lit]) -> String {
+    fn lettered_figure(&mut self, count: &Count, caption: &str, moves: &[Var]) -> String {
         self.add_needed_figure(
             caption,
             count.cells.iter().map(|&(vertex, weight)| (vertex, letter(weight))),
@@ -190,7 +190,7 @@ impl Story<'_> {
             _ => ("A", "B", self.lettered_figure(count, "every move joins an A to a B.", &[])),
         };
         if count.spare() == 0 {
-            count.drags.iter().for_each(|&edge| self.fix(-edge));
+            count.drags.iter().for_each(|&edge| self.fix(edge.negative()));
         }
         let outcome = match (self.model.hub(), more - more.min(fewer)) {
             (None, _) => "A closed tour needs as many of each.".to_string(),
@@ -221,10 +221,10 @@ impl Story<'_> {
         let (a, b) = (count.cells_weighing(1), count.cells_weighing(-1));
         let figure = self.lettered_figure(count, "the cells marked A and B.", &count.gains.0);
         // An end that is known to be elsewhere cannot stand in for one of the As' moves.
-        let is_elsewhere = |&edge: &Lit| count.hub < 0 && self.is_end(edge);
-        let elsewhere: Vec<Lit> = count.losses.0.iter().copied().filter(is_elsewhere).collect();
-        let is_on_b = |&edge: &Lit| count.cells.contains(&(self.edges[edge as usize].0, -1));
-        let at_bs: Vec<Lit> = count
+        let is_elsewhere = |&edge: &Var| count.hub < 0 && self.is_end(edge);
+        let elsewhere: Vec<Var> = count.losses.0.iter().copied().filter(is_elsewhere).collect();
+        let is_on_b = |&edge: &Var| count.cells.contains(&(self.edges[edge.index()].0, -1));
+        let at_bs: Vec<Var> = count
             .losses
             .0
             .iter()
@@ -259,8 +259,11 @@ impl Story<'_> {
         text += &match count.spare() {
             ..0 => format!(". That is {} too few.", -count.spare()),
             0 => {
-                let settled =
-                    count.drags.iter().map(|&edge| -edge).chain(count.gains.0.iter().copied());
+                let settled = count
+                    .drags
+                    .iter()
+                    .map(|&edge| edge.negative())
+                    .chain(count.gains.0.iter().map(|edge| edge.positive()));
                 settled.for_each(|literal| self.fix(literal));
                 let consequences = [
                     (!count.gains.0.is_empty(), "each exception is used"),

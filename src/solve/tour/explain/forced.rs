@@ -2,7 +2,7 @@
 
 use super::Story;
 use super::words::{counted, listed};
-use crate::kernel::constraint::Lit;
+use crate::kernel::constraint::{Lit, Var};
 
 /// A longer chain of forced moves is told as a whole, not link by link.
 const LONGEST_CHAIN: usize = 16;
@@ -18,18 +18,18 @@ impl Story<'_> {
     /// edges, not only those that the proof goes on to need.
     pub(super) fn note_forced(&mut self, constraint: u32, literals: &[Lit]) {
         self.pending.push(Forced { constraint, literals: literals.to_vec() });
-        if literals[0] < 0 {
+        if !literals[0].is_positive() {
             let model = self.model;
             model.system.constraints[constraint as usize]
                 .terms()
                 .iter()
-                .for_each(|term| self.fix(-term.0));
+                .for_each(|term| self.fix(term.0.negative()));
         }
     }
 
     fn forced_sentence(&self, Forced { constraint, literals }: &Forced) -> String {
         let (cells, consequences) = (self.model.graph.vertex_count(), self.consequences(literals));
-        match (literals[0] > 0, *constraint) {
+        match (literals[0].is_positive(), *constraint) {
             (_, constraint) if self.model.named_constraints.contains(&constraint) => {
                 format!("The question asks for {}.", self.edge_names(literals))
             }
@@ -51,11 +51,11 @@ impl Story<'_> {
     /// Tells the pending forced moves. Their figure marks the cells of `trouble` too.
     pub(super) fn tell_forced(&mut self, trouble: Option<&[u32]>) -> String {
         let pending = std::mem::take(&mut self.pending);
-        let used: Vec<Lit> = pending
+        let used: Vec<Var> = pending
             .iter()
             .flat_map(|forced| &forced.literals)
-            .copied()
-            .filter(|&literal| literal > 0)
+            .filter(|literal| literal.is_positive())
+            .map(|literal| literal.var())
             .collect();
         if pending.len() > LONGEST_CHAIN {
             self.paragraphs.push(format!(
@@ -72,9 +72,9 @@ impl Story<'_> {
             );
         }
         let Some(trouble) = trouble else { return String::new() };
-        let forcing = pending
-            .iter()
-            .filter(|forced| forced.literals[0] > 0 && !trouble.contains(&forced.constraint));
+        let forcing = pending.iter().filter(|forced| {
+            forced.literals[0].is_positive() && !trouble.contains(&forced.constraint)
+        });
         let labels: Vec<_> = forcing.map(|forced| (forced.constraint, "o".to_string())).collect();
         let caption = if labels.is_empty() {
             "the cells marked X."
@@ -93,19 +93,19 @@ impl Story<'_> {
     pub(super) fn tell_broken_constraint(&mut self, constraint: u32, weight: i64) {
         let terms =
             self.model.system.constraints[constraint as usize].terms().iter().map(|term| term.0);
-        let counts = |&edge: &Lit| self.values[edge as usize].unwrap_or(weight > 0);
-        let edges: Vec<Lit> = terms.filter(counts).collect();
+        let counts = |&edge: &Var| self.values[edge.index()].unwrap_or(weight > 0);
+        let edges: Vec<Var> = terms.filter(counts).collect();
         let is_cell = constraint < self.model.graph.vertex_count();
         let trouble: Vec<u32> = if is_cell {
             vec![constraint]
         } else {
-            edges.iter().map(|&edge| self.edges[edge as usize].0).collect()
+            edges.iter().map(|&edge| self.edges[edge.index()].0).collect()
         };
         let figure = self.tell_forced(Some(&trouble));
         let names = self.edge_names(&edges);
         let (kind, sentence) = match (is_cell, weight > 0) {
             (true, true) => {
-                let moves: Vec<Lit> =
+                let moves: Vec<Var> =
                     edges.iter().copied().filter(|&edge| !self.is_end(edge)).collect();
                 let has = if moves.is_empty() {
                     "no move".to_string()
@@ -144,11 +144,11 @@ impl Story<'_> {
     /// The contradiction of one cut: the tour cannot both enter and leave the set.
     pub(super) fn tell_closed_set(&mut self, cut: usize) {
         let (cells, constraint) = self.cuts[cut].clone();
-        let left: Vec<Lit> = constraint
+        let left: Vec<Var> = constraint
             .terms()
             .iter()
             .map(|term| term.0)
-            .filter(|&edge| self.values[edge as usize] != Some(false))
+            .filter(|&edge| self.values[edge.index()] != Some(false))
             .collect();
         let is_forced = !self.pending.is_empty();
         let figure = self.tell_forced(Some(&cells));

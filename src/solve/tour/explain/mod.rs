@@ -9,7 +9,7 @@ mod words;
 
 use crate::answer::Reason;
 use crate::answer::reason::Figure;
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::{Step, Weights};
 
@@ -151,9 +151,9 @@ impl Story<'_> {
                     let assumption = self.fixed[start];
                     self.fixed
                         .drain(start..)
-                        .for_each(|literal| self.values[literal.unsigned_abs() as usize] = None);
-                    self.paragraphs.push(format!("So {}.", self.statement(-assumption)));
-                    self.fix(-assumption);
+                        .for_each(|literal| self.values[literal.var().index()] = None);
+                    self.paragraphs.push(format!("So {}.", self.statement(!assumption)));
+                    self.fix(!assumption);
                 }
             }
             Step::Round { .. } | Step::Clique { .. } | Step::Lrat { .. } => return None,
@@ -163,9 +163,9 @@ impl Story<'_> {
 
     /// Fixes a literal, unless its variable has a value.
     fn fix(&mut self, literal: Lit) {
-        let value = &mut self.values[literal.unsigned_abs() as usize];
+        let value = &mut self.values[literal.var().index()];
         if value.is_none() {
-            *value = Some(literal > 0);
+            *value = Some(literal.is_positive());
             self.fixed.push(literal);
         }
     }
@@ -175,7 +175,7 @@ impl Story<'_> {
         &mut self,
         caption: &str,
         labels: impl IntoIterator<Item = (u32, String)>,
-        moves: &[Lit],
+        moves: &[Var],
     ) -> String {
         if self.model.question.board.area() > MOST_FIGURE_CELLS {
             return String::new();
@@ -185,7 +185,7 @@ impl Story<'_> {
             labels.into_iter().filter_map(|(vertex, label)| Some((cell(vertex)?, label))).collect();
         let moves = moves
             .iter()
-            .map(|&edge| self.edges[edge as usize])
+            .map(|&edge| self.edges[edge.index()])
             .filter_map(|(u, v)| cell(u).zip(cell(v)))
             .collect();
         let number = self.figures.len() + 1;
@@ -198,7 +198,7 @@ impl Story<'_> {
         &mut self,
         caption: &str,
         labels: impl IntoIterator<Item = (u32, String)>,
-        moves: &[Lit],
+        moves: &[Var],
     ) -> String {
         let pointer = self.add_figure(caption, labels, moves);
         if pointer.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::Story;
 use crate::answer::Reason;
-use crate::kernel::constraint::Lit;
+use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::Step;
 
@@ -47,13 +47,13 @@ impl Story<'_> {
         self.model.graph.cell(vertex).to_string()
     }
 
-    pub(super) fn is_end(&self, edge: Lit) -> bool {
-        Some(self.edges[edge.unsigned_abs() as usize].1) == self.model.hub()
+    pub(super) fn is_end(&self, edge: Var) -> bool {
+        Some(self.edges[edge.index()].1) == self.model.hub()
     }
 
     /// "a1-b3", or "an end at a1".
-    pub(super) fn edge_name(&self, edge: Lit) -> String {
-        let (u, v) = self.edges[edge.unsigned_abs() as usize];
+    pub(super) fn edge_name(&self, edge: Var) -> String {
+        let (u, v) = self.edges[edge.index()];
         if self.is_end(edge) {
             format!("an end at {}", self.cell_name(u))
         } else {
@@ -61,23 +61,23 @@ impl Story<'_> {
         }
     }
 
-    pub(super) fn edge_names(&self, edges: &[Lit]) -> String {
-        listed(edges.iter().map(|&edge| self.edge_name(edge)))
+    pub(super) fn edge_names(&self, edges: &[impl Into<Lit> + Copy]) -> String {
+        listed(edges.iter().map(|&edge| self.edge_name(edge.into().var())))
     }
 
     /// "the tour has a1-b3", or "the tour does not have a1-b3".
     pub(super) fn statement(&self, literal: Lit) -> String {
         format!(
             "the tour {} {}",
-            if literal > 0 { "has" } else { "does not have" },
-            self.edge_name(literal)
+            if literal.is_positive() { "has" } else { "does not have" },
+            self.edge_name(literal.var())
         )
     }
 
     /// "forces a1-b3, and rules out c2-d4".
     pub(super) fn consequences(&self, literals: &[Lit]) -> String {
         let (used, unused): (Vec<Lit>, Vec<Lit>) =
-            literals.iter().partition(|&&literal| literal > 0);
+            literals.iter().partition(|&&literal| literal.is_positive());
         let parts =
             [("forces", used), ("rules out", unused)].into_iter().filter(|part| !part.1.is_empty());
         parts

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::algo::frontier::layer::{Best, Layer};
 use crate::algo::graph::components;
 use crate::kernel::board::Transform;
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::error::Result;
 use crate::kernel::model::place::{Layout, Model, Role, Spot};
 use crate::kernel::question::place::Puzzle;
@@ -47,7 +47,7 @@ pub enum Swept {
 /// The constraints with one of the roles, over the first variable of each orbit and without
 /// repeats.
 fn merged_constraints(model: &Model, group: &[Transform], roles: &[Role]) -> Vec<Constraint> {
-    let leader = |variable: Lit| match model.gate(variable) {
+    let leader = |variable: Var| match model.gate(variable) {
         Some(_) => variable,
         None => model.layout.leading_variable(group, variable),
     };
@@ -66,17 +66,17 @@ fn merged_constraints(model: &Model, group: &[Transform], roles: &[Role]) -> Vec
 /// the end of a line.
 fn without_gates(model: &Model, group: &[Transform]) -> Option<Vec<Constraint>> {
     let spots = model.layout.spot_count();
-    let is_piece = |literal: Lit| (1..=spots as Lit).contains(&literal);
+    let is_piece = |literal: Lit| literal.is_positive() && literal.var().number() <= spots;
     let written_out = |constraint: Constraint| {
-        if constraint.terms().iter().all(|term| is_piece(term.0)) {
+        if constraint.terms().iter().all(|term| is_piece(term.0.into())) {
             return Some(constraint);
         }
         (constraint.lower == Some(1) && constraint.upper.is_none()).then_some(())?;
         let mut pieces = BTreeSet::new();
         for (variable, weight) in constraint.terms() {
-            for &input in model.gate(*variable).unwrap_or(std::slice::from_ref(variable)) {
+            for &input in model.gate(*variable).unwrap_or(&[variable.positive()]) {
                 (*weight > 0 && is_piece(input)).then_some(())?;
-                pieces.insert(model.layout.leading_variable(group, input));
+                pieces.insert(model.layout.leading_variable(group, input.var()));
             }
         }
         Some(Constraint::at_least(1, pieces))
@@ -95,7 +95,7 @@ impl<'a> Sweep<'a> {
             None => (merged_constraints(model, group, &[Role::Rule, Role::Gate]), true),
         };
         let pairs = constraints.iter().flat_map(|constraint| constraint.terms().windows(2));
-        let edges = pairs.map(|pair| [pair[0].0 as u32, pair[1].0 as u32]);
+        let edges = pairs.map(|pair| [pair[0].0.number(), pair[1].0.number()]);
         let component = components(model.system.variables as usize + 1, edges);
         let mut turn_of = vec![0; component.len()];
         let mut turns = Vec::new();
@@ -104,7 +104,7 @@ impl<'a> Sweep<'a> {
             if spot.is_none() && !has_gates {
                 continue;
             }
-            turn_of[variable as usize] = turns.len();
+            turn_of[variable.index()] = turns.len();
             let weight = spot.map_or(0, |spot| model.score(&layout.orbit(group, spot)));
             turns.push(Turn::new(variable, weight));
         }

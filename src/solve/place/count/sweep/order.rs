@@ -6,7 +6,7 @@
 //! growing the decided set greedily from some cell keeps far fewer open.
 
 use crate::algo::bits::Bits;
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::model::place::{Layout, Model};
 use crate::kernel::question::place::Puzzle;
 
@@ -19,34 +19,34 @@ const STRAIGHT_ADVANTAGE: f64 = 16.0;
 
 /// Component by component and cell by cell, each gate right after its last input. `rules` are the
 /// constraints that tie cells together, over the first variable of each orbit.
-pub fn order(puzzle: &Puzzle, model: &Model, rules: &[Constraint], component: &[u32]) -> Vec<Lit> {
-    let leader = |variable: Lit| model.layout.leading_variable(puzzle.group(), variable);
+pub fn order(puzzle: &Puzzle, model: &Model, rules: &[Constraint], component: &[u32]) -> Vec<Var> {
+    let leader = |variable: Var| model.layout.leading_variable(puzzle.group(), variable);
     let mut pieces: Vec<_> = (0..model.layout.spot_count()).map(Layout::variable).collect();
     pieces.retain(|&variable| leader(variable) == variable);
     let place = straight_place(puzzle, &model.layout);
-    pieces.sort_by_cached_key(|&variable| (component[variable as usize], place(variable)));
+    pieces.sort_by_cached_key(|&variable| (component[variable.index()], place(variable)));
     // Gates stand for riders, whose lines keep nearly every cell open in any order.
     if model.gates.is_empty() && pieces.len() <= MAX_GREEDY_VARIABLES {
         pieces = improved(pieces, rules);
     }
     let mut turns = vec![0; model.system.variables as usize + 1];
-    (0..).zip(&pieces).for_each(|(turn, &variable)| turns[variable as usize] = turn);
+    (0..).zip(&pieces).for_each(|(turn, &variable)| turns[variable.index()] = turn);
     let mut variables = pieces;
-    for variable in 1..=model.system.variables as Lit {
-        turns[variable as usize] = match model.gate(variable) {
+    for variable in Var::all(model.system.variables) {
+        turns[variable.index()] = match model.gate(variable) {
             Some(inputs) => {
                 variables.push(variable);
-                inputs.iter().map(|input| turns[input.unsigned_abs() as usize]).fold(0, u32::max)
+                inputs.iter().map(|input| turns[input.var().index()]).fold(0, u32::max)
             }
-            None => turns[leader(variable) as usize],
+            None => turns[leader(variable).index()],
         };
     }
-    variables.sort_by_key(|&variable| turns[variable as usize]);
+    variables.sort_by_key(|&variable| turns[variable.index()]);
     variables
 }
 
 /// Where a sweep along the board's longer side first meets a variable's orbit.
-fn straight_place(puzzle: &Puzzle, layout: &Layout) -> impl Fn(Lit) -> Option<(u32, u32)> {
+fn straight_place(puzzle: &Puzzle, layout: &Layout) -> impl Fn(Var) -> Option<(u32, u32)> {
     let board = &puzzle.board;
     // Both ends of a ring are open at once, so it is twice as wide to sweep along.
     let by_files = board.cols() * (1 + u32::from(board.wraps_ranks()))
@@ -58,13 +58,13 @@ fn straight_place(puzzle: &Puzzle, layout: &Layout) -> impl Fn(Lit) -> Option<(u
     }
 }
 
-fn improved(straight: Vec<Lit>, rules: &[Constraint]) -> Vec<Lit> {
+fn improved(straight: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
     let count = straight.len();
-    let mut place = vec![0; straight.iter().copied().fold(0, Lit::max) as usize + 1];
-    (0..).zip(&straight).for_each(|(at, &variable)| place[variable as usize] = at);
+    let mut place = vec![0; straight.iter().max().map_or(0, |last| last.index()) + 1];
+    (0..).zip(&straight).for_each(|(at, &variable)| place[variable.index()] = at);
     let mut neighbours = vec![Bits::new(count, []); count];
     let members = |constraint: &Constraint| {
-        Bits::new(count, constraint.terms().iter().map(|term| place[term.0 as usize]))
+        Bits::new(count, constraint.terms().iter().map(|term| place[term.0.index()]))
     };
     // A cell that is barred has one value, and adds no states.
     let mut barred = Bits::new(count, []);

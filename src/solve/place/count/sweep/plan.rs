@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::constraint::{Constraint, Var};
 
 /// The 64-bit words of the widest state.
 pub const MAX_WORDS: usize = 6;
@@ -58,14 +58,14 @@ struct Merge {
 }
 
 pub struct Turn {
-    pub variable: Lit,
+    pub variable: Var,
     pub weight: i64,
     updates: Vec<Update>,
     merges: Vec<Merge>,
 }
 
 impl Turn {
-    pub fn new(variable: Lit, weight: i64) -> Self {
+    pub fn new(variable: Var, weight: i64) -> Self {
         Self { variable, weight, updates: Vec::new(), merges: Vec::new() }
     }
 
@@ -112,7 +112,7 @@ impl Sum {
     /// `None` if the constraint always holds.
     fn new(constraint: &Constraint, turn_of: &[usize]) -> Option<Self> {
         let mut terms: Vec<_> =
-            constraint.terms().iter().map(|term| (turn_of[term.0 as usize], term.1)).collect();
+            constraint.terms().iter().map(|term| (turn_of[term.0.index()], term.1)).collect();
         terms.sort_unstable();
         // A constraint with no terms is looked at in the first turn.
         terms.resize(terms.len().max(1), (0, 0));
