@@ -1,52 +1,35 @@
-//! Plain graph tools: packed lists, components, and bipartite matching with its vertex cover.
+//! Plain graph tools: union-find, components, and bipartite matching with its vertex cover.
 
-/// A list of numbers for each key, in one allocation.
-pub struct Lists {
-    starts: Vec<u32>,
-    values: Vec<u32>,
-}
+pub use crate::kernel::graph::Lists;
 
-impl Lists {
-    /// From `(key, value)` pairs. Each list keeps their order.
-    pub fn new(keys: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
-        let mut starts = vec![0; keys + 2];
-        pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
-        (2..starts.len()).for_each(|key| starts[key] += starts[key - 1]);
-        let mut values = vec![0; starts[keys + 1] as usize];
-        pairs.for_each(|(key, value)| {
-            values[starts[key as usize + 1] as usize] = value;
-            starts[key as usize + 1] += 1;
-        });
-        Self { starts, values }
+/// Disjoint sets of vertices, each named by its least member.
+pub struct UnionFind(Vec<u32>);
+
+impl UnionFind {
+    pub fn new(vertices: usize) -> Self {
+        Self((0..vertices as u32).collect())
     }
 
-    /// For each member, the sets that have it.
-    pub fn inverse(members: usize, sets: &[Vec<u32>]) -> Self {
-        let pairs =
-            (0..).zip(sets).flat_map(|(id, set)| set.iter().map(move |&member| (member, id)));
-        Self::new(members, pairs)
+    pub fn find(&mut self, mut vertex: u32) -> u32 {
+        let parent = &mut self.0;
+        while parent[vertex as usize] != vertex {
+            parent[vertex as usize] = parent[parent[vertex as usize] as usize];
+            vertex = parent[vertex as usize];
+        }
+        vertex
     }
 
-    pub fn of(&self, key: u32) -> &[u32] {
-        &self.values[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    pub fn unite(&mut self, u: u32, v: u32) {
+        let (a, b) = (self.find(u), self.find(v));
+        self.0[a.max(b) as usize] = a.min(b);
     }
 }
 
 /// For each vertex, the least one that the edges join it to.
 pub fn components(vertices: usize, edges: impl IntoIterator<Item = [u32; 2]>) -> Vec<u32> {
-    let mut parent: Vec<u32> = (0..vertices as u32).collect();
-    for edge in edges {
-        let [a, b] = edge.map(|mut vertex| {
-            while parent[vertex as usize] != vertex {
-                parent[vertex as usize] = parent[parent[vertex as usize] as usize];
-                vertex = parent[vertex as usize];
-            }
-            vertex
-        });
-        parent[a.max(b) as usize] = a.min(b);
-    }
-    (0..vertices).for_each(|vertex| parent[vertex] = parent[parent[vertex] as usize]);
-    parent
+    let mut sets = UnionFind::new(vertices);
+    edges.into_iter().for_each(|[u, v]| sets.unite(u, v));
+    (0..vertices as u32).map(|vertex| sets.find(vertex)).collect()
 }
 
 /// A largest matching of a bipartite graph, and a set of as many vertices that touches every edge.
@@ -69,11 +52,9 @@ impl Matching {
         let incident = Lists::new(vertices, ends);
         let across =
             |edge: u32, from: u32| edges[edge as usize][0] ^ edges[edge as usize][1] ^ from;
-        // A vertex and its copy are joined exactly when it lies on the way to an odd cycle.
-        let doubled = edges.iter().flat_map(|&[a, b]| [[2 * a, 2 * b + 1], [2 * a + 1, 2 * b]]);
-        let sides = components(2 * vertices, doubled);
-        let is_left = sides.chunks(2).map(|pair| (pair[0] != pair[1]).then_some(pair[0] < pair[1]));
-        let is_left: Vec<bool> = is_left.collect::<Option<_>>()?;
+        let arcs = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+        let is_right = Lists::new(vertices, arcs).two_colouring(|&far| far)?;
+        let is_left: Vec<bool> = is_right.into_iter().map(|is_right| !is_right).collect();
         let mut matched = vec![NONE; vertices];
         loop {
             let is_root =

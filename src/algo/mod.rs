@@ -5,3 +5,4 @@ pub mod graph;
 pub mod frontier;
 pub mod portfolio;
 pub mod pseudo_boolean;
+pub mod symmetry;

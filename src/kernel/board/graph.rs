@@ -3,21 +3,29 @@
 //! Vertices are the chosen cells, numbered rank by rank from a1. The graph is simple: on a wrapped
 //! board, two ways between the same cells are one move, and a way back to the start is none.
 
-use super::{Board, Cell, Piece, Squares};
+use super::{Board, Cell, Piece, Squares, Transform};
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::graph::{Graph, Layout, Lists, Permutations, Subset};
 use crate::kernel::limits::MAX_MOVES;
 
 const ABSENT: u32 = u32::MAX;
 
-/// An undirected graph on cells, with sorted neighbour lists.
+/// A graph whose vertices are cells.
 #[derive(Clone, Debug)]
 pub struct MoveGraph {
     cells: Vec<Cell>,
     cols: u32,
     /// The vertex at each place of the rectangle.
     vertex_at: Vec<u32>,
-    starts: Vec<u32>,
-    neighbours: Vec<u32>,
+    graph: Graph,
+}
+
+impl std::ops::Deref for MoveGraph {
+    type Target = Graph;
+
+    fn deref(&self) -> &Graph {
+        &self.graph
+    }
 }
 
 /// The number of ordered pairs of places that a move joins, or more. It costs no pass over the
@@ -88,8 +96,7 @@ impl MoveGraph {
         let (leaps, rides) = (piece.leap_vectors(), piece.ride_vectors());
         // Sorted leaps on a flat board reach different cells, in order.
         let needs_sorting = board.wrap().is_some() || !rides.is_empty();
-        let mut starts = Vec::with_capacity(cells.len() + 1);
-        let mut neighbours = Vec::with_capacity(arcs as usize);
+        let mut neighbours = Lists::with_capacity(cells.len(), arcs as usize);
         let mut reached = Vec::new();
         for (vertex, &cell) in cells.iter().enumerate() {
             reached.clear();
@@ -105,19 +112,13 @@ impl MoveGraph {
                 reached.sort_unstable();
                 reached.dedup();
             }
-            starts.push(neighbours.len() as u32);
-            neighbours.extend_from_slice(&reached);
+            neighbours.push(reached.iter().copied());
         }
-        starts.push(neighbours.len() as u32);
-        Ok(Self { cells, cols: board.cols(), vertex_at, starts, neighbours })
-    }
-
-    pub fn vertex_count(&self) -> u32 {
-        self.cells.len() as u32
+        Ok(Self { cells, cols: board.cols(), vertex_at, graph: Graph::new(neighbours) })
     }
 
     pub fn move_count(&self) -> usize {
-        self.neighbours.len() / 2
+        self.edge_count()
     }
 
     /// The cell of each vertex.
@@ -137,38 +138,21 @@ impl MoveGraph {
             .filter(|&vertex| cell.col < self.cols && vertex != ABSENT)
     }
 
-    pub fn neighbours(&self, vertex: u32) -> &[u32] {
-        &self.neighbours
-            [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
-    }
-
-    /// A colour for each vertex such that every move changes it, if there is one. The first vertex
-    /// of each component is `false`.
-    pub fn two_colouring(&self) -> Option<Vec<bool>> {
-        let mut colours = vec![None; self.cells.len()];
-        let mut queue = std::collections::VecDeque::new();
-        for start in 0..self.vertex_count() {
-            if colours[start as usize].is_none() {
-                colours[start as usize] = Some(false);
-                queue.push_back((start, false));
-            }
-            while let Some((vertex, colour)) = queue.pop_front() {
-                for &other in self.neighbours(vertex) {
-                    match colours[other as usize].replace(!colour) {
-                        None => queue.push_back((other, !colour)),
-                        Some(same) if same == colour => return None,
-                        Some(_) => {}
-                    }
-                }
-            }
-        }
-        colours.into_iter().collect()
-    }
-
     /// Each move once, as `(lower, higher)`, in sorted order.
     pub fn moves(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
-        (0..self.vertex_count())
-            .flat_map(|u| self.neighbours(u).iter().filter(move |&&v| u < v).map(move |&v| (u, v)))
+        self.edges()
+    }
+
+    pub fn layout(&self) -> Layout<'_> {
+        Layout::new(|vertex| self.cell(vertex).into())
+    }
+
+    /// How some transforms of the board, which must map the graph's cells to themselves, act on it.
+    pub fn permutations<'a>(&'a self, board: &'a Board, transforms: Subset) -> Permutations<'a> {
+        Permutations::new(Transform::group(), transforms, self.vertex_count(), |member, vertex| {
+            let image = self.vertex(board.image(member.into(), self.cell(vertex)));
+            image.expect("the transform maps the cells to themselves")
+        })
     }
 }
 

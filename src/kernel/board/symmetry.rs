@@ -1,10 +1,12 @@
 //! The eight turns and reflections of a square, and the groups of them that a user can ask for.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
+use crate::kernel::graph::{Element, Group, Subset};
 
 /// A turn or reflection of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,6 +36,16 @@ impl Transform {
         Self::Antidiagonal,
     ];
 
+    /// The dihedral group of the square, numbered as in [`Self::ALL`].
+    pub fn group() -> &'static Group {
+        static SQUARE: LazyLock<Group> = LazyLock::new(|| {
+            let apply =
+                |element, &cell: &Cell| Transform::from(element).apply(cell, Cell::new(3, 3));
+            Group::of_action(8, Cell::new(0, 1), apply)
+        });
+        &SQUARE
+    }
+
     /// Whether ranks become files, which only a square allows.
     pub fn swaps_axes(self) -> bool {
         !matches!(self, Self::Identity | Self::HalfTurn | Self::LeftRight | Self::UpDown)
@@ -52,6 +64,18 @@ impl Transform {
             Self::Diagonal => (col, row),
             Self::Antidiagonal => (far_col, far_row),
         })
+    }
+}
+
+impl From<Transform> for Element {
+    fn from(transform: Transform) -> Self {
+        Self(transform as u8)
+    }
+}
+
+impl From<Element> for Transform {
+    fn from(element: Element) -> Self {
+        Self::ALL[usize::from(element.0)]
     }
 }
 
@@ -118,6 +142,16 @@ impl Symmetry {
     /// The group of an optional symmetry: the identity alone if there is none.
     pub(crate) fn group_of(symmetry: Option<Self>) -> &'static [Transform] {
         symmetry.map_or(&[Transform::Identity], Self::group)
+    }
+
+    /// The same, as a subgroup of [`Transform::group`].
+    pub(crate) fn subgroup(symmetry: Option<Self>) -> Subset {
+        Self::group_of(symmetry).iter().copied().collect()
+    }
+
+    /// The symmetry that is this subgroup, unless it is trivial.
+    pub(crate) fn of_subgroup(subgroup: Subset) -> Option<Self> {
+        Self::ALL.into_iter().find(|&symmetry| Self::subgroup(Some(symmetry)) == subgroup)
     }
 
     /// Whether it speaks of direction, which only a closed tour has.
