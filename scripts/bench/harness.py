@@ -22,6 +22,8 @@ from typing import Any, NamedTuple
 FOLDER = Path(__file__).resolve().parent
 ROOT = FOLDER.parents[1]
 
+Command = tuple[str, ...]
+
 # A child's peak memory starts at its parent's, so a bare interpreter starts it, not the suite.
 # That leaves a floor of about 8 MB under every figure.
 LAUNCHER = """
@@ -35,8 +37,9 @@ _, status, usage = os.wait4(child, 0)
 seconds = time.perf_counter() - started
 signal.setitimer(signal.ITIMER_REAL, 0)
 peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+busy = usage.ru_utime + usage.ru_stime
 with open(report, "w") as file:
-    print(os.waitstatus_to_exitcode(status), seconds, peak, file=file)
+    print(os.waitstatus_to_exitcode(status), seconds, peak, busy, file=file)
 """
 
 
@@ -60,6 +63,9 @@ class Result:
     answer: Any = None
     #: False if a time limit ended it. Then `seconds` is a lower bound.
     finished: bool = True
+    #: The command lines that were timed, and the processor time of a single run.
+    commands: tuple[Command, ...] = ()
+    processor_seconds: float = 0
 
     def pick(self, *names: str) -> Result:
         """The same, with the answer cut down to one JSON field, or to a list of several."""
@@ -76,6 +82,7 @@ def _combine(results: Iterable[Result], seconds: Callable[[list[float]], float])
         max(part.peak_bytes for part in parts),
         [part.answer if part.finished else None for part in parts],
         all(part.finished for part in parts),
+        tuple(dict.fromkeys(command for part in parts for command in part.commands)),
     )
 
 
@@ -216,12 +223,15 @@ class Bench:
             ended = subprocess.run(
                 launcher, cwd=ROOT, stdout=output, stderr=subprocess.PIPE, text=True, check=False
             )
-            status, seconds, peak = report.read().split() or ["1", "0", "0"]
+            status, seconds, peak, busy = report.read().split() or ["1", "0", "0", "0"]
             timed_out = int(status) < 0 and float(seconds) >= limit
             if status not in ("0", "3", "10", "20") and not timed_out:
                 raise BenchError(f"{shlex.join(command)} ended with {status}:\n{ended.stderr}")
             output.seek(0)
-            return Result(float(seconds), int(peak), output.read(), not timed_out and status != "3")
+            finished = not timed_out and status != "3"
+            return Result(
+                float(seconds), int(peak), output.read(), finished, (tuple(command),), float(busy)
+            )
 
 
 def _serve(module: str, function: str, channel: Path) -> None:

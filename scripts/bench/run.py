@@ -2,7 +2,7 @@
 """Runs boardsat beside its peers, with equal threads, and prints a Markdown table.
 
 The peers are installed into a virtual environment on the first run. The exit status is 1 if a
-program fails or two answers differ; a missed target is only reported.
+program fails or two answers differ; a missed target or a slower row is only reported.
 """
 
 from __future__ import annotations
@@ -13,11 +13,13 @@ import importlib.metadata
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
+from beside import Beside
 from harness import FOLDER, ROOT, Bench, BenchError
 
 REQUIREMENTS = FOLDER.parent / "requirements.txt"
@@ -37,6 +39,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--full", action="store_true", help="add the jobs that take minutes")
     parser.add_argument("--binary", type=Path, help="the program (default: build it, optimised)")
     parser.add_argument(
+        "--beside",
+        type=Path,
+        metavar="BINARY",
+        help="time every row beside this other build of boardsat, and not beside the peers",
+    )
+    parser.add_argument(
         "--venv",
         type=Path,
         default=ROOT / "target" / "peers",
@@ -47,6 +55,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"there is no suite {name!r}: choose from {', '.join(suites())}")
     if arguments.threads < 1:
         parser.error("--threads must be at least 1")
+    if arguments.beside and not shutil.which(arguments.beside.absolute()):
+        parser.error(f"{arguments.beside} is not a program")
     return arguments
 
 
@@ -85,11 +95,14 @@ def processor() -> str:
 
 def main() -> int:
     arguments = parse_arguments()
-    enter(arguments.venv.absolute())
+    if not arguments.beside:
+        enter(arguments.venv.absolute())
     binary = (arguments.binary or build()).resolve()
     # Graphillion takes its threads from here.
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
     bench = Bench(binary, arguments.threads, arguments.full)
+    if arguments.beside:
+        bench = Beside(binary, arguments.threads, arguments.full, other=arguments.beside.resolve())
     failures = []
     for name in arguments.suite or suites():
         try:
@@ -97,7 +110,7 @@ def main() -> int:
         except BenchError as error:
             failures.append(f"{name}: {error}")
     version = subprocess.check_output([binary, "--version"], text=True).strip()
-    print(f"{version}; {peer_versions()}.")
+    print(f"{version}; {f'beside {arguments.beside}' if arguments.beside else peer_versions()}.")
     print(f"{processor()}, {os.cpu_count()} cores; threads for each program: {bench.threads}.\n")
     print(bench.table())
     for failure in failures:
