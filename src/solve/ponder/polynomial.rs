@@ -1,15 +1,19 @@
 //! Counts by number of kings, as polynomials: the coefficient of x^k counts arrangements of k.
 
+use std::marker::PhantomData;
 use std::ops::AddAssign;
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
+use crate::algo::frontier::Semiring;
 use crate::kernel::error::Result;
 use crate::run::Run;
 
 /// The count of kings looks at the clock after about this many products.
 const PRODUCTS_PER_CHECK: usize = 1 << 14;
+/// About what one stored count takes, digits included.
+pub const COUNT_BYTES: usize = 64;
 
 /// A number of arrangements. Counts are only added and multiplied, so each value on the way to a
 /// result is at most that result: an `f64` result below 2^53 is exact.
@@ -33,6 +37,36 @@ impl Count for BigUint {
 pub fn add_shifted<T: Count>(sum: &mut Vec<T>, terms: &[T], shift: usize, most: usize) {
     sum.resize(sum.len().max(terms.len() + shift).min(most + 1), T::zero());
     sum.iter_mut().skip(shift).zip(terms).for_each(|(sum, term)| *sum += term);
+}
+
+/// Sums a sweep's solutions by their score, up to a highest one.
+pub struct Polynomials<T>(usize, PhantomData<T>);
+
+impl<T> Polynomials<T> {
+    pub fn up_to(degree: usize) -> Self {
+        Self(degree, PhantomData)
+    }
+}
+
+impl<T: Count> Semiring for Polynomials<T> {
+    type Value = Vec<T>;
+
+    fn zero(&self) -> Vec<T> {
+        Vec::new()
+    }
+
+    fn one(&self) -> Vec<T> {
+        vec![T::one()]
+    }
+
+    fn add(&self, sum: &mut Vec<T>, value: &Vec<T>, score: i64, ways: u64) -> bool {
+        (0..ways).for_each(|_| add_shifted(sum, value, score as usize, self.0));
+        false
+    }
+
+    fn heap_bytes(value: &Vec<T>) -> u64 {
+        (value.len() * COUNT_BYTES) as u64
+    }
 }
 
 /// The product of polynomials whose constant terms are 1. Only the terms from x^least to x^most

@@ -7,7 +7,8 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::polynomial::{Count, add_shifted};
+use super::polynomial::{COUNT_BYTES, Count, Polynomials};
+use crate::algo::frontier::{self, Specification, Transition};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Error, Result, Stop};
 use crate::kernel::model::ponder::around;
@@ -15,8 +16,6 @@ use crate::run::Run;
 
 /// A sweep with fewer states than this does not look at its limits.
 const FEW_STATES: usize = 64;
-/// About what one stored count takes, digits included.
-const COUNT_BYTES: usize = 64;
 
 /// Cells in the order in which they are decided.
 #[derive(Default)]
@@ -66,29 +65,14 @@ impl Sweep {
     }
 
     /// The states after a cell, each with the number of kings put on it.
-    fn steps(&self, place: usize, state: u128) -> impl Iterator<Item = (u128, usize)> + use<> {
+    fn successors(&self, place: usize, state: u128) -> impl Iterator<Item = (u128, usize)> + use<> {
         let with_king = (state & 1 == 0).then_some((state >> 1 | self.attacks[place], 1));
         [(state >> 1, 0)].into_iter().chain(with_king)
     }
 
     /// Entry k is the number of ways to place k kings, for k up to `most`.
     pub fn counts<T: Count>(&self, most: usize, run: &Run) -> Result<Vec<T>> {
-        let mut states = FxHashMap::from_iter([(0, vec![T::one()])]);
-        let mut next: FxHashMap<u128, Vec<T>> = FxHashMap::default();
-        for place in 0..self.cells.len() {
-            if states.len() >= FEW_STATES {
-                run.check()?;
-                let held: usize = states.values().map(Vec::len).sum();
-                run.require_memory((3 * held * COUNT_BYTES) as u64)?;
-            }
-            for (state, counts) in states.drain() {
-                for (after, kings) in self.steps(place, state) {
-                    add_shifted(next.entry(after).or_default(), &counts, kings, most);
-                }
-            }
-            std::mem::swap(&mut states, &mut next);
-        }
-        Ok(states.remove(&0).expect("nothing is left to attack after the last cell"))
+        frontier::Sweep::new(self, Polynomials::up_to(most), false).finish(run)
     }
 
     /// For each place and each state that occurs there, the most kings that can still be placed.
@@ -96,7 +80,7 @@ impl Sweep {
         let mut layers = vec![FxHashMap::from_iter([(0, 0)])];
         let mut held = 0;
         for place in 0..self.cells.len() {
-            let after = layers[place].keys().flat_map(|&state| self.steps(place, state));
+            let after = layers[place].keys().flat_map(|&state| self.successors(place, state));
             layers.push(after.map(|(state, _)| (state, 0)).collect());
             held += layers[place].len();
             if layers[place].len() >= FEW_STATES {
@@ -107,7 +91,8 @@ impl Sweep {
         for place in (0..self.cells.len()).rev() {
             let (before, after) = layers.split_at_mut(place + 1);
             for (&state, room) in &mut before[place] {
-                let rooms = self.steps(place, state).map(|(state, kings)| kings + after[0][&state]);
+                let rooms =
+                    self.successors(place, state).map(|(state, kings)| kings + after[0][&state]);
                 *room = rooms.max().unwrap_or(0);
             }
         }
@@ -137,10 +122,33 @@ impl Sweep {
                     break;
                 }
             } else if count + room[place][&state] >= kings {
-                let steps = self.steps(place, state);
-                pending.extend(steps.map(|(state, new)| (place + 1, state, count + new, new == 1)));
+                let successors = self.successors(place, state);
+                pending.extend(
+                    successors.map(|(state, new)| (place + 1, state, count + new, new == 1)),
+                );
             }
         }
         Ok(())
+    }
+}
+
+impl Specification for &Sweep {
+    type State = u128;
+    type Choice = ();
+
+    const WORK_PER_STATE: u64 = 200;
+
+    fn steps(&self) -> usize {
+        self.cells.len()
+    }
+
+    fn start(&self) -> (u128, i64) {
+        (0, 0)
+    }
+
+    fn transitions(&self, step: usize, &state: &u128, mut visit: impl FnMut(Transition<u128, ()>)) {
+        for (to, kings) in self.successors(step, state) {
+            visit(Transition { to: Some(to), choice: (), score: kings as i64, multiplicity: 1 });
+        }
     }
 }

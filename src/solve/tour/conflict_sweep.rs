@@ -7,12 +7,12 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::quotient::network::Network;
-use crate::algo::frontier::layer::{Best, Layer, Ways};
+use crate::algo::frontier::{Best, Maximum, Specification, Sweep, Transition};
 use crate::kernel::error::{Error, Result, Stop};
 use crate::run::Run;
 
 pub const METHOD: &str = "frontier sweep";
-/// The states in a layer of the first attempt. Each later one gets eight times more.
+/// The states in a layer at which the sweep first pauses. Each later pause is at eight times more.
 const FIRST_STATES: usize = 1 << 11;
 const MAX_STATES: usize = 1 << 26;
 
@@ -81,14 +81,14 @@ impl Not for Window {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
+pub struct State {
     ruled_out: Window,
     /// For each slot: unused, full, or the slot at the other end of its path.
     mates: [u8; SLOTS],
     odd: bool,
 }
 
-/// A link from the vertex of a turn to one ahead.
+/// A link from the vertex of a step to one ahead.
 struct Exit {
     link: u32,
     slot: u8,
@@ -105,7 +105,7 @@ struct Waiting {
     is_whole: bool,
 }
 
-struct Turn {
+struct Step {
     slot: u8,
     required: bool,
     exits: Vec<Exit>,
@@ -114,7 +114,7 @@ struct Turn {
 }
 
 pub struct ConflictSweep {
-    turns: Vec<Turn>,
+    steps: Vec<Step>,
     start: State,
     forced: Vec<u32>,
     odd: bool,
@@ -123,8 +123,8 @@ pub struct ConflictSweep {
 /// The length and number of the longest circuits, and the links of one if that was asked for.
 pub type Longest = Option<(Best, Vec<u32>)>;
 
-/// A state's place in the layer before, and the exits taken from it.
-type Origin = (u32, [Option<u8>; 2]);
+/// The exits taken from a vertex.
+type Exits = [Option<u8>; 2];
 
 impl ConflictSweep {
     /// `None` if the network is too wide. Its `length` only says whether all vertices are required.
@@ -166,7 +166,7 @@ impl ConflictSweep {
         let is_required =
             |at: usize| network.slack() == Some(0) || network.nodes[order[at] as usize].required;
         let mut required_ahead = (0..count).filter(|&at| is_required(at)).count();
-        let (mut turns, mut first, mut reach) = (Vec::new(), 0, 0);
+        let (mut steps, mut first, mut reach) = (Vec::new(), 0, 0);
         for at in 0..count {
             let mut exits = Vec::new();
             for &link in sorted[first..].iter().take_while(|&&link| span(link).0 == at) {
@@ -191,7 +191,7 @@ impl ConflictSweep {
             }
             let (slot, required) = (slot(at) as u8, is_required(at));
             required_ahead -= usize::from(required);
-            turns.push(Turn { slot, required, exits, waiting, required_ahead });
+            steps.push(Step { slot, required, exits, waiting, required_ahead });
         }
         let mut start = State { ruled_out: Window::default(), mates: [UNUSED; SLOTS], odd: false };
         for (_, link) in &forced {
@@ -199,7 +199,7 @@ impl ConflictSweep {
             (start.mates[a], start.mates[b], start.odd) = (b as u8, a as u8, link.odd);
         }
         let forced = forced.iter().map(|link| link.0).collect();
-        Some(Self { turns, start, forced, odd: network.odd })
+        Some(Self { steps, start, forced, odd: network.odd })
     }
 
     /// Takes turns with another method, which gets the number of states that the sweep has visited
@@ -211,81 +211,82 @@ impl ConflictSweep {
         mut rival: impl FnMut(u64) -> Result<Option<T>>,
         finish: impl FnOnce(Vec<Longest>) -> Option<T>,
     ) -> Result<Option<T>> {
-        let turns: usize = sweeps.iter().map(|sweep| sweep.turns.len()).sum();
-        let mut states = FIRST_STATES;
+        let steps: usize = sweeps.iter().map(|sweep| sweep.steps.len()).sum();
+        let (mut states, mut swept) = (FIRST_STATES, Vec::new());
+        let mut waiting = sweeps.iter().map(|sweep| sweep.sweep(traces)).peekable();
         while states <= MAX_STATES {
-            if let Some(found) = rival((states * turns.min(64)) as u64)? {
+            if let Some(found) = rival((states * steps.min(64)) as u64)? {
                 return Ok(Some(found));
             }
-            let attempts = sweeps.iter().map(|sweep| sweep.run(states, traces, run).transpose());
-            match attempts.collect::<Option<Result<Vec<_>>>>() {
-                None => states *= 8,
-                Some(Err(Error::Stopped(Stop::Memory { .. }))) => break,
-                Some(swept) => return swept.map(finish),
+            while let Some(sweep) = waiting.peek_mut() {
+                match sweep.advance(u64::MAX, states, run) {
+                    Err(Error::Stopped(Stop::Memory { .. })) => return Ok(None),
+                    Err(error) => return Err(error),
+                    Ok(false) => break,
+                    Ok(true) => swept.extend(waiting.next().as_ref().map(Self::longest)),
+                }
             }
+            if swept.len() == sweeps.len() {
+                return Ok(finish(swept));
+            }
+            states *= 8;
         }
         Ok(None)
     }
 
-    /// `None` if a layer passes `max_states`.
-    fn run(&self, max_states: usize, traces: bool, run: &Run) -> Result<Option<Longest>> {
-        let mut layer = Layer::start(self.start, self.forced.len() as i64);
-        let (mut next, mut closed) = (Layer::empty(), Layer::empty());
-        let (mut trail, mut trail_bytes): (Vec<Vec<Origin>>, _) = (Vec::new(), 0);
-        let mut last = None;
-        for (number, turn) in self.turns.iter().enumerate() {
-            if layer.entries.len() > max_states {
-                return Ok(None);
-            }
-            run.require_memory(layer.bytes() + trail_bytes)?;
-            let mut origins = Vec::new();
-            next.clear();
-            for (place, (state, length, ways)) in (0..).zip(&layer.entries) {
-                if place % (1 << 12) == 0 {
-                    run.check()?;
-                }
-                let mut record = |state: State, exits: [Option<u8>; 2], is_closed, ways: &Ways| {
-                    let length = length + exits.iter().flatten().count() as i64;
-                    if is_closed {
-                        let is_wanted = state.odd == self.odd && turn.is_complete(&state);
-                        if is_wanted && closed.add((), length, ways).is_some() {
-                            last = Some((number, (place, exits)));
-                        }
-                    } else if let Some(state) = turn.leave(state)
-                        && let Some(new) = next.add(state, length, ways).filter(|_| traces)
-                    {
-                        origins.resize(next.entries.len(), (0, [None; 2]));
-                        origins[new] = (place, exits);
-                    }
-                };
-                turn.for_each_choice(state, |state, exits, closes| {
-                    record(state, exits, closes, ways)
-                });
-            }
-            trail_bytes += size_of_val(&origins[..]) as u64;
-            trail.push(origins);
-            std::mem::swap(&mut layer, &mut next);
-        }
-        let links = last.filter(|_| traces).map(|last| self.trace(last, &trail));
-        Ok(Some(closed.best(|()| true).map(|best| (best, links.unwrap_or_default()))))
+    pub fn sweep(&self, traces: bool) -> Sweep<&Self, Maximum> {
+        Sweep::new(self, Maximum::default(), traces)
     }
 
-    fn trace(&self, (last, mut origin): (usize, Origin), trail: &[Vec<Origin>]) -> Vec<u32> {
-        let mut links = self.forced.clone();
-        for number in (0..=last).rev() {
-            let exits = origin.1.into_iter().flatten();
-            links.extend(exits.map(|exit| self.turns[number].exits[usize::from(exit)].link));
-            if number > 0 {
-                origin = trail[number - 1][origin.0 as usize];
-            }
-        }
-        links
+    /// What a sweep that is over has found.
+    pub fn longest(sweep: &Sweep<&Self, Maximum>) -> Longest {
+        let (Self { steps, forced, .. }, (best, choices)) = (sweep.specification, sweep.best()?);
+        let taken = steps.iter().zip(choices).rev().flat_map(|(step, exits)| {
+            exits.into_iter().flatten().map(|exit| step.exits[usize::from(exit)].link)
+        });
+        Some((best, forced.iter().copied().chain(taken).collect()))
     }
 }
 
-impl Turn {
+impl Specification for &ConflictSweep {
+    type State = State;
+    type Choice = Exits;
+
+    const WORK_PER_STATE: u64 = 400;
+
+    fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn start(&self) -> (State, i64) {
+        (self.start, self.forced.len() as i64)
+    }
+
+    fn transitions(
+        &self,
+        step: usize,
+        state: &State,
+        mut visit: impl FnMut(Transition<State, Exits>),
+    ) {
+        let step = &self.steps[step];
+        step.for_each_choice(state, |state, choice, closes| {
+            let to = if closes { None } else { step.leave(state) };
+            if to.is_some() || (closes && state.odd == self.odd && step.is_complete(&state)) {
+                let score = choice.iter().flatten().count() as i64;
+                visit(Transition { to, choice, score, multiplicity: 1 });
+            }
+        });
+    }
+
+    /// A circuit is complete as it closes, or never.
+    fn accepts(&self, _: &State) -> bool {
+        false
+    }
+}
+
+impl Step {
     /// Visits each way to give the vertex two links or none, and says if it closes a circuit.
-    fn for_each_choice(&self, state: &State, mut visit: impl FnMut(State, [Option<u8>; 2], bool)) {
+    fn for_each_choice(&self, state: &State, mut visit: impl FnMut(State, Exits, bool)) {
         let mate = state.mates[usize::from(self.slot)];
         if mate == FULL || (mate == UNUSED && !self.required) {
             visit(*state, [None; 2], false);
@@ -335,7 +336,7 @@ impl Turn {
             && self.waiting.iter().filter(is_met).count() == self.required_ahead
     }
 
-    /// The state for the next turn, without what can no longer matter; `None` if it is a dead end.
+    /// The state for the next step, without what can no longer matter; `None` if it is a dead end.
     fn leave(&self, mut state: State) -> Option<State> {
         state.mates[usize::from(self.slot)] = UNUSED;
         state.ruled_out = state.ruled_out.without_first(self.exits.len() as u32);

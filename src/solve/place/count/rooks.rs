@@ -11,7 +11,7 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
-use crate::algo::frontier::layer::{Best, Layer};
+use crate::algo::frontier::{Best, Maximum, Specification, Sweep, Transition};
 use crate::algo::graph::{Lists, components};
 use crate::kernel::error::Result;
 use crate::kernel::question::place::Limits;
@@ -32,7 +32,7 @@ struct Link {
 }
 
 /// What taking one line does.
-struct Turn {
+struct Step {
     /// Its items that lie on no other line, and on a line of each earlier class.
     alone: Vec<Link>,
     with_class: Vec<Vec<Link>>,
@@ -42,8 +42,8 @@ struct Turn {
 }
 
 pub struct Plan {
-    turns: Vec<Turn>,
-    /// The sum over the turns of the states that there can be.
+    steps: Vec<Step>,
+    /// The sum over the steps of the states that there can be.
     states: f64,
 }
 
@@ -73,7 +73,7 @@ impl Plan {
         }
         // A rank and a file in turn suits holes along a diagonal.
         let alternating =
-            (0..count).map(|turn| (turn / 2 + turn % 2 * count.div_ceil(2)) as u32).collect();
+            (0..count).map(|step| (step / 2 + step % 2 * count.div_ceil(2)) as u32).collect();
         let plans = greedy_order(&links)
             .into_iter()
             .chain([alternating])
@@ -82,26 +82,26 @@ impl Plan {
     }
 
     fn follow(links: &[Vec<Link>], order: &[u32]) -> Option<Self> {
-        let mut turn_of = vec![0; order.len()];
-        (0..).zip(order).for_each(|(turn, &line)| turn_of[line as usize] = turn);
-        let ahead = |(turn, &line): (u32, &u32)| {
+        let mut step_of = vec![0; order.len()];
+        (0..).zip(order).for_each(|(step, &line)| step_of[line as usize] = step);
+        let ahead = |(step, &line): (u32, &u32)| {
             let renamed = links[line as usize]
                 .iter()
-                .map(|link| Link { to: turn_of[link.to as usize], ..*link });
-            let mut ahead: Vec<_> = renamed.filter(|link| link.to >= turn).collect();
+                .map(|link| Link { to: step_of[link.to as usize], ..*link });
+            let mut ahead: Vec<_> = renamed.filter(|link| link.to >= step).collect();
             ahead.sort_unstable();
             ahead
         };
         let ahead: Vec<_> = (0..).zip(order).map(ahead).collect();
-        let mut plan = Self { turns: Vec::new(), states: 0.0 };
+        let mut plan = Self { steps: Vec::new(), states: 0.0 };
         // Each class as its links to the lines to come, and its number of lines.
         let mut classes: Vec<(&[Link], u32)> = Vec::new();
-        for (turn, own) in (0..).zip(&ahead) {
+        for (step, own) in (0..).zip(&ahead) {
             classes.push((own, 1));
             let (mut with_class, mut successors) = (Vec::new(), Vec::new());
             let mut next: Vec<(&[Link], u32)> = Vec::new();
             for &(links, lines) in &classes {
-                let (now, later) = links.split_at(links.partition_point(|link| link.to == turn));
+                let (now, later) = links.split_at(links.partition_point(|link| link.to == step));
                 with_class.push(now.to_vec());
                 successors.push((!later.is_empty()).then(|| {
                     let class =
@@ -113,7 +113,7 @@ impl Plan {
             }
             classes = Some(next).filter(|next| next.len() <= MAX_CLASSES)?;
             plan.states += classes.iter().map(|class| f64::from(class.1 + 1)).product::<f64>();
-            plan.turns.push(Turn {
+            plan.steps.push(Step {
                 alone: with_class.pop()?,
                 with_class,
                 successors,
@@ -126,45 +126,79 @@ impl Plan {
     /// The best placements whose number of pieces is within the limits.
     pub fn count(&self, choices: &Choices, limits: Limits, run: &Run) -> Result<Option<Best>> {
         let (weight, forced) = (choices.model.scoring.weights[0], choices.forced.len() as u64);
-        // Past the lower limit, with no upper one, the number no longer matters.
-        let noted = |pieces: u64| pieces.min(limits.at_most.map_or(limits.at_least, |_| u64::MAX));
-        let mut layer = Layer::start((Vec::<u32>::new(), noted(forced)), weight * forced as i64);
-        for turn in &self.turns {
-            run.require_memory(layer.bytes() + 24 * (layer.entries.len() * turn.classes) as u64)?;
-            let mut next = Layer::empty();
-            for (place, ((free, pieces), score, ways)) in layer.entries.iter().enumerate() {
-                if place % 1024 == 0 {
-                    run.check()?;
-                }
-                let mut carried = vec![0; turn.classes];
-                for (lines, successor) in free.iter().zip(&turn.successors) {
-                    successor.iter().for_each(|&class| carried[class] += lines);
-                }
-                let mut reach = |class: Option<usize>, change: i32, size: u32, factor: u64| {
-                    let pieces = noted(pieces + u64::from(size));
-                    if limits.at_most.is_none_or(|most| pieces <= most) {
-                        let mut free = carried.clone();
-                        class.iter().for_each(|&class| {
-                            free[class] = free[class].wrapping_add_signed(change)
-                        });
-                        next.add(
-                            (free, pieces),
-                            score + weight * i64::from(size),
-                            &ways.times(factor),
-                        );
-                    }
-                };
-                reach(turn.successors[free.len()], 1, 0, 1);
-                turn.alone.iter().for_each(|link| reach(None, 0, link.size, link.ways));
-                for (class, &lines) in free.iter().enumerate().filter(|free| *free.1 > 0) {
-                    for link in &turn.with_class[class] {
-                        reach(turn.successors[class], -1, link.size, link.ways * u64::from(lines));
-                    }
-                }
-            }
-            layer = next;
+        let matchings = Matchings { steps: &self.steps, weight, forced, limits };
+        let total = Sweep::new(matchings, Maximum::default(), false).finish(run)?;
+        Ok(Maximum::default().best(&total))
+    }
+}
+
+struct Matchings<'a> {
+    steps: &'a [Step],
+    weight: i64,
+    /// The pieces that every placement has.
+    forced: u64,
+    limits: Limits,
+}
+
+impl Matchings<'_> {
+    /// Past the lower limit, with no upper one, the number of pieces no longer matters.
+    fn noted(&self, pieces: u64) -> u64 {
+        pieces.min(self.limits.at_most.map_or(self.limits.at_least, |_| u64::MAX))
+    }
+}
+
+impl Specification for Matchings<'_> {
+    /// The free lines of each class, and the pieces so far.
+    type State = (Vec<u32>, u64);
+    type Choice = ();
+
+    const WORK_PER_STATE: u64 = 500;
+
+    fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn start(&self) -> (Self::State, i64) {
+        ((Vec::new(), self.noted(self.forced)), self.weight * self.forced as i64)
+    }
+
+    fn transitions(
+        &self,
+        step: usize,
+        (free, pieces): &Self::State,
+        mut visit: impl FnMut(Transition<Self::State, ()>),
+    ) {
+        let step = &self.steps[step];
+        let mut carried = vec![0u32; step.classes];
+        for (lines, successor) in free.iter().zip(&step.successors) {
+            successor.iter().for_each(|&class| carried[class] += lines);
         }
-        Ok(layer.best(|state| limits.admit(state.1)))
+        let mut reach = |class: Option<usize>, change: i32, size: u32, multiplicity: u64| {
+            let pieces = self.noted(pieces + u64::from(size));
+            if self.limits.at_most.is_none_or(|most| pieces <= most) {
+                let mut free = carried.clone();
+                if let Some(class) = class {
+                    free[class] = free[class].wrapping_add_signed(change);
+                }
+                let score = self.weight * i64::from(size);
+                visit(Transition { to: Some((free, pieces)), choice: (), score, multiplicity });
+            }
+        };
+        reach(step.successors[free.len()], 1, 0, 1);
+        step.alone.iter().for_each(|link| reach(None, 0, link.size, link.ways));
+        for (class, &lines) in free.iter().enumerate().filter(|free| *free.1 > 0) {
+            for link in &step.with_class[class] {
+                reach(step.successors[class], -1, link.size, link.ways * u64::from(lines));
+            }
+        }
+    }
+
+    fn accepts(&self, state: &Self::State) -> bool {
+        self.limits.admit(state.1)
+    }
+
+    fn heap_bytes(state: &Self::State) -> u64 {
+        size_of_val(&state.0[..]) as u64
     }
 }
 

@@ -57,26 +57,28 @@ struct Merge {
     strict: u64,
 }
 
-pub struct Turn {
+pub struct Step {
     pub variable: Var,
     pub weight: i64,
+    /// The most that the later variables can score.
+    pub most_after: i64,
     updates: Vec<Update>,
     merges: Vec<Merge>,
 }
 
-impl Turn {
+impl Step {
     pub fn new(variable: Var, weight: i64) -> Self {
-        Self { variable, weight, updates: Vec::new(), merges: Vec::new() }
+        Self { variable, weight, most_after: 0, updates: Vec::new(), merges: Vec::new() }
     }
 
     /// The state after the variable takes a value, unless that breaks a constraint.
     pub fn apply<const WORDS: usize>(
         &self,
         mut state: [u64; WORDS],
-        value: usize,
+        value: bool,
     ) -> Option<[u64; WORDS]> {
         for update in &self.updates {
-            let mut sum = update.field.get(&state) + update.gains[value];
+            let mut sum = update.field.get(&state) + update.gains[usize::from(value)];
             if sum < update.viable.0 || sum > update.viable.1 {
                 return None;
             }
@@ -100,21 +102,21 @@ impl Turn {
 }
 
 /// A constraint as a sum of positive weights, each gained at one value of its variable.
-struct Sum {
-    /// The turn and the weight of each variable, in order. A negative weight is gained at false.
+struct Normalised {
+    /// The step and the weight of each variable, in order. A negative weight is gained at false.
     terms: Vec<(usize, i64)>,
     total: i64,
     lower: i64,
     upper: Option<i64>,
 }
 
-impl Sum {
+impl Normalised {
     /// `None` if the constraint always holds.
-    fn new(constraint: &Constraint, turn_of: &[usize]) -> Option<Self> {
+    fn new(constraint: &Constraint, step_of: &[usize]) -> Option<Self> {
         let mut terms: Vec<_> =
-            constraint.terms().iter().map(|term| (turn_of[term.0.index()], term.1)).collect();
+            constraint.terms().iter().map(|term| (step_of[term.0.index()], term.1)).collect();
         terms.sort_unstable();
-        // A constraint with no terms is looked at in the first turn.
+        // A constraint with no terms is looked at in the first step.
         terms.resize(terms.len().max(1), (0, 0));
         let offset: i64 = terms.iter().map(|term| term.1.min(0)).sum();
         let total: i64 = terms.iter().map(|term| term.1.abs()).sum();
@@ -149,37 +151,37 @@ impl Sum {
 struct Keeper {
     number: usize,
     field: Field,
-    /// The turn of its last term before them.
+    /// The step of its last term before them.
     ready: usize,
 }
 
 struct Planner<'a> {
-    turns: &'a mut [Turn],
-    /// For each bit, the last turn in which its latest constraint holds it.
+    steps: &'a mut [Step],
+    /// For each bit, the last step in which its latest constraint holds it.
     busy_until: [[Option<usize>; 64]; MAX_WORDS],
     words: usize,
     /// By the strict bit, a term, and the number of the keeper of the terms after it.
     keepers: FxHashMap<(u64, (usize, i64), usize), Keeper>,
 }
 
-/// Adds the constraints to the turns, and returns the words of a state; `None` if they are too
+/// Adds the constraints to the steps, and returns the words of a state; `None` if they are too
 /// many.
 pub fn add_constraints(
-    turns: &mut [Turn],
+    steps: &mut [Step],
     constraints: &[Constraint],
-    turn_of: &[usize],
+    step_of: &[usize],
 ) -> Option<usize> {
-    let mut sums: Vec<_> =
-        constraints.iter().filter_map(|constraint| Sum::new(constraint, turn_of)).collect();
-    sums.sort_by_key(|sum| sum.terms[0].0);
+    let mut constraints: Vec<_> =
+        constraints.iter().filter_map(|constraint| Normalised::new(constraint, step_of)).collect();
+    constraints.sort_by_key(|constraint| constraint.terms[0].0);
     let busy_until = [[None; 64]; MAX_WORDS];
-    let mut planner = Planner { turns, busy_until, words: 1, keepers: FxHashMap::default() };
-    sums.iter().try_for_each(|sum| planner.add(sum))?;
+    let mut planner = Planner { steps, busy_until, words: 1, keepers: FxHashMap::default() };
+    constraints.iter().try_for_each(|constraint| planner.add(constraint))?;
     Some(planner.words)
 }
 
 impl Planner<'_> {
-    /// Constraints come in the order of their first turns, so one may take over bits that are clear
+    /// Constraints come in the order of their first steps, so one may take over bits that are clear
     /// by then.
     fn claim(&mut self, bits: usize, first: usize, clear_from: usize) -> Option<Field> {
         let is_free = |until: &Option<usize>| until.is_none_or(|until| until <= first);
@@ -193,8 +195,8 @@ impl Planner<'_> {
         Some(Field { word, shift: shift as u32, mask: (1 << bits) - 1 })
     }
 
-    fn add(&mut self, sum: &Sum) -> Option<()> {
-        let (terms, strict) = (&sum.terms[..], sum.strict_bit());
+    fn add(&mut self, constraint: &Normalised) -> Option<()> {
+        let (terms, strict) = (&constraint.terms[..], constraint.strict_bit());
         // The constraint is on its own up to the longest run of last terms that an earlier
         // constraint has too.
         let (mut own, mut number, mut handover) = (terms.len(), 0, None);
@@ -205,12 +207,13 @@ impl Planner<'_> {
             handover = Some((keeper.ready.max(terms[own - 1].0), keeper.field, strict));
         }
         let (first, last) = (terms[0].0, terms[terms.len() - 1].0);
-        let largest = if first == last { 0 } else { sum.upper.unwrap_or(sum.lower).max(0) };
+        let largest =
+            if first == last { 0 } else { constraint.upper.unwrap_or(constraint.lower).max(0) };
         let bits = (64 - largest.leading_zeros()) as usize;
-        // A merge comes after its turn's updates.
+        // A merge comes after its step's updates.
         let field = self.claim(bits, first, handover.map_or(last, |handover| handover.0 + 1))?;
-        if let Some((turn, to, strict)) = handover {
-            self.turns[turn].merges.push(Merge { from: field, to, strict });
+        if let Some((step, to, strict)) = handover {
+            self.steps[step].merges.push(Merge { from: field, to, strict });
         }
         for (strict, pair) in strict
             .into_iter()
@@ -220,28 +223,28 @@ impl Planner<'_> {
             let key = (strict, pair[1], std::mem::replace(&mut number, keeper.number));
             self.keepers.insert(key, keeper);
         }
-        self.add_updates(sum, own, field);
+        self.add_updates(constraint, own, field);
         Some(())
     }
 
     /// Adds the updates for a constraint's first `own` terms.
-    fn add_updates(&mut self, sum: &Sum, own: usize, field: Field) {
+    fn add_updates(&mut self, constraint: &Normalised, own: usize, field: Field) {
         let range = |from: i64, to: i64| {
             if from.max(0) <= to { (from.max(0) as u64, to as u64) } else { (1, 0) }
         };
-        let Sum { total, lower, upper, .. } = *sum;
-        let is_tabled = total < 64 && sum.strict_bit().is_none();
+        let Normalised { total, lower, upper, .. } = *constraint;
+        let is_tabled = total < 64 && constraint.strict_bit().is_none();
         let (mut rest, mut ahead) = (0, is_tabled.then_some(1u64));
-        for (place, &(turn, weight)) in sum.terms.iter().enumerate().rev() {
+        for (place, &(step, weight)) in constraint.terms.iter().enumerate().rev() {
             if place < own {
-                self.turns[turn].updates.push(Update {
+                self.steps[step].updates.push(Update {
                     field,
                     gains: [(-weight).max(0) as u64, weight.max(0) as u64],
                     viable: range(lower - rest, upper.unwrap_or(total)),
                     safe: upper
                         .map_or((lower as u64, u64::MAX), |upper| range(lower, upper - rest)),
-                    alike: ahead.map_or(UNCHANGED, |ahead| sum.alike(ahead)),
-                    closes: place + 1 == sum.terms.len(),
+                    alike: ahead.map_or(UNCHANGED, |ahead| constraint.alike(ahead)),
+                    closes: place + 1 == constraint.terms.len(),
                 });
             }
             rest += weight.abs();

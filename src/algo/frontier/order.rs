@@ -1,0 +1,133 @@
+//! The order in which a sweep decides the variables. Any order gives the right result, but the
+//! states grow exponentially with the decided variables that still share a constraint with an
+//! undecided one.
+//!
+//! The caller gives a straight order, such as along a strip, which suits local constraints. Where
+//! they are sparse and reach far, growing the decided set greedily keeps far fewer open.
+
+use crate::algo::bits::Bits;
+use crate::algo::graph::components;
+use crate::kernel::constraint::{Constraint, Var};
+
+/// A larger system is wide enough that no order beats a straight one by much.
+const MAX_GREEDY_VARIABLES: usize = 400;
+/// The most first variables that are tried.
+const STARTS: usize = 24;
+/// A straight sweep merges more states than its open variables suggest, by about this factor.
+const STRAIGHT_ADVANTAGE: f64 = 16.0;
+
+/// For each variable, its place in the order.
+pub(super) fn places(order: &[Var]) -> Vec<usize> {
+    let mut places = vec![0; order.iter().max().map_or(0, |last| last.index()) + 1];
+    order.iter().enumerate().for_each(|(place, variable)| places[variable.index()] = place);
+    places
+}
+
+/// The same order within each set of variables that the rules tie together, one set after another.
+pub fn by_component(mut order: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
+    let pairs = rules.iter().flat_map(|rule| rule.terms().windows(2));
+    let edges = pairs.map(|pair| [pair[0].0.number(), pair[1].0.number()]);
+    let component = components(places(&order).len(), edges);
+    order.sort_by_key(|variable| component[variable.index()]);
+    order
+}
+
+/// A greedy order if that is clearly narrower than the straight one, and else the straight one.
+pub fn narrowed(straight: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
+    let (count, place) = (straight.len(), places(&straight));
+    if count > MAX_GREEDY_VARIABLES {
+        return straight;
+    }
+    let mut neighbours = vec![Bits::new(count, []); count];
+    let members = |constraint: &Constraint| {
+        Bits::new(count, constraint.terms().iter().map(|term| place[term.0.index()] as u32))
+    };
+    // A variable that is barred has one value, and adds no states.
+    let mut barred = Bits::new(count, []);
+    let is_ban = |constraint: &&Constraint| {
+        constraint.upper == Some(0) && constraint.terms().iter().all(|term| term.1 > 0)
+    };
+    rules.iter().filter(is_ban).for_each(|constraint| barred.add_all(&members(constraint)));
+    for mut members in rules.iter().map(members) {
+        members.drop_all(&barred);
+        members.iter().for_each(|member| neighbours[member as usize].add_all(&members));
+    }
+    let in_order = Growth::new(&neighbours).finish(|growth| growth.undecided.first());
+    let is_dense = neighbours.iter().any(|others| others.len() as usize > count.max(64) / 2);
+    // Growing one order takes about as long as sweeping so many states.
+    let starts = ((in_order.states / count.max(1).pow(2) as f64) as usize).min(STARTS);
+    if starts == 0 || is_dense {
+        return straight;
+    }
+    let from = |start: u32| {
+        let mut growth = Growth::new(&neighbours);
+        growth.decide(start);
+        growth.finish(Growth::narrowest)
+    };
+    let greedy = (0..count as u32).step_by(count.div_ceil(starts)).map(from);
+    match greedy.min_by(|a, b| a.states.total_cmp(&b.states)) {
+        Some(best) if best.states * STRAIGHT_ADVANTAGE < in_order.states => {
+            best.order.iter().map(|&at| straight[at as usize]).collect()
+        }
+        _ => straight,
+    }
+}
+
+/// An order in the making, over places in the straight order.
+struct Growth<'a> {
+    neighbours: &'a [Bits],
+    order: Vec<u32>,
+    undecided: Bits,
+    /// The decided variables that have an undecided neighbour.
+    open: Bits,
+    /// The variables that have a decided neighbour.
+    touched: Bits,
+    /// A guess at the states so far.
+    states: f64,
+}
+
+impl<'a> Growth<'a> {
+    fn new(neighbours: &'a [Bits]) -> Self {
+        let (none, undecided) = (Bits::new(neighbours.len(), []), Bits::full(neighbours.len()));
+        Self {
+            neighbours,
+            order: vec![],
+            undecided,
+            open: none.clone(),
+            touched: none,
+            states: 0.0,
+        }
+    }
+
+    fn decide(&mut self, variable: u32) {
+        self.order.push(variable);
+        self.undecided.remove(variable);
+        self.open.insert(variable);
+        self.touched.add_all(&self.neighbours[variable as usize]);
+        for other in self.open.clone().iter() {
+            if !self.neighbours[other as usize].meets(&self.undecided) {
+                self.open.remove(other);
+            }
+        }
+        let width = self.open.len().min(self.touched.shared(&self.undecided));
+        self.states += f64::from(width).exp2();
+    }
+
+    /// The touched variable that touches the fewest new ones, and of those has the most open
+    /// neighbours.
+    fn narrowest(&self) -> Option<u32> {
+        let mut fresh = self.undecided.clone();
+        fresh.drop_all(&self.touched);
+        self.undecided.iter().min_by_key(|&variable| {
+            let others = &self.neighbours[variable as usize];
+            (others.shared(&fresh), !others.shared(&self.open))
+        })
+    }
+
+    fn finish(mut self, next: impl Fn(&Self) -> Option<u32>) -> Self {
+        while let Some(variable) = next(&self) {
+            self.decide(variable);
+        }
+        self
+    }
+}
