@@ -11,8 +11,8 @@ pub trait Semiring {
     /// The value of the empty partial solution.
     fn one(&self) -> Self::Value;
 
-    /// Adds to `sum` the solutions of `value`, each taken further in so many ways that gain `score`.
-    /// Says whether a traceback should now follow these.
+    /// Adds to `sum` the solutions of `value`, each taken further in so many ways that gain
+    /// `score`. Says whether a traceback should now follow these.
     fn add(&self, sum: &mut Self::Value, value: &Self::Value, score: i64, ways: u64) -> bool;
 
     /// Whether solutions that can gain at most so much more are still of interest.

@@ -6,21 +6,18 @@
 
 use super::relaxation::{Relaxation, Relaxed};
 use super::trail::Contradiction;
-use super::{Decision, LazyConstraints, Trail};
+use super::{Decision, LazyConstraints, Trail, tuning};
 use crate::kernel::constraint::{Assignment, Constraint, Var};
 use crate::kernel::error::Result;
 use crate::kernel::proof::Step;
 use crate::run::Run;
 
-/// Pivots between two looks at the clock and the budget.
-const PIVOTS_AT_A_TIME: usize = 200;
-/// The variables tried, and the pivots given to each side, when choosing where to branch.
-const TRIALS: usize = 8;
-const TRIAL_PIVOTS: usize = 40;
-/// After so many trials of a literal, its mean gain is trusted.
-const RELIABLE: u32 = 2;
-/// Rounds of rounding cuts before the first branch.
-const ROUNDING_ROUNDS: u32 = 10;
+/// Roughly what the proof log takes for a term of a lemma; and for a closed case, beside its
+/// multipliers.
+const TERM_BYTES: u64 = 24;
+const CASE_BYTES: u64 = 2000;
+/// A smaller proof log is not held against the memory limit.
+const SMALL_PROOF_BYTES: u64 = 1 << 26;
 
 /// A search that can be advanced a little at a time.
 pub struct BranchAndCut<'a> {
@@ -28,11 +25,11 @@ pub struct BranchAndCut<'a> {
     relaxation: Relaxation,
     /// Constraints from this number on came from separation, which can find them again.
     first_lazy: u32,
-    /// The constraint that limits the cost, with the weight that makes it the cost's negation.
+    /// The constraint that limits the cost, with the multiplier that makes it the cost's negation.
     objective: Option<(u32, f64)>,
     /// For each variable and value: the total rise in cost per unit of change, and the trials.
-    gains: Vec<[(f64, u32); 2]>,
-    rounding_rounds: u32,
+    pseudo_costs: Vec<[(f64, u32); 2]>,
+    cut_rounds: u32,
     /// Work outside the main relaxation.
     other_work: u64,
     /// Bytes of proof held so far, roughly.
@@ -48,15 +45,15 @@ enum Progress {
 }
 
 impl<'a> BranchAndCut<'a> {
-    /// `costs[v]`, to be minimised, steers the search and never its verdict; a missing cost is zero.
-    /// The trail must have no open assumption.
+    /// `costs[v]`, to be minimised, steers the search and never its verdict; a missing cost is
+    /// zero. The trail must have no open assumption.
     pub fn new(trail: Trail<'a>, costs: &[f64]) -> Self {
         Self {
             relaxation: Relaxation::new(&trail, costs),
             first_lazy: trail.constraint_count(),
             objective: None,
-            gains: vec![[(0.0, 0); 2]; trail.system().variables as usize + 1],
-            rounding_rounds: 0,
+            pseudo_costs: vec![[(0.0, 0); 2]; trail.system().variables as usize + 1],
+            cut_rounds: 0,
             other_work: 0,
             proof_bytes: 0,
             trail,
@@ -98,8 +95,8 @@ impl<'a> BranchAndCut<'a> {
                     self.relaxation.objective()
                 ),
                 Err(contradiction) => {
-                    self.proof_bytes += 8 * u64::from(self.first_lazy) + 2000;
-                    if self.proof_bytes > 1 << 26 {
+                    self.proof_bytes += 8 * u64::from(self.first_lazy) + CASE_BYTES;
+                    if self.proof_bytes > SMALL_PROOF_BYTES {
                         run.require_memory(self.proof_bytes)?;
                     }
                     if let Some(steps) = self.trail.close(contradiction) {
@@ -116,19 +113,20 @@ impl<'a> BranchAndCut<'a> {
         lazy: &mut dyn LazyConstraints,
     ) -> std::result::Result<Progress, Contradiction> {
         self.trail.propagate()?;
-        let is_reliable = match self.relaxation.solve(&self.trail, PIVOTS_AT_A_TIME) {
+        let is_reliable = match self.relaxation.solve(&self.trail, tuning::PIVOTS_AT_A_TIME) {
             Relaxed::Infeasible(contradiction) => return Err(contradiction),
             Relaxed::Unfinished => return Ok(Progress::Continue),
             Relaxed::Optimal => true,
             Relaxed::Unreliable => false,
         };
         let mut point = self.relaxation.point(&self.trail);
-        self.other_work += 40 * point.len() as u64;
+        self.other_work += tuning::NODE_WORK * point.len() as u64;
         let free: Vec<Var> = Var::all(self.trail.system().variables)
             .filter(|&variable| self.trail.value(variable).is_none())
             .collect();
         let mut fractional = free.clone();
-        fractional.retain(|&variable| (1e-6..1.0 - 1e-6).contains(&point[variable.index()]));
+        let between = tuning::INTEGRALITY..1.0 - tuning::INTEGRALITY;
+        fractional.retain(|&variable| between.contains(&point[variable.index()]));
         if fractional.is_empty() {
             for variable in Var::all(self.trail.system().variables) {
                 let value = &mut point[variable.index()];
@@ -156,13 +154,13 @@ impl<'a> BranchAndCut<'a> {
             return Ok(Progress::Branched);
         }
         if let Some(objective) = self.objective
-            && self.trail.force(self.relaxation.dual_weights(&self.trail, objective))?
+            && self.trail.force(self.relaxation.dual_multipliers(&self.trail, objective))?
         {
             return Ok(Progress::Continue);
         }
-        if self.trail.depth() == 0 && self.rounding_rounds < ROUNDING_ROUNDS {
-            self.rounding_rounds += 1;
-            let cuts = self.rounding_cuts(&fractional, &point);
+        if self.trail.depth() == 0 && self.cut_rounds < tuning::CUT_ROUNDS {
+            self.cut_rounds += 1;
+            let cuts = self.gomory_cuts(&fractional, &point);
             if !cuts.is_empty() {
                 return self.add_constraints(cuts);
             }
@@ -177,8 +175,8 @@ impl<'a> BranchAndCut<'a> {
         self.relaxation.drop_idle_rows(self.first_lazy);
         let mut numbers = Vec::new();
         for (step, constraint) in constraints {
-            self.other_work += 30 * constraint.terms().len() as u64;
-            self.proof_bytes += 24 * constraint.terms().len() as u64;
+            self.other_work += tuning::TERM_WORK * constraint.terms().len() as u64;
+            self.proof_bytes += TERM_BYTES * constraint.terms().len() as u64;
             let weight = if constraint.lower.is_some() { 1 } else { -1 };
             let number = self.trail.add_lemma(step, constraint);
             self.relaxation.add_constraint(&self.trail, number);
@@ -190,43 +188,43 @@ impl<'a> BranchAndCut<'a> {
             .map_or(Ok(Progress::Continue), Err)
     }
 
-    /// The sparsest few rounding cuts that the point violates clearly.
-    fn rounding_cuts(&mut self, fractional: &[Var], point: &[f64]) -> Vec<(Step, Constraint)> {
-        let tried = fractional.iter().step_by(fractional.len().div_ceil(40));
+    /// The sparsest few Chvatal-Gomory cuts that the point violates clearly.
+    fn gomory_cuts(&mut self, fractional: &[Var], point: &[f64]) -> Vec<(Step, Constraint)> {
+        let tried = fractional.iter().step_by(fractional.len().div_ceil(tuning::CUTS_TRIED));
         let mut cuts: Vec<_> = tried
-            .filter_map(|&variable| self.relaxation.rounding_cut(&self.trail, variable, point))
+            .filter_map(|&variable| self.relaxation.gomory_cut(&self.trail, variable, point))
             .collect();
-        self.other_work += 200 * point.len() as u64;
+        self.other_work += tuning::CUT_ROUND_WORK * point.len() as u64;
         cuts.retain(|(_, constraint)| {
             let sum: f64 =
                 constraint.terms().iter().map(|term| term.1 as f64 * point[term.0.index()]).sum();
-            constraint.lower.is_some_and(|lower| sum < lower as f64 - 0.1)
-                && constraint.terms().iter().all(|term| term.1.abs() < 1000)
+            constraint.lower.is_some_and(|lower| sum < lower as f64 - tuning::LEAST_VIOLATION)
+                && constraint.terms().iter().all(|term| term.1.abs() < tuning::MAX_CUT_COEFFICIENT)
         });
         cuts.sort_by(|a, b| {
             (a.1.terms().len(), a.1.terms()).cmp(&(b.1.terms().len(), b.1.terms()))
         });
         cuts.dedup_by(|a, b| a.1 == b.1);
-        cuts.truncate(10);
+        cuts.truncate(tuning::CUTS_KEPT);
         cuts
     }
 
     /// The expected rise in cost on the worse side, times that on the better.
     fn promise(&self, variable: Var, value: f64, unknown: f64) -> f64 {
-        let [down, up] = self.gains[variable.index()]
+        let [down, up] = self.pseudo_costs[variable.index()]
             .map(|(total, trials)| if trials == 0 { unknown } else { total / f64::from(trials) });
-        (down * value).max(1e-9) * (up * (1.0 - value)).max(1e-9)
+        (down * value).max(tuning::NEGLIGIBLE) * (up * (1.0 - value)).max(tuning::NEGLIGIBLE)
     }
 
-    /// Assumes the literal whose two cases raise the cost most, trying out those with no record.
-    /// A trial that fails outright is itself the next case.
+    /// Reliability branching: assumes the literal whose two cases raise the cost most, trying out
+    /// those with no record. A trial that fails outright is itself the next case.
     fn branch(
         &mut self,
         mut fractional: Vec<Var>,
         point: &[f64],
     ) -> std::result::Result<Progress, Contradiction> {
         let (total, trials) = self
-            .gains
+            .pseudo_costs
             .iter()
             .flatten()
             .fold((0.0, 0), |sum, gain| (sum.0 + gain.0, sum.1 + gain.1));
@@ -235,23 +233,23 @@ impl<'a> BranchAndCut<'a> {
             search.promise(variable, point[variable.index()], unknown)
         };
         fractional.sort_by(|&a, &b| promise(self, b).total_cmp(&promise(self, a)));
-        fractional.truncate(TRIALS);
+        fractional.truncate(tuning::TRIALS);
         let cost = self.relaxation.objective();
         for &variable in &fractional {
             for value in [true, false] {
-                if self.gains[variable.index()][usize::from(value)].1 >= RELIABLE {
+                if self.pseudo_costs[variable.index()][usize::from(value)].1 >= tuning::RELIABLE {
                     continue;
                 }
                 self.trail.assume(variable.lit(value));
                 self.trail.propagate()?;
                 let mut trial = self.relaxation.clone();
-                let relaxed = trial.solve(&self.trail, TRIAL_PIVOTS);
+                let relaxed = trial.solve(&self.trail, tuning::TRIAL_PIVOTS);
                 self.other_work += trial.work() - self.relaxation.work();
                 if let Relaxed::Infeasible(contradiction) = relaxed {
                     return Err(contradiction);
                 }
                 self.trail.retract();
-                let gain = &mut self.gains[variable.index()][usize::from(value)];
+                let gain = &mut self.pseudo_costs[variable.index()][usize::from(value)];
                 gain.0 += (trial.objective() - cost).max(0.0)
                     / (f64::from(value) - point[variable.index()]).abs();
                 gain.1 += 1;
@@ -262,7 +260,7 @@ impl<'a> BranchAndCut<'a> {
             .copied()
             .max_by(|&a, &b| promise(self, a).total_cmp(&promise(self, b)))
             .unwrap_or(fractional[0]);
-        self.trail.assume(best.lit(point[best.index()] >= 0.3));
+        self.trail.assume(best.lit(point[best.index()] >= tuning::LEANS_TRUE));
         Ok(Progress::Branched)
     }
 }

@@ -1,18 +1,21 @@
-//! Exact weighted sums of constraints, and the rounding of the relaxation's weights to whole
-//! numbers.
+//! Exact linear combinations of constraints, and the rounding of the relaxation's multipliers to
+//! whole numbers.
+//!
+//! A combination that cannot hold is a Farkas certificate that its constraints have no solution.
 
 use std::collections::BTreeMap;
 
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
+use super::tuning;
 use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::proof::Weights;
 
-/// Constraint numbers, each with its weight.
+/// Constraint numbers, each with its multiplier.
 pub type Multipliers = Vec<(u32, i64)>;
 
-/// `sum of weight * literal >= lower`, with every weight positive.
+/// `sum of coefficient * literal >= lower`, with every coefficient positive.
 pub struct Combination {
     /// Sorted by variable.
     pub terms: Vec<(Lit, i128)>,
@@ -20,16 +23,17 @@ pub struct Combination {
 }
 
 impl Combination {
-    /// Each constraint must have the limit that the sign of its weight calls for.
+    /// Each constraint must have the limit that the sign of its multiplier calls for.
     pub fn new<'a>(constraints: impl IntoIterator<Item = (&'a Constraint, i64)>) -> Self {
         let mut coefficients = FxHashMap::<Var, i128>::default();
         let mut lower = 0;
-        for (constraint, weight) in constraints {
-            let limit = if weight > 0 { constraint.lower } else { constraint.upper };
-            lower += i128::from(weight) * i128::from(limit.expect("the weight's sign has a limit"));
+        for (constraint, multiplier) in constraints {
+            let limit = if multiplier > 0 { constraint.lower } else { constraint.upper };
+            lower += i128::from(multiplier)
+                * i128::from(limit.expect("the multiplier's sign has a limit"));
             for &(variable, coefficient) in constraint.terms() {
                 *coefficients.entry(variable).or_default() +=
-                    i128::from(weight) * i128::from(coefficient);
+                    i128::from(multiplier) * i128::from(coefficient);
             }
         }
         let mut terms = Vec::with_capacity(coefficients.len());
@@ -48,28 +52,31 @@ impl Combination {
     }
 }
 
-/// The stored form: constraints grouped by weight, the heaviest first.
-pub fn grouped(weights: &Multipliers) -> Weights {
+/// The stored form: constraints grouped by multiplier, the heaviest first.
+pub fn grouped(multipliers: &Multipliers) -> Weights {
     let mut groups = BTreeMap::<i64, Vec<u32>>::new();
-    for &(constraint, weight) in weights {
-        groups.entry(weight).or_default().push(constraint);
+    for &(constraint, multiplier) in multipliers {
+        groups.entry(multiplier).or_default().push(constraint);
     }
     groups.values_mut().for_each(|constraints| constraints.sort_unstable());
     groups.into_iter().rev().collect()
 }
 
-/// Whole-number versions of real weights, the smallest first. None of them is sure to work.
-pub fn roundings(weights: &[(u32, f64)]) -> impl Iterator<Item = Multipliers> + '_ {
-    let largest = weights.iter().map(|weight| weight.1.abs()).fold(f64::MIN_POSITIVE, f64::max);
-    let exact = common_denominator(weights.iter().map(|weight| weight.1 / largest), 240);
-    let scales = exact.into_iter().chain([100, 10_000, 1_000_000, 1_000_000_000]);
+/// Whole-number versions of real multipliers, the smallest first. None of them is sure to work.
+pub fn roundings(multipliers: &[(u32, f64)]) -> impl Iterator<Item = Multipliers> + '_ {
+    let largest = multipliers.iter().map(|entry| entry.1.abs()).fold(f64::MIN_POSITIVE, f64::max);
+    let exact = common_denominator(
+        multipliers.iter().map(|entry| entry.1 / largest),
+        tuning::MAX_FARKAS_DENOMINATOR,
+    );
+    let scales = exact.into_iter().chain(tuning::FARKAS_SCALES);
     scales.map(move |scale| {
-        let rounded = weights.iter().map(|&(constraint, weight)| {
-            (constraint, (weight / largest * scale as f64).round() as i64)
-        });
-        let mut rounded: Multipliers = rounded.filter(|weight| weight.1 != 0).collect();
-        let divisor = rounded.iter().fold(0, |divisor, weight| weight.1.gcd(&divisor));
-        rounded.iter_mut().for_each(|weight| weight.1 /= divisor);
+        let rounded = multipliers
+            .iter()
+            .map(|&(number, real)| (number, (real / largest * scale as f64).round() as i64));
+        let mut rounded: Multipliers = rounded.filter(|entry| entry.1 != 0).collect();
+        let divisor = rounded.iter().fold(0, |divisor, multiplier| multiplier.1.gcd(&divisor));
+        rounded.iter_mut().for_each(|entry| entry.1 /= divisor);
         rounded
     })
 }
@@ -80,7 +87,7 @@ pub fn common_denominator(values: impl Iterator<Item = f64>, most: i64) -> Optio
     for value in values {
         let is_whole = |&multiple: &i64| {
             let scaled = value * multiple as f64;
-            (scaled - scaled.round()).abs() < 1e-6
+            (scaled - scaled.round()).abs() < tuning::INTEGRALITY
         };
         denominator = (1..=most / denominator).map(|factor| factor * denominator).find(is_whole)?;
     }

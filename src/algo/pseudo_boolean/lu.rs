@@ -6,8 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Smaller entries are rounding noise.
-pub const NOISE: f64 = 1e-11;
+use super::tuning::{ETA_ALLOWANCE, ETA_GROWTH, MAX_ETAS, NOISE, PIVOT_THRESHOLD, SMALLEST_PIVOT};
 
 /// Sparse vectors, end to end.
 #[derive(Clone, Debug)]
@@ -198,8 +197,9 @@ impl Lu {
                 let found = entries.iter().position(|entry| entry.0 as usize == place)?;
                 column.push((row, entries.swap_remove(found).1));
             }
-            let largest = column.iter().map(|entry| entry.1.abs()).fold(1e-7, f64::max);
-            let stable = (0..length).filter(|&index| column[index].1.abs() >= 0.1 * largest);
+            let largest = column.iter().map(|entry| entry.1.abs()).fold(SMALLEST_PIVOT, f64::max);
+            let stable =
+                (0..length).filter(|&index| column[index].1.abs() >= PIVOT_THRESHOLD * largest);
             let (row, value) = column
                 .swap_remove(stable.min_by_key(|&index| rows[column[index].0 as usize].len())?);
             let mut rest = std::mem::take(&mut rows[row as usize]);
@@ -290,7 +290,8 @@ impl Lu {
     /// Whether the etas now cost more than a new factorisation would.
     pub fn is_worn(&self) -> bool {
         let fresh = self.pivots.len() + self.upper.entry_count() + self.lower.entry_count();
-        self.eta_pivots.len() >= 120 || self.etas.entry_count() > 4 * fresh + 500
+        self.eta_pivots.len() >= MAX_ETAS
+            || self.etas.entry_count() > ETA_GROWTH * fresh + ETA_ALLOWANCE
     }
 
     /// The number of multiplications in one solve, at most.

@@ -1,15 +1,18 @@
-//! Deciding a system of linear constraints over 0/1 variables, with a certificate for each "no".
+//! Pseudo-Boolean search: deciding linear constraints over 0/1 variables, with a cutting-planes
+//! proof for each "no".
 //!
-//! The [`Trail`] records what is known and why, in exact arithmetic. The linear relaxation and the
-//! SAT solver only make suggestions to it, so no rounding error can decide a question.
+//! The [`Trail`] records what is known and why, in exact arithmetic, and writes the proof log. The
+//! linear relaxation and the SAT solver only make suggestions to it, so no rounding error can
+//! decide a question.
 
 mod branch;
+mod combination;
 mod lu;
-mod trail;
 mod relaxation;
 mod sat_search;
 mod simplex;
-mod combination;
+mod trail;
+mod tuning;
 
 pub use branch::BranchAndCut;
 pub use sat_search::SatSearch;

@@ -1,20 +1,17 @@
 //! The linear relaxation of a trail's constraints, kept in step with its fixed values.
 //!
 //! Variables that were fixed before any assumption get no column, and constraints that cannot then
-//! fail get no constraint. A contradiction is reported only once the trail has confirmed
-//! whole-number weights.
+//! fail get no row. A contradiction is reported only once the trail has confirmed its Farkas
+//! certificate in whole numbers.
 
 use rand::{Rng, SeedableRng};
 
-use super::Trail;
 use super::combination::{Multipliers, common_denominator, roundings};
 use super::simplex::{Simplex, Status};
 use super::trail::Contradiction;
+use super::{Trail, tuning};
 use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::proof::Step;
-
-/// An added constraint that has been idle in so many solutions running is set aside.
-const IDLE_LIMIT: u32 = 12;
 
 pub enum Relaxed {
     Optimal,
@@ -30,7 +27,7 @@ pub struct Relaxation {
     /// The variable of each column, in order.
     variables: std::rc::Rc<[Var]>,
     column_of: std::rc::Rc<[Option<u32>]>,
-    /// The trail's number for each constraint, and for how long it has been idle.
+    /// For each row, the trail's number for its constraint, and for how long it has been idle.
     constraints: Vec<(u32, u32)>,
 }
 
@@ -45,10 +42,9 @@ impl Relaxation {
             .iter()
             .enumerate()
             .for_each(|(column, &variable)| column_of[variable.index()] = Some(column as u32));
-        // Slightly uneven costs keep the simplex method from stalling on ties.
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
         let uneven = |&variable: &Var| {
-            costs.get(variable.index()).unwrap_or(&0.0) + random.random_range(1e-5..2e-5)
+            costs.get(variable.index()).unwrap_or(&0.0) + random.random_range(tuning::PERTURBATION)
         };
         let simplex = Simplex::new(variables.iter().map(uneven));
         let mut relaxation = Self {
@@ -87,11 +83,12 @@ impl Relaxation {
     /// Sets aside the added constraints that have long been idle, once there are enough to be worth
     /// it.
     pub fn drop_idle_rows(&mut self, first_droppable: u32) {
-        for (constraint, (_, idle)) in self.constraints.iter_mut().enumerate() {
-            *idle = if self.simplex.is_idle(constraint) { *idle + 1 } else { 0 };
+        for (row, (_, idle)) in self.constraints.iter_mut().enumerate() {
+            *idle = if self.simplex.is_idle(row) { *idle + 1 } else { 0 };
         }
-        let is_kept = |&(number, idle): &(u32, u32)| number < first_droppable || idle < IDLE_LIMIT;
-        if self.constraints.iter().filter(|constraint| !is_kept(constraint)).count() >= 8 {
+        let is_kept =
+            |&(number, idle): &(u32, u32)| number < first_droppable || idle < tuning::IDLE_LIMIT;
+        if self.constraints.iter().filter(|row| !is_kept(row)).count() >= tuning::IDLE_BATCH {
             self.simplex.keep_rows(&self.constraints.iter().map(is_kept).collect::<Vec<_>>());
             self.constraints.retain(is_kept);
         }
@@ -105,44 +102,45 @@ impl Relaxation {
         match self.simplex.solve(pivots) {
             Status::Optimal => Relaxed::Optimal,
             Status::Unfinished => Relaxed::Unfinished,
-            Status::Infeasible(weights) => {
-                let weights = self.usable(trail, weights);
-                let contradiction = roundings(&weights).find_map(|whole| trail.refute(&whole));
+            Status::Infeasible(multipliers) => {
+                let multipliers = self.usable(trail, multipliers);
+                let contradiction = roundings(&multipliers).find_map(|whole| trail.refute(&whole));
                 contradiction.map_or(Relaxed::Unreliable, Relaxed::Infeasible)
             }
         }
     }
 
-    /// Renumbers weights for the trail. A weight on a limit that its constraint lacks stood for the
-    /// variables' own bounds, which the trail applies anyway.
+    /// Renumbers multipliers for the trail. A multiplier on a limit that its constraint lacks stood
+    /// for the variables' own bounds, which the trail applies anyway.
     fn usable(
         &self,
         trail: &Trail,
-        weights: impl IntoIterator<Item = (u32, f64)>,
+        multipliers: impl IntoIterator<Item = (u32, f64)>,
     ) -> Vec<(u32, f64)> {
-        let has_limit = |&(number, weight): &(u32, f64)| {
+        let has_limit = |&(number, multiplier): &(u32, f64)| {
             let constraint = trail.constraint(number);
-            weight.abs() > 1e-9
-                && if weight > 0.0 {
+            multiplier.abs() > tuning::NEGLIGIBLE
+                && if multiplier > 0.0 {
                     constraint.lower.is_some()
                 } else {
                     constraint.upper.is_some()
                 }
         };
-        weights
+        multipliers
             .into_iter()
-            .map(|(constraint, weight)| (self.constraints[constraint as usize].0, weight))
+            .map(|(row, multiplier)| (self.constraints[row as usize].0, multiplier))
             .filter(has_limit)
             .collect()
     }
 
-    /// The weights that bound the cost, in whole numbers, with `objective` as the cost itself.
-    pub fn dual_weights(&self, trail: &Trail, objective: (u32, f64)) -> Multipliers {
-        let mut weights = self.usable(trail, (0..).zip(self.simplex.duals()));
-        weights.push(objective);
-        let rounded =
-            weights.iter().map(|&(number, weight)| (number, (weight * 1000.0).round() as i64));
-        rounded.filter(|weight| weight.1 != 0).collect()
+    /// The multipliers that bound the cost, in whole numbers, with `objective` as the cost itself.
+    pub fn dual_multipliers(&self, trail: &Trail, objective: (u32, f64)) -> Multipliers {
+        let mut multipliers = self.usable(trail, (0..).zip(self.simplex.duals()));
+        multipliers.push(objective);
+        let rounded = multipliers
+            .iter()
+            .map(|&(number, real)| (number, (real * tuning::DUAL_SCALE).round() as i64));
+        rounded.filter(|entry| entry.1 != 0).collect()
     }
 
     /// The value of each variable, from place 1.
@@ -154,36 +152,38 @@ impl Relaxation {
         self.column_of.iter().enumerate().map(value).collect()
     }
 
-    /// The Chvatal-Gomory cut from the tableau's row for a fractional variable, if its weights have
-    /// a small denominator. Each weight is moved by a whole number to the side of its constraint's
-    /// limit.
-    pub fn rounding_cut(
+    /// The Chvatal-Gomory cut from the tableau's row for a fractional variable, if its multipliers
+    /// have a small denominator. Each multiplier is moved by a whole number to the side of its
+    /// constraint's limit.
+    pub fn gomory_cut(
         &self,
         trail: &Trail,
         variable: Var,
         point: &[f64],
     ) -> Option<(Step, Constraint)> {
-        let tableau = self.simplex.tableau_weights(self.column_of[variable.index()]? as usize)?;
-        let denominator = common_denominator(tableau.iter().map(|weight| weight.1), 12)?;
+        let tableau =
+            self.simplex.tableau_multipliers(self.column_of[variable.index()]? as usize)?;
+        let denominator =
+            common_denominator(tableau.iter().map(|entry| entry.1), tuning::MAX_CUT_DENOMINATOR)?;
         // A multiple of the constraint that comes nearest to one half cuts deepest.
         let divisor = (2..=denominator).find(|&divisor| {
             let scaled = point[variable.index()] * (denominator / divisor) as f64;
-            denominator % divisor == 0 && (scaled - scaled.round()).abs() > 0.1
+            denominator % divisor == 0 && (scaled - scaled.round()).abs() > tuning::LEAST_VIOLATION
         })?;
-        let mut weights = Multipliers::new();
-        for (row, weight) in tableau {
+        let mut multipliers = Multipliers::new();
+        for (row, multiplier) in tableau {
             let (number, residue) = (
                 self.constraints[row as usize].0,
-                ((weight * denominator as f64).round() as i64).rem_euclid(divisor),
+                ((multiplier * denominator as f64).round() as i64).rem_euclid(divisor),
             );
             let limits = trail.constraint(number);
             let takes_upper = limits.lower.is_none()
                 || (limits.upper.is_some() && self.simplex.is_at_upper_limit(row as usize));
             if residue != 0 {
-                weights.push((number, if takes_upper { residue - divisor } else { residue }));
+                multipliers.push((number, if takes_upper { residue - divisor } else { residue }));
             }
         }
-        Some(trail.rounded(&weights, divisor, |variable| point[variable.index()] > 0.5))
+        Some(trail.rounded(&multipliers, divisor, |variable| point[variable.index()] > 0.5))
     }
 
     pub fn objective(&self) -> f64 {

@@ -7,15 +7,13 @@
 use std::collections::BTreeSet;
 
 use super::trail::Contradiction;
+use super::tuning::CONFLICTS_PER_MODEL;
 use super::{Decision, LazyConstraints, Trail, as_point};
 use crate::kernel::constraint::{ClauseSink, Formula, Lit};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Step;
 use crate::run::Run;
 use crate::sat::solver::{self, Outcome, Purpose, Solver};
-
-/// What a model costs beside its conflicts, in conflicts.
-const CONFLICTS_PER_MODEL: u64 = 100;
 
 /// A SAT search that can be advanced a little at a time.
 pub struct SatSearch<'a> {

@@ -1,21 +1,20 @@
 //! The dual simplex method, for programs in which every variable has two finite bounds.
 //!
-//! Constraint `i` reads `a_i x - s_i = 0`, and its limits are the bounds of the slack `s_i`.
+//! Row `i` reads `a_i x - s_i = 0`, and its limits are the bounds of the slack `s_i`.
 //! Invariant: each non-basic variable sits at the bound that its reduced cost favours. Any basis
 //! can be made so, which is why rows and bounds may change freely between calls. A row that no
-//! pivot can bring within bounds gives the weights of a contradiction. Nothing here is trusted.
+//! pivot can bring within bounds gives a Farkas certificate. Nothing here is trusted.
 
 use std::rc::Rc;
 
-use super::lu::{Lu, NOISE, Vectors, dot, subtract_multiple};
+use super::lu::{Lu, Vectors, dot, subtract_multiple};
+use super::tuning::{FEASIBILITY, NEGLIGIBLE, NOISE, SMALLEST_PIVOT};
 
-const FEASIBLE: f64 = 1e-7;
-const SMALLEST_PIVOT: f64 = 1e-7;
 const NOT_BASIC: u32 = u32::MAX;
 
 pub enum Status {
     Optimal,
-    /// The rows, with these weights, cannot hold together.
+    /// The rows, with these multipliers, cannot hold together.
     Infeasible(Vec<(u32, f64)>),
     Unfinished,
 }
@@ -147,13 +146,13 @@ impl Simplex {
         self.variables[..self.width].iter().map(|variable| variable.cost * variable.value).sum()
     }
 
-    /// The weights with which the rows sum to the bound on the cost.
+    /// The multipliers with which the rows sum to the bound on the cost.
     pub fn duals(&self) -> impl Iterator<Item = f64> + '_ {
         self.variables[self.width..].iter().map(|slack| slack.reduced_cost)
     }
 
-    /// The weights with which the rows sum to the tableau's row for a basic column.
-    pub fn tableau_weights(&self, column: usize) -> Option<Vec<(u32, f64)>> {
+    /// The multipliers with which the rows sum to the tableau's row for a basic column.
+    pub fn tableau_multipliers(&self, column: usize) -> Option<Vec<(u32, f64)>> {
         let (mut by_place, mut by_row) = (vec![0.0; self.basis.len()], vec![0.0; self.basis.len()]);
         *by_place.get_mut(self.variables[column].place as usize)? = 1.0;
         self.factors.as_ref()?.solve_transposed(&mut by_place, &mut by_row);
@@ -209,7 +208,7 @@ impl Simplex {
         for index in 0..self.variables.len() {
             let variable = &mut self.variables[index];
             if variable.place == NOT_BASIC {
-                let is_tie = variable.reduced_cost.abs() < 1e-9;
+                let is_tie = variable.reduced_cost.abs() < NEGLIGIBLE;
                 let at_high = if is_tie {
                     variable.value >= variable.high
                 } else {
@@ -255,9 +254,9 @@ impl Simplex {
             self.compute_tableau_row(place, &factors, &mut scratch);
             self.work += factors.cost() + 4 * scratch.tableau_row.len() as u64;
             let Some((entering, flips)) = self.ratio_test(excess, &scratch.tableau_row) else {
-                let weights = nonzeros(&scratch.inverse_row)
-                    .map(|(row, weight)| (row, weight * excess.signum()));
-                status = Status::Infeasible(weights.collect());
+                let multipliers = nonzeros(&scratch.inverse_row)
+                    .map(|(row, multiplier)| (row, multiplier * excess.signum()));
+                status = Status::Infeasible(multipliers.collect());
                 break;
             };
             let is_accurate =
@@ -276,9 +275,9 @@ impl Simplex {
         let (mut best, mut best_score) = (None, 0.0);
         for (place, &variable) in self.basis.iter().enumerate() {
             let Variable { low, high, value, norm, .. } = self.variables[variable as usize];
-            let excess = if value > high + FEASIBLE {
+            let excess = if value > high + FEASIBILITY {
                 value - high
-            } else if value < low - FEASIBLE {
+            } else if value < low - FEASIBILITY {
                 value - low
             } else {
                 continue;
@@ -294,9 +293,9 @@ impl Simplex {
         scratch.by_place[place] = 1.0;
         factors.solve_transposed(&mut scratch.by_place, &mut scratch.inverse_row);
         scratch.tableau_row.clear();
-        for (row, weight) in nonzeros(&scratch.inverse_row) {
-            scratch.tableau_row.push((self.width as u32 + row, -weight));
-            subtract_multiple(&mut scratch.by_column, self.rows.get(row as usize), -weight);
+        for (row, multiplier) in nonzeros(&scratch.inverse_row) {
+            scratch.tableau_row.push((self.width as u32 + row, -multiplier));
+            subtract_multiple(&mut scratch.by_column, self.rows.get(row as usize), -multiplier);
         }
         scratch.tableau_row.extend(nonzeros(&scratch.by_column));
         scratch.by_column.fill(0.0);
@@ -310,13 +309,13 @@ impl Simplex {
         excess: f64,
         tableau_row: &[(u32, f64)],
     ) -> Option<((u32, f64), Vec<u32>)> {
-        let mut helpers = Vec::new();
+        let mut candidates = Vec::new();
         for &(index, entry) in tableau_row {
             let variable = &self.variables[index as usize];
             let direction = if variable.value == variable.low { 1.0 } else { -1.0 };
             if variable.low < variable.high && entry * direction * excess.signum() > SMALLEST_PIVOT
             {
-                helpers.push((
+                candidates.push((
                     (variable.reduced_cost * direction).max(0.0) / entry.abs(),
                     index,
                     entry,
@@ -328,22 +327,22 @@ impl Simplex {
         loop {
             // Most steps end at one of the first few, so sorting them all is put off.
             if !sorted && flips.len() >= 4 {
-                helpers.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+                candidates.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
                 sorted = true;
             }
             let nearest = if sorted {
-                helpers.len().checked_sub(1)
+                candidates.len().checked_sub(1)
             } else {
-                (0..helpers.len()).min_by(|&a, &b| helpers[a].0.total_cmp(&helpers[b].0))
+                (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))
             };
-            let (ratio, index, entry) = helpers.swap_remove(nearest?);
+            let (ratio, index, entry) = candidates.swap_remove(nearest?);
             let variable = &self.variables[index as usize];
             left -= entry.abs() * (variable.high - variable.low);
-            if left <= FEASIBLE {
+            if left <= FEASIBILITY {
                 // Among ties, the largest entry is the most stable pivot.
-                let ties = helpers
+                let ties = candidates
                     .iter()
-                    .filter(|other| other.0 <= ratio + 1e-9)
+                    .filter(|other| other.0 <= ratio + NEGLIGIBLE)
                     .map(|other| (other.1, other.2));
                 return Some((
                     ties.fold((index, entry), |best, other| {
@@ -392,7 +391,7 @@ impl Simplex {
         let Variable { low, high, value, .. } = self.variables[leaving];
         let target = if to_high { high } else { low };
         let step = (value - target) / pivot;
-        let norm: f64 = scratch.inverse_row.iter().map(|weight| weight * weight).sum();
+        let norm: f64 = scratch.inverse_row.iter().map(|multiplier| multiplier * multiplier).sum();
         factors.solve(&mut scratch.inverse_row, &mut scratch.solved);
         for &(other, amount) in &column {
             let variable = &mut self.variables[self.basis[other as usize] as usize];

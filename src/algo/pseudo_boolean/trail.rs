@@ -2,7 +2,7 @@
 //!
 //! Invariant: each entry of the trail follows from the constraints and the entries before it, or is
 //! an assumption. When a contradiction is met, the trail is unwound and only the entries that it
-//! needed become proof steps. An assumption that it did not need is dropped with its whole case.
+//! needed go into the proof log. An assumption that it did not need is dropped with its whole case.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -29,7 +29,7 @@ impl Contradiction {
 }
 
 #[derive(Clone, Debug)]
-enum Why {
+enum Reason {
     Assumed,
     Forced(Multipliers),
     /// The opposite was assumed, and refuted.
@@ -39,7 +39,7 @@ enum Why {
 #[derive(Clone, Debug)]
 struct Entry {
     literals: Vec<Lit>,
-    why: Why,
+    reason: Reason,
 }
 
 /// The least and greatest values that a given constraint can still take.
@@ -136,15 +136,15 @@ impl<'a> Trail<'a> {
         number
     }
 
-    /// The `round` step for a weighted sum, with its constraint. The variables that `flip` names
-    /// are rounded as `1 - x`.
+    /// The `round` step for a linear combination, with its constraint. The variables that `flip`
+    /// names are rounded as `1 - x`.
     pub fn rounded(
         &self,
-        weights: &Multipliers,
+        multipliers: &Multipliers,
         divisor: i64,
         flip: impl Fn(Var) -> bool,
     ) -> (Step, Constraint) {
-        let Combination { terms, mut lower } = self.sum(weights);
+        let Combination { terms, mut lower } = self.combine(multipliers);
         let divide = |number: i128| -(-number).div_euclid(i128::from(divisor)) as i64;
         let (mut flipped, mut rounded) = (Vec::new(), Vec::new());
         for (literal, weight) in terms {
@@ -158,7 +158,7 @@ impl<'a> Trail<'a> {
             }
         }
         (
-            Step::Round { weights: grouped(weights), divisor, flipped },
+            Step::Round { weights: grouped(multipliers), divisor, flipped },
             Constraint::new(rounded, Some(divide(lower)), None),
         )
     }
@@ -180,12 +180,12 @@ impl<'a> Trail<'a> {
 
     pub fn assume(&mut self, literal: Lit) {
         self.depth += 1;
-        self.push(Entry { literals: vec![literal], why: Why::Assumed });
+        self.push(Entry { literals: vec![literal], reason: Reason::Assumed });
     }
 
     /// Withdraws the latest assumption, and all that followed it.
     pub fn retract(&mut self) {
-        while self.pop().is_some_and(|entry| !matches!(entry.why, Why::Assumed)) {}
+        while self.pop().is_some_and(|entry| !matches!(entry.reason, Reason::Assumed)) {}
     }
 
     fn push(&mut self, entry: Entry) {
@@ -199,7 +199,7 @@ impl<'a> Trail<'a> {
 
     fn pop(&mut self) -> Option<Entry> {
         let entry = self.trail.pop()?;
-        self.depth -= usize::from(matches!(entry.why, Why::Assumed));
+        self.depth -= usize::from(matches!(entry.reason, Reason::Assumed));
         for &literal in &entry.literals {
             self.values[literal.var().index()] = None;
             self.shift_ranges(literal, -1);
@@ -250,7 +250,10 @@ impl<'a> Trail<'a> {
                     let literals: Vec<_> =
                         forced.map(|term| term.0.lit(term.1 * weight > 0)).collect();
                     if !literals.is_empty() {
-                        self.push(Entry { literals, why: Why::Forced(vec![(number, weight)]) });
+                        self.push(Entry {
+                            literals,
+                            reason: Reason::Forced(vec![(number, weight)]),
+                        });
                         // The constraint is queued again, and its other limit is then read afresh.
                         break;
                     }
@@ -260,40 +263,43 @@ impl<'a> Trail<'a> {
         Ok(())
     }
 
-    fn sum(&self, weights: &Multipliers) -> Combination {
-        Combination::new(weights.iter().map(|&(number, weight)| (self.constraint(number), weight)))
+    fn combine(&self, multipliers: &Multipliers) -> Combination {
+        Combination::new(
+            multipliers.iter().map(|&(number, weight)| (self.constraint(number), weight)),
+        )
     }
 
-    /// The contradiction that a weighted sum of constraints gives, if it gives one.
-    pub fn refute(&self, weights: &Multipliers) -> Option<Contradiction> {
-        let sum = self.sum(weights);
+    /// The contradiction that a linear combination of constraints gives, if it gives one.
+    pub fn refute(&self, multipliers: &Multipliers) -> Option<Contradiction> {
+        let sum = self.combine(multipliers);
         let spare = sum.spare(|literal| self.value(literal) != Some(false));
         (spare < 0).then(|| {
             Contradiction::new(
-                Step::Refute { weights: grouped(weights) },
+                Step::Refute { weights: grouped(multipliers) },
                 self.needs(&sum, -spare - 1),
             )
         })
     }
 
     /// The same, but resting on every fixed value in the sum, which can be easier to read.
-    pub fn refute_plainly(&self, weights: &Multipliers) -> Option<Contradiction> {
-        let needs = self.needs(&self.sum(weights), 0).into_iter().collect();
-        self.refute(weights).map(|contradiction| Contradiction { needs, ..contradiction })
+    pub fn refute_plainly(&self, multipliers: &Multipliers) -> Option<Contradiction> {
+        let needs = self.needs(&self.combine(multipliers), 0).into_iter().collect();
+        self.refute(multipliers).map(|contradiction| Contradiction { needs, ..contradiction })
     }
 
-    /// Fixes all that a weighted sum of constraints forces, and says whether that was anything.
-    pub fn force(&mut self, weights: Multipliers) -> Result<bool, Contradiction> {
-        let sum = self.sum(&weights);
+    /// Fixes all that a linear combination of constraints forces, and says whether that was
+    /// anything.
+    pub fn force(&mut self, multipliers: Multipliers) -> Result<bool, Contradiction> {
+        let sum = self.combine(&multipliers);
         let spare = sum.spare(|literal| self.value(literal) != Some(false));
         if spare < 0 {
-            return self.refute(&weights).map_or(Ok(false), Err);
+            return self.refute(&multipliers).map_or(Ok(false), Err);
         }
         let forced = sum.terms.iter().filter(|term| term.1 > spare && self.value(term.0).is_none());
         let literals: Vec<_> = forced.map(|term| term.0).collect();
         let any = !literals.is_empty();
         if any {
-            self.push(Entry { literals, why: Why::Forced(weights) });
+            self.push(Entry { literals, reason: Reason::Forced(multipliers) });
         }
         Ok(any)
     }
@@ -315,22 +321,22 @@ impl<'a> Trail<'a> {
     /// Closes the innermost case that the contradiction needs, and fixes the opposite of its
     /// assumption. If it needs none, returns the finished proof.
     pub fn close(&mut self, mut contradiction: Contradiction) -> Option<Vec<Step>> {
-        while let Some(Entry { mut literals, why }) = self.pop() {
+        while let Some(Entry { mut literals, reason }) = self.pop() {
             literals.retain(|literal| contradiction.needs.remove(literal));
             if literals.is_empty() {
                 continue;
             }
-            match why {
-                Why::Assumed => {
+            match reason {
+                Reason::Assumed => {
                     contradiction.steps.push_back(Step::Assume { literal: literals[0] });
                     self.push(Entry {
                         literals: vec![!literals[0]],
-                        why: Why::Case(contradiction),
+                        reason: Reason::Case(contradiction),
                     });
                     return None;
                 }
-                Why::Forced(weights) => {
-                    let sum = self.sum(&weights);
+                Reason::Forced(multipliers) => {
+                    let sum = self.combine(&multipliers);
                     let spare = sum.spare(|literal| self.value(literal) != Some(false));
                     let place = |literal: &Lit| {
                         sum.terms.partition_point(|term| term.0.var() < literal.var())
@@ -343,9 +349,9 @@ impl<'a> Trail<'a> {
                     contradiction.needs.extend(self.needs(&sum, lightest - spare - 1));
                     contradiction
                         .steps
-                        .push_back(Step::Force { weights: grouped(&weights), literals });
+                        .push_back(Step::Force { weights: grouped(&multipliers), literals });
                 }
-                Why::Case(mut case) => {
+                Reason::Case(mut case) => {
                     // Moving the shorter list keeps a deep tree from taking quadratic time.
                     if case.steps.len() > contradiction.steps.len() {
                         std::mem::swap(&mut case.steps, &mut contradiction.steps);
