@@ -1,6 +1,6 @@
 //! Random small questions: counts, breakdowns and lists against brute force and the SAT loop.
 //!
-//! `CENSUS_CASES` sets how many, for a longer run.
+//! `BOARDSAT_CASES` sets how many, for a longer run.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -147,7 +147,7 @@ fn check_lists(question: &Question, solutions: &[Vec<Cell>], orbits: &[Tour]) {
 
 #[test]
 fn counts_and_lists_agree_with_brute_force_and_the_sat_loop() {
-    let cases = std::env::var("CENSUS_CASES").map_or(100, |cases| cases.parse().unwrap());
+    let cases = std::env::var("BOARDSAT_CASES").map_or(100, |cases| cases.parse().unwrap());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(cases);
     let mut done = 0;
     while done < cases {
