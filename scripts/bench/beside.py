@@ -7,8 +7,11 @@ slow spell of the machine falls on both. Answers are left to scripts/compare_rel
 from __future__ import annotations
 
 import json
+import math
+import shutil
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,9 +24,13 @@ MOST_PASSES = 15
 SECONDS = 3
 #: The same for a row that looks slower, so that one bad run does not condemn it.
 MOST_SUSPECT_PASSES = 25
-SUSPECT_SECONDS = 15
-#: The noise is never taken for less than this. It is all that a single pass has to go by.
+SUSPECT_SECONDS = 10
+SUSPECT_RATIO = 1.05
+#: The noise is never taken for less than this.
 LEAST_NOISE = 0.05
+#: Fewer passes cannot measure the noise. It is then taken for what one run shows on a busy machine.
+LEAST_PASSES = 3
+ASSUMED_NOISE = 0.2
 
 
 @dataclass(frozen=True)
@@ -37,10 +44,12 @@ class Ratio:
         return statistics.median(self._each())
 
     def noise(self) -> float:
-        """Twice the standard error of the passes' ratios."""
+        """About half the width of a 95% confidence interval for the ratio."""
         each = self._each()
-        error = statistics.stdev(each) / len(each) ** 0.5 if len(each) > 1 else 0
-        return max(LEAST_NOISE, 2 * error)
+        if len(each) < LEAST_PASSES:
+            return ASSUMED_NOISE
+        students_t = 2 + 4.6 / (len(each) - 1)
+        return max(LEAST_NOISE, students_t * statistics.stdev(each) / math.sqrt(len(each)))
 
     def verdict(self) -> str:
         if abs(self.value() - 1) <= self.noise():
@@ -60,6 +69,14 @@ class Beside(Bench):
     limits: dict[Command, float] = field(default_factory=dict)
     without_start_up: set[Command] = field(default_factory=set)
     shown: set[tuple[Command, ...]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        # How a file came into the page cache changes its start-up time, so both run from copies.
+        self._folder = tempfile.TemporaryDirectory()
+        self._programs = [
+            shutil.copy(program, Path(self._folder.name) / str(number))
+            for number, program in enumerate([self.binary, self.other])
+        ]
 
     def process(self, command: Sequence[str], *, limit: float = 600, repeats: int = 1) -> Result:
         if command[0] != str(self.binary):
@@ -130,7 +147,7 @@ class Beside(Bench):
     def _run_both(self, command: Command) -> None:
         passes = self.passes[command]
         order = -1 if len(passes) % 2 else 1
-        programs = [self.binary, self.other][::order]
+        programs = self._programs[::order]
         runs = [self._launch([str(each), *command[1:]], self.limits[command]) for each in programs]
         ours, theirs = runs[::order]
         passes.append((ours, theirs))
@@ -139,8 +156,9 @@ class Beside(Bench):
         ratio = self._ratio(commands)
         count = len(ratio.ours)
         each = sum(run.seconds for command in commands for run in self.passes[command][0])
-        if ratio.verdict() == "SLOWER":
-            return count < 3 or (count < MOST_SUSPECT_PASSES and count * each < SUSPECT_SECONDS)
+        if ratio.value() > SUSPECT_RATIO:
+            has_time = count < MOST_SUSPECT_PASSES and (count + 1) * each < SUSPECT_SECONDS
+            return count < LEAST_PASSES or has_time
         return count < MOST_PASSES and (count + 1) * each < SECONDS
 
     def _ratio(self, commands: Sequence[Command]) -> Ratio:
