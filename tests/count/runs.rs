@@ -87,8 +87,10 @@ fn threads_change_neither_a_count_nor_a_list() {
     let with = |threads| {
         let count =
             json(&format!("tour knight 6x7 --closed --count --distinct --threads {threads}"));
-        let list = run(&format!("tour knight 5 --limit 50 --threads {threads}")).stdout;
-        (count["symmetry_classes"].clone(), list)
+        let list = run(&format!("tour knight 5 --limit 50 --threads {threads}"));
+        let list = list.expect_status(0).stdout;
+        assert_eq!(list.lines().count(), 50);
+        (count["symmetry_classes"].as_array().unwrap().clone(), list)
     };
     assert_eq!(with(1), with(3));
 }

@@ -1,6 +1,9 @@
 //! The default method, the SAT method and the export, each against brute force on random questions.
 
-use boardsat::{Board, Cell, Method, Options, Squares, TourQuestion, Verdict, Wrap};
+use std::collections::BTreeSet;
+use std::sync::mpsc;
+
+use boardsat::{Board, Cell, Method, Options, Progress, Squares, TourQuestion, Verdict, Wrap};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
@@ -64,15 +67,9 @@ fn draw(random: &mut impl Rng) -> Option<(Case, TourQuestion)> {
             && (squares == Squares::All || cell(*place).is_dark() == (squares == Squares::Dark))
     };
     case.cells = all.iter().copied().filter(is_toured).collect();
-    case.named =
-        case.cells
-            .choose_multiple(
-                random,
-                [0, 0, 0, 1, 2][case.leaps[0].1 as usize + case.cells.len() % 2]
-                    .min(if case.closed { 1 } else { 2 }),
-            )
-            .copied()
-            .collect();
+    let ends = *[0, 0, 0, 1, 2].choose(random).unwrap();
+    let ends = if case.closed { ends.min(1) } else { ends };
+    case.named = case.cells.choose_multiple(random, ends).copied().collect();
     let is_symmetric = case
         .cells
         .iter()
@@ -140,13 +137,44 @@ fn both_methods_agree_with_brute_force() {
 }
 
 #[test]
-fn the_seed_decides_the_tour_and_the_threads_do_not() {
+fn every_piece_is_drawn_with_every_number_of_fixed_ends() {
+    let drawn: BTreeSet<_> =
+        cases(1, 2500).iter().map(|(case, _)| (case.leaps[0], case.named.len())).collect();
+    let wanted = LEAPS.into_iter().flat_map(|leap| (0..=2).map(move |ends| (leap, ends)));
+    assert_eq!(drawn, wanted.collect());
+}
+
+#[test]
+fn the_seed_decides_the_tour() {
     let question = crate::question("zebra", "14", true).into();
-    let tour = |seed, threads| {
+    let tour = |seed| {
         let mut options = Options::default();
-        (options.seed, options.threads) = (seed, Some(threads));
+        options.seed = seed;
         boardsat::solve(&question, &options).unwrap().cells
     };
-    assert_eq!(tour(1, 1), tour(1, 4));
-    assert_ne!(tour(1, 1), tour(2, 1));
+    assert_eq!(tour(1), tour(1));
+    assert_ne!(tour(1), tour(2));
+}
+
+/// One tour is found on one thread, whatever is allowed. It is a count that threads share, if it
+/// is large enough to be cut into units.
+#[test]
+fn the_threads_do_not_change_a_count() {
+    for (piece, board, closed) in
+        [("zebra", "10", true), ("king", "4", false), ("queen", "4", true)]
+    {
+        let question = crate::question(piece, board, closed);
+        let count = |threads| {
+            let (sender, news) = mpsc::channel();
+            let mut options = Options::default();
+            (options.threads, options.progress) = (Some(threads), Some(sender));
+            let answer = boardsat::count(&question.clone().into(), &options).unwrap();
+            let has_units =
+                news.try_iter().any(|news| matches!(news, Progress::Work { total: Some(2..), .. }));
+            (answer.count.unwrap(), has_units)
+        };
+        let ((alone, _), (together, has_units)) = (count(1), count(4));
+        assert_eq!(alone, together, "{question}");
+        assert!(has_units, "{question} has no units for the threads to share");
+    }
 }
