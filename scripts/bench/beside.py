@@ -13,7 +13,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +85,7 @@ class Beside(Bench):
         if key not in self.passes:
             self.passes[key], self.limits[key] = [], limit
             self._run_both(key)
-        return self.passes[key][0][0]
+        return replace(self.passes[key][0][0], commands=(key,))
 
     def in_process(self, arguments: str, *, repeats: int = 5) -> Result:
         result = self.boardsat(arguments)
