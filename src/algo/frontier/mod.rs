@@ -17,10 +17,6 @@ use std::hash::Hash;
 pub use semiring::{Best, Maximum, Semiring};
 pub use sweep::Sweep;
 
-pub mod layer {
-    pub use super::Best;
-}
-
 /// A set of solutions, as the paths through layers of states.
 pub trait Specification {
     type State: Clone + Eq + Hash;

@@ -11,7 +11,7 @@ mod shares;
 #[cfg(test)]
 mod tests;
 
-pub use incumbent::{Certificate, IMPOSSIBLE, Incumbent};
+pub use incumbent::{IMPOSSIBLE, Incumbent};
 pub use shares::Outlook;
 
 use crate::kernel::error::{Error, Result, Stop};
@@ -54,11 +54,12 @@ impl<R, F: FnMut(&mut R, u64, &Run) -> Result<Outlook>> Strategy<R> for F {
 pub struct Portfolio<'a, R> {
     builders: Vec<Builder<'a, R>>,
     budget: u64,
+    watch: Box<dyn FnMut(&R) + 'a>,
 }
 
 impl<'a, R: Record + 'a> Portfolio<'a, R> {
     pub fn new() -> Self {
-        Self { builders: Vec::new(), budget: u64::MAX }
+        Self { builders: Vec::new(), budget: u64::MAX, watch: Box::new(|_| ()) }
     }
 
     /// Adds a strategy, unless `build` finds that it does not suit the question. It is built at its
@@ -76,9 +77,17 @@ impl<'a, R: Record + 'a> Portfolio<'a, R> {
         Self { budget, ..self }
     }
 
+    /// Shows the record to `watch` after each round.
+    pub fn watched(self, watch: impl FnMut(&R) + 'a) -> Self {
+        Self { watch: Box::new(watch), ..self }
+    }
+
     /// Runs until the record is settled, the budget is spent or every strategy has retired. A
     /// strategy that runs out of memory retires, and that is the error only if none is left.
-    pub fn run(self, record: &mut R, run: &Run) -> Result<()> {
+    pub fn run(mut self, record: &mut R, run: &Run) -> Result<()> {
+        if record.is_settled() {
+            return Ok(());
+        }
         let mut shares = Shares::new(self.builders.len());
         let mut out_of_memory = None;
         std::thread::scope(|scope| {
@@ -97,6 +106,7 @@ impl<'a, R: Record + 'a> Portfolio<'a, R> {
                     }
                     outlook => outlook.map(|outlook| shares.note(strategy, outlook)),
                 })?;
+                (self.watch)(record);
             }
             Ok(())
         })

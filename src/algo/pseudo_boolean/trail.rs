@@ -4,7 +4,9 @@
 //! an assumption. When a contradiction is met, the trail is unwound and only the entries that it
 //! needed go into the proof log. An assumption that it did not need is dropped with its whole case.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,7 +56,7 @@ struct Range {
 /// A system, with the constraints and values derived so far.
 #[derive(Clone)]
 pub struct Trail<'a> {
-    system: &'a System,
+    system: Arc<Cow<'a, System>>,
     lemmas: Vec<(Step, Constraint)>,
     lemma_numbers: FxHashMap<Step, u32>,
     values: Vec<Option<bool>>,
@@ -72,6 +74,14 @@ pub struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     pub fn new(system: &'a System) -> Self {
+        Self::of(Cow::Borrowed(system))
+    }
+
+    pub fn owning(system: System) -> Self {
+        Self::of(Cow::Owned(system))
+    }
+
+    fn of(system: Cow<'a, System>) -> Self {
         let places = system.variables as usize + 1;
         let mut first_use = vec![0; places + 1];
         system
@@ -97,7 +107,6 @@ impl<'a> Trail<'a> {
             }
         }
         Self {
-            system,
             lemmas: Vec::new(),
             lemma_numbers: FxHashMap::default(),
             values: vec![None; places],
@@ -108,11 +117,12 @@ impl<'a> Trail<'a> {
             first_use,
             ranges,
             queue: (0..system.constraints.len() as u32).collect(),
+            system: Arc::new(system),
         }
     }
 
-    pub fn system(&self) -> &'a System {
-        self.system
+    pub fn system(&self) -> &System {
+        &self.system
     }
 
     /// The number of constraints, given and added.
@@ -228,10 +238,11 @@ impl<'a> Trail<'a> {
 
     /// Fixes all that the given constraints force, one constraint at a time.
     pub fn propagate(&mut self) -> Result<(), Contradiction> {
+        let system = self.system.clone();
         while let Some(number) = self.queue.pop_front() {
             self.ranges[number as usize].queued = false;
             let (constraint, range) =
-                (&self.system.constraints[number as usize], self.ranges[number as usize]);
+                (&system.constraints[number as usize], self.ranges[number as usize]);
             let spares = [
                 (1, constraint.lower.map(|lower| range.greatest - lower)),
                 (-1, constraint.upper.map(|upper| upper - range.least)),

@@ -110,7 +110,7 @@ pub struct Permutations<'a> {
     /// The elements that act.
     pub members: Subset,
     vertices: u32,
-    apply: Box<dyn Fn(Element, u32) -> u32 + Sync + 'a>,
+    apply: Box<dyn Fn(Element, u32) -> u32 + Send + Sync + 'a>,
     images: Vec<OnceLock<Vec<u32>>>,
 }
 
@@ -119,7 +119,7 @@ impl<'a> Permutations<'a> {
         group: &'a Group,
         members: Subset,
         vertices: u32,
-        apply: impl Fn(Element, u32) -> u32 + Sync + 'a,
+        apply: impl Fn(Element, u32) -> u32 + Send + Sync + 'a,
     ) -> Self {
         let images = vec![OnceLock::new(); group.products.len()];
         Self { group, members, vertices, apply: Box::new(apply), images }

@@ -6,7 +6,7 @@
 use super::Export;
 use crate::answer::place::PlacedPiece;
 use crate::answer::{Answer, Verdict};
-use crate::kernel::constraint::{self, Assignment, Constraint, Formula};
+use crate::kernel::constraint::{self, Assignment, Constraint, Formula, System};
 use crate::kernel::error::Result;
 use crate::kernel::model::place::{Layout, Model, Spot};
 use crate::kernel::question::Question;
@@ -32,22 +32,24 @@ pub fn estimate_literals<'a>(constraints: impl IntoIterator<Item = &'a Constrain
     constraints.into_iter().map(of_constraint).fold(0, u64::saturating_add)
 }
 
-/// The placements that score at least `floor`, if one is given.
-pub fn export(puzzle: &Puzzle, model: &Model, floor: Option<i64>) -> Result<Export> {
-    let system = model.system_with(floor);
+/// The placements of a system, which demands a score of `floor` if one is given.
+pub fn export(
+    puzzle: &Puzzle,
+    layout: &Layout,
+    system: &System,
+    floor: Option<i64>,
+) -> Result<Export> {
+    let scoring = puzzle.scoring()?;
     constraint::require_size(estimate_literals(&system.constraints))?;
     let mut formula = Formula::default();
     system.add_to(&mut formula);
-    let layout = &model.layout;
+
     let describe = |spot| {
         let meaning = format!("{} {}", puzzle.armies[layout.army(spot)].name, layout.cell(spot));
         (Layout::variable(spot), meaning)
     };
     let note = |floor| {
-        format!(
-            "The models are the best placements, whose value is {}.",
-            model.scoring.value(floor)
-        )
+        format!("The models are the best placements, whose value is {}.", scoring.value(floor))
     };
     Ok(Export {
         formula,

@@ -9,7 +9,6 @@ use super::choices::Choices;
 use super::clique_cover::{CliqueCover, Purse};
 use super::partition::Partition;
 use crate::algo::bits::Bits;
-use crate::kernel::question::place::Puzzle;
 
 /// The work of a walk between two looks at the clock.
 pub const SLICE: u64 = 1 << 18;
@@ -65,7 +64,7 @@ pub struct Tree<'a> {
     /// A fixed partition into cliques, if it is as good as those found node by node.
     parts: Option<Vec<Vec<u32>>>,
     /// A further bound on the score, for mixed armies and for leapers.
-    ceiling: Option<CliqueCover>,
+    clique_cover: Option<CliqueCover>,
 }
 
 /// Buffers that one thread reuses from node to node.
@@ -83,16 +82,16 @@ pub struct Scratch {
 
 impl<'a> Tree<'a> {
     /// `None` if the choices are too many.
-    pub fn new(puzzle: &Puzzle, choices: &'a Choices) -> Option<Self> {
-        let (items, layout) = (choices.items.len(), &choices.model.layout);
+    pub fn new(choices: &'a Choices) -> Option<Self> {
+        let (items, problem) = (choices.items.len(), choices.problem);
         let conflicts = choices.conflicts().filter(|_| choices.covers.len() <= 4 * items + 1024)?;
         let mut meets = vec![Bits::new(choices.covers.len(), []); items];
         for (id, cover) in (0..).zip(&choices.covers) {
             cover.iter().for_each(|&item| meets[item as usize].insert(id));
         }
         let mut armies: Vec<Army> = Vec::new();
-        for (index, army) in puzzle.armies.iter().enumerate() {
-            let is_member = |&item: &u32| layout.army(choices.items[item as usize].spot) == index;
+        for (index, army) in problem.armies.iter().enumerate() {
+            let is_member = |&item: &u32| choices.army(item) == index;
             let members = Bits::new(items, (0..items as u32).filter(is_member));
             let kind = |size| {
                 (
@@ -111,39 +110,37 @@ impl<'a> Tree<'a> {
                     .collect(),
                 is_crowded,
                 members,
-                limits: (clamp(army.count.at_least), clamp(army.count.at_most.unwrap_or(u64::MAX))),
+                limits: (
+                    clamp(army.limits.at_least),
+                    clamp(army.limits.at_most.unwrap_or(u64::MAX)),
+                ),
                 leader,
                 weight: 0,
             });
-            armies[leader].weight += choices.model.scoring.weights[index];
+            armies[leader].weight += army.weight;
         }
         let covers =
             choices.covers.iter().map(|cover| Bits::new(items, cover.iter().copied())).collect();
         let mut tree =
-            Self { choices, conflicts, covers, meets, armies, parts: None, ceiling: None };
-        let weights = &choices.model.scoring.weights;
-        let mut needs_ceiling = weights.iter().filter(|&&weight| weight > 0).count() > 1;
+            Self { choices, conflicts, covers, meets, armies, parts: None, clique_cover: None };
+        let mut needs_clique_cover =
+            problem.armies.iter().filter(|army| army.weight > 0).count() > 1;
         if let [army] = &tree.armies[..] {
             let found = tree.pack(army, &tree.root(), &mut Scratch::default()).0;
             let partition = Partition::new(choices);
             let is_as_good = partition.bound(choices) <= choices.forced.len() as u64 + found as u64;
-            needs_ceiling = army.weight > 0 && items <= SMALL_CLIQUE * partition.parts.len();
+            needs_clique_cover = army.weight > 0 && items <= SMALL_CLIQUE * partition.parts.len();
             tree.parts = is_as_good.then_some(partition.parts);
         }
-        if needs_ceiling {
-            let army = |item: u32| layout.army(choices.items[item as usize].spot);
-            let weight = |item| weights[army(item)] * i64::from(choices.size(item));
-            tree.ceiling = CliqueCover::new(&tree.conflicts, weight);
+        if needs_clique_cover {
+            tree.clique_cover = CliqueCover::new(&tree.conflicts, |item| choices.weight(item));
         }
         Some(tree)
     }
 
     pub fn root(&self) -> Node {
         let mut counts = vec![0; self.armies.len()];
-        self.choices
-            .forced
-            .iter()
-            .for_each(|&spot| counts[self.choices.model.layout.army(spot)] += 1);
+        self.choices.forced.iter().for_each(|&spot| counts[self.choices.problem.army(spot)] += 1);
         let (free, open) = (Bits::full(self.conflicts.len()), Bits::full(self.covers.len()));
         Node { free, open, counts, chosen: Vec::new() }
     }
@@ -154,7 +151,7 @@ impl<'a> Tree<'a> {
         let mut child = node.clone();
         child.free.drop_all(&self.conflicts[item as usize]);
         child.open.drop_all(&self.meets[item as usize]);
-        let army = self.choices.model.layout.army(self.choices.items[item as usize].spot);
+        let army = self.choices.army(item);
         child.counts[army] += i64::from(self.choices.size(item));
         child.chosen.push(item);
         child
@@ -209,12 +206,14 @@ impl<'a> Tree<'a> {
 
     /// Fails if the free items cannot bring the score to the floor. It may name one to split on.
     fn reach(&self, node: &Node, floor: Option<i64>, scratch: &mut Scratch) -> Option<Option<u32>> {
-        let weights = &self.choices.model.scoring.weights;
+        let weights = self.choices.problem.armies.iter().map(|army| army.weight);
         let score: i64 =
             node.counts.iter().zip(weights).map(|(count, weight)| count * weight).sum();
         let needed = floor.map(|floor| floor - score).filter(|&needed| needed > 0);
-        let Some((ceiling, needed)) = self.ceiling.as_ref().zip(needed) else { return Some(None) };
-        let item = ceiling.last_unpaid(&node.free, needed, &mut scratch.purse);
+        let Some((clique_cover, needed)) = self.clique_cover.as_ref().zip(needed) else {
+            return Some(None);
+        };
+        let item = clique_cover.last_unpaid(&node.free, needed, &mut scratch.purse);
         let payments = std::mem::take(&mut scratch.purse.payments);
         scratch.work += payments * self.words() + self.conflicts.len() as u64;
         // An army that must grow, or must fill every clique, has better items to split on.
@@ -385,8 +384,7 @@ impl<'a> Tree<'a> {
 }
 
 /// A depth-first walk that can be paused.
-pub struct Walk<'a> {
-    tree: &'a Tree<'a>,
+pub struct Walk {
     pending: Vec<Node>,
     scratch: Scratch,
     /// Symmetries by which solutions may be skipped, so long as an image of each is kept.
@@ -401,14 +399,28 @@ pub enum Pause {
     Finished,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(tree: &'a Tree, start: Node, permutations: Vec<Vec<u32>>) -> Self {
-        Self { tree, pending: vec![start], scratch: Scratch::default(), permutations }
+impl Walk {
+    pub fn new(start: Node, permutations: Vec<Vec<u32>>) -> Self {
+        Self { pending: vec![start], scratch: Scratch::default(), permutations }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.scratch.work
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.pending.is_empty()
     }
 
     /// Goes on for about so much work, or to the next solution unless it `only_counts`. The floor
     /// may rise from one call to the next.
-    pub fn advance(&mut self, floor: Option<i64>, work: u64, only_counts: bool) -> Pause {
+    pub fn advance(
+        &mut self,
+        tree: &Tree,
+        floor: Option<i64>,
+        work: u64,
+        only_counts: bool,
+    ) -> Pause {
         if self.pending.is_empty() {
             return Pause::Finished;
         }
@@ -416,13 +428,13 @@ impl<'a> Walk<'a> {
         while self.scratch.work < end
             && let Some(mut node) = self.pending.pop()
         {
-            match self.tree.examine(&mut node, floor, &mut self.scratch) {
+            match tree.examine(&mut node, floor, &mut self.scratch) {
                 Finding::Dead => {}
                 Finding::Solution if only_counts => count += 1,
                 Finding::Solution => return Pause::Solution(node.chosen),
                 Finding::OneMore(ways, _) if only_counts => count += u64::from(ways),
                 Finding::OneMore(_, item) | Finding::Split(item) => {
-                    let child = self.tree.split(&mut node, item);
+                    let child = tree.split(&mut node, item);
                     Tree::break_symmetry(&mut node, item, &self.permutations);
                     self.pending.extend([node, child]);
                 }

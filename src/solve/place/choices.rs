@@ -1,6 +1,6 @@
 //! A puzzle as a choice of items, of which some exclude each other and some sets need one.
 //!
-//! This is read off the model's constraints, so it holds for any pieces and boards whose
+//! This is read off the constraints, so it holds for any problem whose
 //! constraints have that shape. An item is an orbit of spots under the puzzle's symmetry. Spots
 //! that the constraints settle on their own are taken out first. The solutions are then the sets of
 //! items that break no clique or feud, meet every cover, and give each army its number; the fast
@@ -8,10 +8,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::problem::Problem;
 use crate::algo::bits::Bits;
-use crate::kernel::board::Transform;
 use crate::kernel::constraint::{Constraint, Lit, Var};
-use crate::kernel::model::place::{Layout, Model, Role, Spot};
+use crate::kernel::graph::Subset;
+use crate::kernel::model::place::{Role, Spot};
 
 /// More items than this are not given a matrix of conflicts.
 const MAX_MATRIX_ITEMS: usize = 16_384;
@@ -25,8 +26,8 @@ pub struct Item {
 }
 
 pub struct Choices<'a> {
-    pub model: &'a Model,
-    group: &'a [Transform],
+    pub problem: &'a Problem,
+    group: Subset,
     pub items: Vec<Item>,
     /// The spots that every solution has.
     pub forced: Vec<Spot>,
@@ -54,7 +55,7 @@ enum State {
 
 /// Reads constraints as lists of orbits.
 struct Reader<'a> {
-    model: &'a Model,
+    problem: &'a Problem,
     leaders: Vec<Spot>,
     /// The latest constraint: each orbit that it has, with the term that it comes from.
     members: Vec<(Spot, Var)>,
@@ -66,14 +67,15 @@ impl Reader<'_> {
         self.members.clear();
         for &(variable, weight) in constraint.terms() {
             let leader = |input: Lit| {
-                let leader = self.leaders.get(Layout::spot_of(input.var()) as usize);
+                let leader =
+                    self.problem.spot(input.var()).map(|spot| &self.leaders[spot as usize]);
                 leader.filter(|_| input.is_positive() && weight == 1)
             };
             if let Some(&leader) = leader(variable.positive()) {
                 self.members.push((leader, variable));
                 continue;
             }
-            for &input in self.model.gate(variable)? {
+            for &input in self.problem.gate(variable)? {
                 self.members.push((*leader(input)?, variable));
             }
         }
@@ -83,12 +85,11 @@ impl Reader<'_> {
 
 impl<'a> Choices<'a> {
     /// The choices among the placements that the group fixes, if the rules have this shape.
-    pub fn new(model: &'a Model, group: &'a [Transform]) -> Option<Self> {
-        let spots = 0..model.layout.spot_count();
-        let leaders = spots.map(|spot| model.layout.leader(group, spot)).collect();
-        let mut reader = Reader { model, leaders, members: Vec::new() };
+    pub fn new(problem: &'a Problem, group: Subset) -> Option<Self> {
+        let leaders = problem.spots().map(|spot| problem.leader(group, spot)).collect();
+        let mut reader = Reader { problem, leaders, members: Vec::new() };
         let mut choices = Self {
-            model,
+            problem,
             group,
             items: Vec::new(),
             forced: Vec::new(),
@@ -113,7 +114,7 @@ impl<'a> Choices<'a> {
             }
         }
         let mut seen = FxHashSet::default();
-        for (id, constraint) in rules(model) {
+        for (id, constraint) in rules(problem) {
             let members = reader.read(constraint)?;
             let is_met =
                 || members.iter().any(|member| matches!(states[member.0 as usize], State::In(_)));
@@ -135,7 +136,7 @@ impl<'a> Choices<'a> {
                 .filter(|clique| clique.len() > 1)
             {
                 // A line and its images are one clique of orbits.
-                if group.len() == 1 || seen.insert(clique.clone()) {
+                if group.order() == 1 || seen.insert(clique.clone()) {
                     choices.cliques.push(clique);
                     choices.clique_constraints.push(id);
                 }
@@ -149,7 +150,7 @@ impl<'a> Choices<'a> {
     fn settle(&mut self, reader: &mut Reader) -> Option<Vec<State>> {
         let mut states = vec![State::Open; reader.leaders.len()];
         let mut has_forced = false;
-        for (id, constraint) in rules(self.model) {
+        for (id, constraint) in rules(self.problem) {
             let is_vacuous =
                 constraint.upper.is_none_or(|upper| upper >= constraint.terms().len() as i64);
             let has_shape = constraint.lower.is_none_or(|lower| lower <= 1)
@@ -162,9 +163,9 @@ impl<'a> Choices<'a> {
                 has_forced = true;
             }
         }
-        let can_repeat = self.group.len() > 1 || !self.model.gates.is_empty();
+        let can_repeat = self.group.order() > 1 || !self.problem.gates.is_empty();
         for (id, constraint) in
-            rules(self.model).filter(|(_, constraint)| matches!(constraint.upper, Some(0 | 1)))
+            rules(self.problem).filter(|(_, constraint)| matches!(constraint.upper, Some(0 | 1)))
         {
             let is_ban = constraint.upper == Some(0);
             if !(is_ban || has_forced || can_repeat) {
@@ -187,7 +188,7 @@ impl<'a> Choices<'a> {
                         self.covers.push(Vec::new());
                         let other = holder
                             .map(|holder| holder.0)
-                            .filter(|_| !is_ban && self.group.len() == 1);
+                            .filter(|_| !is_ban && self.group.order() == 1);
                         self.clash = self
                             .clash
                             .or(other.filter(|&other| other != orbit).map(|other| [other, orbit]));
@@ -202,7 +203,17 @@ impl<'a> Choices<'a> {
 
     /// Whether there is one army, and cliques are its only rules.
     pub fn is_packing(&self) -> bool {
-        self.model.scoring.weights.len() == 1 && self.feuds.is_empty() && self.covers.is_empty()
+        self.problem.armies.len() == 1 && self.feuds.is_empty() && self.covers.is_empty()
+    }
+
+    /// The army of an item.
+    pub fn army(&self, item: u32) -> usize {
+        self.problem.army(self.items[item as usize].spot)
+    }
+
+    /// What an item adds to the score.
+    pub fn weight(&self, item: u32) -> i64 {
+        self.problem.armies[self.army(item)].weight * i64::from(self.size(item))
     }
 
     pub fn size(&self, item: u32) -> u32 {
@@ -229,8 +240,7 @@ impl<'a> Choices<'a> {
 
     /// The spots of a solution with these items, in order.
     pub fn placement(&self, chosen: &[u32]) -> Vec<Spot> {
-        let orbit =
-            |&item: &u32| self.model.layout.orbit(self.group, self.items[item as usize].spot);
+        let orbit = |&item: &u32| self.problem.orbit(self.group, self.items[item as usize].spot);
         let mut spots: Vec<_> =
             chosen.iter().flat_map(orbit).chain(self.forced.iter().copied()).collect();
         spots.sort_unstable();
@@ -238,25 +248,31 @@ impl<'a> Choices<'a> {
     }
 
     /// What the question's symmetries do to the items. With a symmetry demanded, only the identity.
-    pub fn permutations(&self, symmetries: &[Transform]) -> Vec<Vec<u32>> {
-        let permute = |&transform: &Transform| {
+    pub fn permutations(&self) -> Vec<Vec<u32>> {
+        let permute = |by| {
             let image = |item: &Item| {
-                let image = self.model.layout.image(transform, item.spot);
+                let image = self.problem.permutations.image(by, item.spot);
                 self.items.partition_point(|item| item.spot < image) as u32
             };
             self.items.iter().map(image).collect()
         };
         // After a contradiction, which of two spots was put out depends on the order of the
         // constraints.
-        let is_symmetric = self.group.len() == 1 && !self.covers.iter().any(Vec::is_empty);
-        if is_symmetric { symmetries } else { &[Transform::Identity] }.iter().map(permute).collect()
+        let is_symmetric = self.group.order() == 1 && !self.covers.iter().any(Vec::is_empty);
+        if is_symmetric { self.problem.symmetries() } else { Subset::TRIVIAL }
+            .iter()
+            .map(permute)
+            .collect()
+    }
+
+    pub fn has_few_items(&self) -> bool {
+        self.items.len() <= MAX_MATRIX_ITEMS
     }
 
     /// For each item, the others that it excludes; `None` if there are too many items.
     pub fn conflicts(&self) -> Option<Vec<Bits>> {
         let count = self.items.len();
-        let mut conflicts =
-            (count <= MAX_MATRIX_ITEMS).then(|| vec![Bits::new(count, []); count])?;
+        let mut conflicts = self.has_few_items().then(|| vec![Bits::new(count, []); count])?;
         for clique in &self.cliques {
             let members = Bits::new(count, clique.iter().copied());
             clique.iter().for_each(|&item| conflicts[item as usize].add_all(&members));
@@ -274,8 +290,8 @@ impl<'a> Choices<'a> {
     }
 }
 
-fn rules(model: &Model) -> impl Iterator<Item = (u32, &Constraint)> {
-    model
+fn rules(problem: &Problem) -> impl Iterator<Item = (u32, &Constraint)> {
+    problem
         .constraints()
         .filter(|constraint| constraint.1 == Role::Rule)
         .map(|(id, _, constraint)| (id, constraint))

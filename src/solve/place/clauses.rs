@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use super::problem::{Problem, variable};
 use crate::kernel::constraint::{self, Constraint};
 use crate::kernel::error::Result;
-use crate::kernel::model::place::{Layout, Model, Spot};
-use crate::kernel::question::place::Puzzle;
+use crate::kernel::model::place::Spot;
 use crate::run::Run;
 use crate::sat::encode::place::estimate_literals;
 use crate::sat::solver::{self, Purpose, Solver};
@@ -13,42 +13,40 @@ use crate::sat::solver::{self, Purpose, Solver};
 /// Receives each placement, and says whether to go on.
 pub type VisitPlacement<'a> = &'a mut dyn FnMut(&[Spot]) -> Result<ControlFlow<()>>;
 
-/// A solver that has the model's constraints and some more.
+/// A solver that has the problem's constraints and some more.
 pub fn load(
-    model: &Model,
+    problem: &Problem,
     more: &[Constraint],
     purpose: Purpose,
     run: &Run,
 ) -> Result<Box<dyn Solver>> {
-    constraint::require_size(estimate_literals(model.system.constraints.iter().chain(more)))?;
+    constraint::require_size(estimate_literals(problem.system.constraints.iter().chain(more)))?;
     let mut solver = solver::new_solver(run, purpose)?;
-    model.system.add_to(solver.as_mut());
+    problem.system.add_to(solver.as_mut());
     more.iter().for_each(|constraint| constraint::add_constraint(solver.as_mut(), constraint));
     Ok(solver)
 }
 
 /// Visits each placement that scores `best`, if that is given and none scores more.
 pub fn for_each(
-    puzzle: &Puzzle,
-    model: &Model,
+    problem: &Problem,
     best: Option<i64>,
     implied: Vec<Constraint>,
     run: &Run,
     visit: VisitPlacement,
 ) -> Result<()> {
-    let more: Vec<_> = best.map(|best| model.demand(best)).into_iter().chain(implied).collect();
-    let mut solver = load(model, &more, Purpose::Enumerate, run)?;
-    let weights = &model.scoring.weights;
-    let has_one_sign =
-        weights.iter().all(|&weight| weight > 0) || weights.iter().all(|&weight| weight < 0);
+    let more: Vec<_> = best.map(|best| problem.demand(best)).into_iter().chain(implied).collect();
+    let mut solver = load(problem, &more, Purpose::Enumerate, run)?;
+    let weights = || problem.armies.iter().map(|army| army.weight);
+    let has_one_sign = weights().all(|weight| weight > 0) || weights().all(|weight| weight < 0);
     // Where no solution holds another, it is enough to forbid a solution's own pieces.
     let none_holds_another = (best.is_some() && has_one_sign)
-        || puzzle.armies.iter().all(|army| army.count.only().is_some());
+        || problem.armies.iter().all(|army| army.limits.only().is_some());
     while let Some(assignment) = solver.solve()? {
-        if visit(&model.layout.placement(&assignment))?.is_break() {
+        if visit(&problem.placement(&assignment))?.is_break() {
             break;
         }
-        let variables = (0..model.layout.spot_count()).map(Layout::variable);
+        let variables = problem.spots().map(variable);
         let opposite = variables.map(|variable| variable.lit(!assignment.holds(variable)));
         solver.add_clause(
             &opposite

@@ -1,43 +1,38 @@
 //! Placements: the drivers for `place` and for puzzle files.
 //!
-//! Every question is a [`Model`] of linear constraints, which the SAT solver can always answer. The
-//! other methods are accelerators, each used where the constraints have the shape that it needs.
+//! Every question is a [`problem::Problem`] of linear constraints, which the SAT solver can always
+//! answer. The other methods are accelerators, each used where the constraints have the shape that
+//! it needs.
 
 mod backtrack;
-mod clique_cover;
+mod board;
 mod choices;
 mod clauses;
+mod clique_cover;
 mod count;
-mod find;
+mod explain;
+mod list;
 mod optimise;
 mod partition;
-mod relaxation;
+mod problem;
+mod sweep;
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::Visit;
+use crate::algo::symmetry::burnside;
+use crate::answer::place::OrbitClass;
 use crate::answer::{Answer, Reason, Verdict};
+use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
-use crate::kernel::model::place::{Model, Spot};
+use crate::kernel::graph::Subset;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
 use crate::kernel::question::place::{Puzzle, Scoring};
-use crate::run::{Method, Run};
+use crate::run::Run;
 use crate::sat::encode::{self, Export};
-use backtrack::{Pause, Tree, Walk};
-use choices::Choices;
-use optimise::Search;
-
-/// Roughly what the model and the searches hold for each term of the constraints.
-const BYTES_PER_TERM: u64 = 48;
-
-fn build_model(puzzle: &Puzzle, run: &Run) -> Result<Model> {
-    run.require_memory(Model::estimate_terms(puzzle)? * BYTES_PER_TERM)?;
-    Model::new(puzzle)
-}
 
 /// States the bound on an optimum, as a number of pieces and as a value, where each applies.
 fn state_bound(answer: &mut Answer, puzzle: &Puzzle, scoring: &Scoring, bound: i64) {
@@ -55,58 +50,77 @@ fn no_placement(method: &str) -> Reason {
 
 pub fn solve(question: &Question, run: &Run) -> Result<Answer> {
     let puzzle = question.puzzle()?;
-    let model = build_model(&puzzle, run)?;
-    let mut search = Search::new(&puzzle, &model, run);
-    let stop = search.settle_and_certify()?;
-    let (method, is_certified) = (search.method(), search.certified.0 == search.bound);
-    let (mut answer, claim) = match (&search.best, stop) {
+    let (problem, layout) = board::problem(&puzzle, run)?;
+    let (known, stop) = optimise::settle_and_certify(&problem, run)?;
+    let (incumbent, method) = (&known.incumbent, known.incumbent.method());
+    let (mut answer, claim) = match (incumbent.solution(), stop) {
         (None, Some(stop)) => return Ok(Answer::stopped(question.clone(), stop, &method)),
         (None, None) => {
-            let reason = search.reason.take().or_else(|| Some(no_placement(&method)));
+            let told =
+                known.obstacle.as_ref().map(|why| explain::obstacle(why, &puzzle.board, &layout));
+            let reason = told.or_else(|| Some(no_placement(&method)));
             (
                 Answer { reason, ..Answer::new(question.clone(), Verdict::No, &method) },
                 Claim::Impossible,
             )
         }
         (Some(best), _) => {
-            let mut answer = encode::place::witness(question, &model.layout, best, &method);
-            if puzzle.goal.is_none() {
-                return Ok(answer);
-            }
-            state_bound(&mut answer, &puzzle, &model.scoring, search.bound);
-            answer.optimal = Some(search.is_settled());
-            answer.reason = stop.filter(|_| !search.is_settled()).map(Reason::stopped);
-            answer.placement.bound_certified = Some(is_certified);
-            (answer, Claim::Bound { bound: model.scoring.value(search.bound).to_string() })
+            let mut answer = encode::place::witness(question, &layout, best, &method);
+            let Some(scoring) = &problem.goal else { return Ok(answer) };
+            state_bound(&mut answer, &puzzle, scoring, incumbent.bound());
+            answer.optimal = Some(incumbent.is_closed());
+            answer.reason = stop.map(Reason::stopped);
+            answer.placement.bound_certified = Some(incumbent.is_certified());
+            (answer, Claim::Bound { bound: scoring.value(incumbent.bound()).to_string() })
         }
     };
-    answer.proof = is_certified.then(|| Proof::new(question.clone(), claim, search.certified.1));
+    let steps = incumbent
+        .certificate()
+        .filter(|_| incumbent.is_certified())
+        .map(|proof| proof.steps.clone());
+    drop(known);
+    answer.proof =
+        steps.map(|steps| Proof::new(question.clone(), claim, Arc::unwrap_or_clone(steps)));
     Ok(answer)
+}
+
+fn symmetry_name(subgroup: Subset) -> &'static str {
+    Symmetry::of_subgroup(subgroup).map_or("none", Symmetry::name)
 }
 
 pub fn count(question: &Question, run: &Run) -> Result<Answer> {
     let puzzle = question.puzzle()?;
-    let counted = count::count(&puzzle, None, run)?;
+    let (problem, _) = board::problem(&puzzle, run)?;
+    let name = |subgroup| format!("symmetry {}", symmetry_name(subgroup));
+    let counted = count::count(&problem, None, &name(problem.demanded), run)?;
     let is_zero = counted.count == BigUint::ZERO;
-    if !is_zero && !counted.is_tallied() {
-        run.require_undivided(&format!("a count by {}", counted.method))?;
-    }
     let verdict = if is_zero { Verdict::No } else { Verdict::Yes };
     let mut answer = Answer::new(question.clone(), verdict, counted.method);
     if run.options().distinct {
         if let Some(score) = counted.score {
-            let fixed_by = |symmetry| {
-                Ok(count::count(&puzzle.with_symmetry(Some(symmetry)), Some(score), run)?.count)
+            let fixed_by = |subgroup| {
+                if subgroup == problem.demanded {
+                    return Ok(counted.count.clone());
+                }
+                Ok(count::count(&problem.demanding(subgroup), Some(score), &name(subgroup), run)?
+                    .count)
             };
-            answer.placement.orbits = count::orbits(&puzzle, &counted.count, fixed_by)?;
+            let (group, acting) = (problem.permutations.group, problem.symmetries());
+            let classes = burnside::orbits(group, acting, problem.demanded, fixed_by)?;
+            let named = |burnside::OrbitClass { stabiliser, size, count }| OrbitClass {
+                symmetry: symmetry_name(stabiliser).into(),
+                size,
+                count,
+            };
+            answer.placement.orbits = classes.into_iter().map(named).collect();
         }
         answer.distinct = Some(answer.placement.orbits.iter().map(|class| &class.count).sum());
     }
     answer.count = Some(counted.count);
     if is_zero {
         answer.reason = Some(no_placement(counted.method));
-    } else if let Some(score) = puzzle.goal.and(counted.score) {
-        state_bound(&mut answer, &puzzle, &puzzle.scoring()?, score);
+    } else if let Some((scoring, score)) = problem.goal.as_ref().zip(counted.score) {
+        state_bound(&mut answer, &puzzle, scoring, score);
         (answer.size, answer.placement.value) =
             (answer.bound, answer.placement.value_bound.clone());
         answer.optimal = Some(true);
@@ -116,74 +130,19 @@ pub fn count(question: &Question, run: &Run) -> Result<Answer> {
 
 pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
     run.require_undivided("a list of placements")?;
-    let puzzle = question.puzzle()?;
-    let model = build_model(&puzzle, run)?;
-    // Even without a goal this is worth doing first: it can count where a listing cannot.
-    let mut search = Search::new(&puzzle, &model, run);
-    search.settle()?;
-    let Some((first, best)) = search.best.as_ref().zip(search.score()) else { return Ok(()) };
-    let floor = puzzle.goal.map(|_| best);
-    let symmetries = if run.options().distinct { puzzle.symmetries() } else { Vec::new() };
-    let image = |placement: &[Spot], transform| {
-        let mut image: Vec<_> =
-            placement.iter().map(|&spot| model.layout.image(transform, spot)).collect();
-        image.sort_unstable();
-        image
-    };
-    let has_symmetry =
-        |placement: &[Spot]| puzzle.group().iter().all(|&by| image(placement, by) == placement);
-    // Of each orbit, the first that has the symmetry asked for is listed.
-    let mut show = |placement: &[Spot], method: &str| {
-        let mut earlier =
-            symmetries.iter().map(|&by| image(placement, by)).filter(|other| **other < *placement);
-        if earlier.any(|other| has_symmetry(&other)) {
-            return Ok(ControlFlow::Continue(()));
-        }
-        visit(encode::place::witness(question, &model.layout, placement, method))
-    };
-    let choices = (run.options().method == Method::Auto)
-        .then(|| Choices::new(&model, puzzle.group()))
-        .flatten();
-    let Some((tree, choices)) =
-        choices.as_ref().and_then(|choices| Some((Tree::new(&puzzle, choices)?, choices)))
-    else {
-        // The solver may take long over a large board, so what is in hand comes first.
-        let images = puzzle.symmetries().into_iter().map(|by| image(first, by));
-        let in_hand: BTreeSet<_> = images.filter(|other| has_symmetry(other)).collect();
-        for placement in &in_hand {
-            if show(placement, &search.method())?.is_break() {
-                return Ok(());
-            }
-        }
-        let implied = search.sum.consequences(&model, best);
-        return clauses::for_each(&puzzle, &model, floor, implied, run, &mut |found| {
-            if in_hand.contains(found) { Ok(ControlFlow::Continue(())) } else { show(found, "SAT") }
-        });
-    };
-    let mut walk = Walk::new(&tree, tree.root(), Vec::new());
-    loop {
-        run.check()?;
-        match walk.advance(floor, 1 << 20, false) {
-            Pause::Solution(chosen)
-                if show(&choices.placement(&chosen), "backtracking")?.is_break() =>
-            {
-                return Ok(());
-            }
-            Pause::Finished => return Ok(()),
-            _ => {}
-        }
-    }
+    let (problem, layout) = board::problem(&*question.puzzle()?, run)?;
+    list::for_each(&problem, run.options().distinct, run, &mut |placement, method| {
+        visit(encode::place::witness(question, &layout, placement, method))
+    })
 }
 
 /// The formula of an optimum has the best placements as its models, so that is found first.
 pub fn export(question: &Question, run: &Run) -> Result<Export> {
     let puzzle = question.puzzle()?;
-    let model = build_model(&puzzle, run)?;
-    let mut floor = None;
-    if puzzle.goal.is_some() {
-        let mut search = Search::new(&puzzle, &model, run);
-        search.settle()?;
-        floor = search.score();
-    }
-    encode::place::export(&puzzle, &model, floor)
+    let (problem, layout) = board::problem(&puzzle, run)?;
+    let floor = match problem.goal {
+        Some(_) => optimise::settle(&problem, run)?.incumbent.score(),
+        None => None,
+    };
+    encode::place::export(&puzzle, &layout, &problem.system_with(floor), floor)
 }

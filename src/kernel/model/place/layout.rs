@@ -41,11 +41,6 @@ impl Layout {
         Var::FIRST.offset(spot)
     }
 
-    /// The spot of a variable that is not a gate.
-    pub fn spot_of(variable: Var) -> Spot {
-        variable.number() - 1
-    }
-
     pub fn spot(&self, army: usize, cell: Cell) -> Spot {
         army as u32 * self.cell_count() + self.number_at[self.board.index(cell)]
     }
@@ -65,20 +60,6 @@ impl Layout {
     /// The least spot that a group of transforms, the identity first, takes this one to.
     pub fn leader(&self, group: &[Transform], spot: Spot) -> Spot {
         group[1..].iter().map(|&transform| self.image(transform, spot)).fold(spot, Spot::min)
-    }
-
-    /// The variable of a spot's leader, given the spot's own.
-    pub fn leading_variable(&self, group: &[Transform], variable: Var) -> Var {
-        Self::variable(self.leader(group, Self::spot_of(variable)))
-    }
-
-    /// The different spots that a group takes this one to, in order.
-    pub fn orbit(&self, group: &[Transform], spot: Spot) -> Vec<Spot> {
-        let mut orbit: Vec<_> =
-            group.iter().map(|&transform| self.image(transform, spot)).collect();
-        orbit.sort_unstable();
-        orbit.dedup();
-        orbit
     }
 
     /// The constraints that tie each variable to the first of its orbit.

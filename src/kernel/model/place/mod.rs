@@ -18,7 +18,7 @@ pub use layout::{Layout, Spot};
 
 use gates::{Builder, Signal};
 
-use crate::kernel::constraint::{Constraint, Lit, System, Var};
+use crate::kernel::constraint::{Constraint, Lit, System};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::place::{Armies, Limits, Puzzle, Rule, Scoring};
 
@@ -108,31 +108,6 @@ impl Model {
         let terms =
             (0..self.layout.spot_count()).map(|spot| (Layout::variable(spot), weight(spot)));
         Constraint::new(terms, Some(floor), None)
-    }
-
-    /// The constraints of the placements that score at least `floor`, if one is given.
-    pub fn system_with(&self, floor: Option<i64>) -> System {
-        let mut system = self.system.clone();
-        system.constraints.extend(floor.map(|floor| self.demand(floor)));
-        system
-    }
-
-    pub fn score(&self, placement: &[Spot]) -> i64 {
-        placement.iter().map(|&spot| self.scoring.weights[self.layout.army(spot)]).sum()
-    }
-
-    /// The inputs of a variable, if it is a gate.
-    pub fn gate(&self, variable: Var) -> Option<&[Lit]> {
-        let place = variable.index().checked_sub(self.layout.spot_count() as usize + 1)?;
-        Some(&self.gates[place])
-    }
-
-    /// Each constraint with its number and role.
-    pub fn constraints(&self) -> impl Iterator<Item = (u32, Role, &Constraint)> {
-        (0..)
-            .zip(&self.roles)
-            .zip(&self.system.constraints)
-            .map(|((id, &role), constraint)| (id, role, constraint))
     }
 }
 

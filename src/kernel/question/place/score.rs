@@ -99,6 +99,11 @@ impl Scoring {
         Ok(Self { weights: scaled.iter().map(weigh).collect(), point: Ratio::new(step, scale) })
     }
 
+    /// One army, of which the most are wanted.
+    pub fn by_number() -> Self {
+        Self { weights: vec![1], point: Ratio::ONE }
+    }
+
     /// The value that a score stands for.
     pub fn value(&self, score: i64) -> Fraction {
         Fraction(self.point * score)

@@ -1,10 +1,10 @@
 //! Exact counts. The method follows from the shape of the constraints, never from a piece's name.
 
-mod burnside;
 mod openings;
+mod race;
 mod rooks;
 mod subsets;
-mod sweep;
+
 #[cfg(test)]
 mod tests;
 mod transversal;
@@ -14,30 +14,24 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-pub use burnside::orbits;
-pub use sweep::{Sweep, Swept};
-
 use super::backtrack::{Finding, Node, Pause, SLICE, Scratch, Tree, Walk};
 use super::choices::Choices;
-use super::optimise::Search;
 use super::partition::Partition;
-use super::{build_model, clauses};
-use crate::algo::frontier::layer::Best;
-use crate::kernel::board::Symmetry;
+use super::problem::Problem;
+use super::{clauses, optimise, sweep};
+use crate::algo::frontier::Best;
+use crate::algo::frontier::linear::LinearSweep;
 use crate::kernel::constraint::Constraint;
-use crate::kernel::error::{Error, Result, Stop};
-use crate::kernel::model::place::Model;
-use crate::kernel::question::place::{Fraction, Limits, Objective, Puzzle};
+use crate::kernel::error::Result;
+use crate::kernel::model::place::Role;
+use crate::kernel::question::place::{Limits, Scoring};
 use crate::run::{Method, Run, Tally};
+use race::{Winner, race};
 use subsets::Subsets;
 use transversal::Transversals;
 
-/// A sweep with more states in a layer gives way to a search.
-pub const MAX_SWEEP_STATES: usize = 1 << 22;
-/// The states of the first sweep, where a search may do better. Each later one gets 8 times more.
+/// A sweep of no more states than this is over before a search for the best score would be.
 const FEW_SWEEP_STATES: usize = 1 << 13;
-/// Backtracking gets the time of a whole sweep, divided by this, before the next one starts.
-const TRIAL_SHARE: u64 = 2;
 /// Past this much work, the bounds of backtracking are more likely to pay than a plain search.
 const MAX_SUBSET_WORK: f64 = 1e13;
 /// The units that a backtracking count is cut into.
@@ -55,41 +49,36 @@ pub struct Counted {
     pub method: &'static str,
 }
 
-impl Counted {
-    /// Whether the count was a sum over units, which shards can share.
-    pub fn is_tallied(&self) -> bool {
-        [BITBOARDS, SUBSETS, BACKTRACKING].contains(&self.method)
-    }
-}
-
-/// Counts a puzzle's best solutions. `known` is the best score, if that is known from a puzzle that
-/// has all of these solutions; then only those that reach it count.
-pub fn count(puzzle: &Puzzle, known: Option<i64>, run: &Run) -> Result<Counted> {
-    let model = build_model(puzzle, run)?;
-    let counter =
-        Counter { puzzle, model: &model, known: known.filter(|_| puzzle.goal.is_some()), run };
+/// Counts a problem's best solutions. `known` is the best score, if that is known from a problem
+/// that has all of these solutions; then only those that reach it count. `name` tells this count's
+/// units from those of the run's other counts.
+pub fn count(problem: &Problem, known: Option<i64>, name: &str, run: &Run) -> Result<Counted> {
+    let counter = Counter { problem, known: known.filter(|_| problem.goal.is_some()), name, run };
     if run.options().method == Method::Sat {
         return counter.by_clauses();
     }
-    let choices = Choices::new(&model, puzzle.group());
+    let choices = Choices::new(problem, problem.demanded);
     if let Some(choices) = choices.as_ref().filter(|choices| choices.is_packing())
         && let Some(counted) = counter.packings(choices)?
     {
         return Ok(counted);
     }
-    let sweep = Sweep::new(puzzle, &model);
-    let first_states = if choices.is_some() { FEW_SWEEP_STATES } else { MAX_SWEEP_STATES };
-    match (counter.by_sweep(sweep.as_ref(), counter.known, first_states)?, choices) {
-        (Some(counted), _) => Ok(counted),
-        (None, Some(choices)) => counter.race(&choices, sweep.as_ref()),
-        (None, None) => counter.by_clauses(),
+    let mut sweep = sweep::plan(problem).map(|plan| plan.start(false));
+    if let Some(counted) = counter.by_sweep(&mut sweep, FEW_SWEEP_STATES)? {
+        return Ok(counted);
+    }
+    match choices.as_ref().and_then(|choices| Some((choices, Tree::new(choices)?))) {
+        Some((choices, tree)) => counter.by_race(choices, &tree, sweep),
+        None => counter
+            .by_sweep(&mut sweep, sweep::MAX_STATES)?
+            .map_or_else(|| counter.by_clauses(), Ok),
     }
 }
 
 struct Counter<'a> {
-    puzzle: &'a Puzzle,
-    model: &'a Model,
+    problem: &'a Problem,
     known: Option<i64>,
+    name: &'a str,
     run: &'a Run,
 }
 
@@ -101,32 +90,45 @@ impl Counter<'_> {
         Counted { count, score, method }
     }
 
+    /// A count that was made in one piece, as a tally of one unit, so that only one shard reports
+    /// it.
+    fn undivided(&self, best: Option<Best>, method: &'static str) -> Result<Counted> {
+        let mut counted = self.counted(best, method);
+        if self.run.is_split() && counted.score.is_some() {
+            log::warn!("a count by {method} cannot be split: it is one unit of work");
+            let whole = |_| {
+                let mut tally = Tally::default();
+                tally.add("count", counted.count.clone());
+                Ok(tally)
+            };
+            counted.count = self.run.tally(&self.label(method), 1, whole)?.get("count");
+        }
+        Ok(counted)
+    }
+
     fn label(&self, method: &str) -> String {
-        format!("{method}, symmetry {}", self.puzzle.symmetry.map_or("none", Symmetry::name))
+        format!("{method}, {}", self.name)
     }
 
     fn has_riders(&self) -> bool {
-        self.puzzle.armies.iter().any(|army| !army.rides().is_empty())
+        self.problem.armies.iter().any(|army| army.rides)
     }
 
     /// A sweep finds the best score and its count at once. `None` if it has too many states.
     fn by_sweep(
         &self,
-        sweep: Option<&Sweep>,
-        floor: Option<i64>,
+        sweep: &mut Option<Box<dyn LinearSweep>>,
         max_states: usize,
     ) -> Result<Option<Counted>> {
         let Some(sweep) = sweep else { return Ok(None) };
-        Ok(match sweep.run(floor, max_states, false, self.run)? {
-            Swept::TooWide => None,
-            Swept::NoSolution => Some(self.counted(None, "row sweep")),
-            Swept::Solved(best, _) => Some(self.counted(Some(best), "row sweep")),
-        })
+        sweep.raise_floor(self.known);
+        let is_over = sweep.advance(u64::MAX, max_states, self.run)?;
+        is_over.then(|| self.undivided(sweep.best().map(|best| best.0), sweep::METHOD)).transpose()
     }
 
     /// One army that only excludes.
     fn packings(&self, choices: &Choices) -> Result<Option<Counted>> {
-        let (limits, weight) = (self.puzzle.armies[0].count, self.model.scoring.weights[0]);
+        let (limits, weight) = (self.problem.armies[0].limits, self.problem.armies[0].weight);
         let partition = Partition::new(choices);
         let most = partition.bound(choices);
         let needed =
@@ -137,23 +139,19 @@ impl Counter<'_> {
         if let Some(plan) = rooks::Plan::new(choices)
             && (needed < most || limits == Limits::default())
         {
-            return Ok(Some(
-                self.counted(plan.count(choices, limits, self.run)?, "rook polynomials"),
-            ));
+            return self
+                .undivided(plan.count(choices, limits, self.run)?, "rook polynomials")
+                .map(Some);
         }
         if needed < most && (weight <= 0 || limits != Limits::default()) {
             return Ok(None);
         }
         if limits != Limits::default() {
-            // The limit is all that keeps further pieces from joining a wholly fixed army.
-            if self.puzzle.armies[0].is_wholly_fixed() {
-                return Ok(None);
-            }
             // These are the best placements, and a state need not keep their number of pieces.
-            let mut unlimited = Puzzle { goal: Some(Objective::Most), ..self.puzzle.clone() };
-            (unlimited.armies[0].count, unlimited.armies[0].value) =
-                (Limits::default(), Fraction::ONE);
-            let counted = count(&unlimited, Some(most as i64), self.run)?;
+            let mut unlimited = self.problem.without(Role::Count);
+            (unlimited.armies[0].limits, unlimited.armies[0].weight) = (Limits::default(), 1);
+            unlimited.goal = Some(Scoring::by_number());
+            let counted = count(&unlimited, Some(most as i64), self.name, self.run)?;
             let best =
                 counted.score.map(|_| Best { score: weight * most as i64, count: counted.count });
             return Ok(Some(self.counted(best, counted.method)));
@@ -162,7 +160,7 @@ impl Counter<'_> {
             |part: &Vec<u32>| part.iter().all(|&item| choices.size(item) == choices.size(part[0]));
         let suits = self.has_riders() && partition.parts.iter().all(is_even);
         let Some(conflicts) = suits.then(|| choices.conflicts()).flatten() else { return Ok(None) };
-        let permutations = choices.permutations(&self.puzzle.symmetries());
+        let permutations = choices.permutations();
         // A shard sees only part of the count, so whether it is 0 must be known beforehand.
         if needed < most && self.best_score()?.0 != Some(most as i64) {
             return Ok(None);
@@ -177,66 +175,50 @@ impl Counter<'_> {
 
     /// The best score, unless there is no solution, and constraints that hold at that score.
     fn best_score(&self) -> Result<(Option<i64>, Vec<Constraint>)> {
-        if self.puzzle.goal.is_none() || self.known.is_some() {
+        if self.problem.goal.is_none() || self.known.is_some() {
             return Ok((self.known.or(Some(0)), Vec::new()));
         }
-        let mut search = Search::new(self.puzzle, self.model, self.run);
-        search.settle()?;
-        let implied = search.score().map(|best| search.sum.consequences(self.model, best));
-        Ok((search.score(), implied.unwrap_or_default()))
+        let known = optimise::settle(self.problem, self.run)?;
+        let score = known.incumbent.score();
+        Ok((
+            score,
+            score.map(|best| known.dual.consequences(self.problem, best)).unwrap_or_default(),
+        ))
     }
 
-    /// Backtracking costs about as much as there are solutions, and a sweep as much as it has
-    /// states. Neither is known beforehand, so they take turns under a growing budget.
-    fn race(&self, choices: &Choices, mut sweep: Option<&Sweep>) -> Result<Counted> {
-        let Some(tree) = Tree::new(self.puzzle, choices) else {
-            let swept = self.by_sweep(sweep, self.known, MAX_SWEEP_STATES)?;
-            return swept.map_or_else(|| self.by_clauses(), Ok);
-        };
+    fn by_race(
+        &self,
+        choices: &Choices,
+        tree: &Tree,
+        sweep: Option<Box<dyn LinearSweep>>,
+    ) -> Result<Counted> {
         let Some(score) = self.best_score()?.0 else { return Ok(self.counted(None, "search")) };
-        let floor = self.puzzle.goal.map(|_| score);
-        let found = |count, method| Ok(Counted { count, score: Some(score), method });
-        let subsets = self.subsets(choices, score).map(|subsets| (subsets.cost(), subsets));
-        let per_state = sweep.map_or(1 << 12, Sweep::cost_per_state);
-        let (mut walk, mut count) = (Walk::new(&tree, tree.root(), Vec::new()), BigUint::ZERO);
-        let mut states = FEW_SWEEP_STATES;
-        while states <= MAX_SWEEP_STATES {
-            let work = states as u64 * per_state;
-            if subsets.as_ref().is_some_and(|subsets| subsets.0 <= 8.0 * work as f64) {
-                break;
-            }
-            for _ in 0..work / TRIAL_SHARE / SLICE {
-                self.run.check()?;
-                match walk.advance(floor, SLICE, true) {
-                    Pause::Counted(more) => count += more,
-                    _ if self.run.is_split() => {
-                        return found(self.by_backtracking(&tree, floor)?, BACKTRACKING);
-                    }
-                    _ => return found(count, BACKTRACKING),
+        let floor = self.problem.goal.as_ref().map(|_| score);
+        let subsets = self.subsets(choices, score).filter(|sets| sets.cost() <= MAX_SUBSET_WORK);
+        let (count, method) =
+            match (race(sweep, (tree, floor), subsets.as_ref(), self.run)?, subsets) {
+                (Some(Winner::Sweep(best)), _) => return self.undivided(best, sweep::METHOD),
+                (Some(Winner::Backtracking(count)), _) if !self.run.is_split() => {
+                    (count, BACKTRACKING)
                 }
-            }
-            states *= 8;
-            match self.by_sweep(sweep.filter(|_| states <= MAX_SWEEP_STATES), floor, states) {
-                Ok(Some(counted)) => return Ok(counted),
-                Ok(None) => {}
-                Err(Error::Stopped(Stop::Memory { .. })) if !self.run.is_split() => sweep = None,
-                Err(error) => return Err(error),
-            }
-        }
-        match subsets.filter(|subsets| subsets.0 <= MAX_SUBSET_WORK) {
-            Some((_, subsets)) => found(subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS),
-            None => found(self.by_backtracking(&tree, floor)?, BACKTRACKING),
-        }
+                (Some(Winner::Subsets) | None, Some(subsets)) => {
+                    (subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS)
+                }
+                _ => (self.by_backtracking(tree, floor)?, BACKTRACKING),
+            };
+        Ok(Counted { count, score: Some(score), method })
     }
 
     /// The placements with the score, if they are one army that only excludes.
     fn subsets(&self, choices: &Choices, score: i64) -> Option<Subsets> {
-        let limits = match self.model.scoring.weights[..] {
-            _ if !choices.is_packing() => return None,
-            [weight] if weight != 0 => Limits::exactly((score / weight) as u64),
-            _ => self.puzzle.armies[0].count,
-        };
-        let permutations = choices.permutations(&self.puzzle.symmetries());
+        if !choices.is_packing() {
+            return None;
+        }
+        let army = &self.problem.armies[0];
+        let limits = score
+            .checked_div(army.weight)
+            .map_or(army.limits, |pieces| Limits::exactly(pieces as u64));
+        let permutations = choices.permutations();
         let partition = Partition::new(choices);
         // Leapers that nearly fill the board force each other, which only backtracking follows.
         let is_tight = 2 * limits.at_least > partition.bound(choices) && !self.has_riders();
@@ -248,8 +230,8 @@ impl Counter<'_> {
             return Ok(self.counted(None, "search"));
         };
         self.run.require_undivided("the SAT loop")?;
-        let (floor, mut count) = (self.puzzle.goal.map(|_| score), 0u64);
-        clauses::for_each(self.puzzle, self.model, floor, implied, self.run, &mut |_| {
+        let (floor, mut count) = (self.problem.goal.as_ref().map(|_| score), 0u64);
+        clauses::for_each(self.problem, floor, implied, self.run, &mut |_| {
             count += 1;
             Ok(ControlFlow::Continue(()))
         })?;
@@ -272,8 +254,8 @@ impl Counter<'_> {
         }
         let tally = self.run.tally(&self.label(BACKTRACKING), nodes.len(), |unit| {
             let (mut walk, mut tally) =
-                (Walk::new(tree, nodes[unit].clone(), Vec::new()), Tally::default());
-            while let Pause::Counted(count) = walk.advance(floor, SLICE, true) {
+                (Walk::new(nodes[unit].clone(), Vec::new()), Tally::default());
+            while let Pause::Counted(count) = walk.advance(tree, floor, SLICE, true) {
                 tally.add("count", count);
                 self.run.check()?;
             }

@@ -125,7 +125,7 @@ impl Plan {
 
     /// The best placements whose number of pieces is within the limits.
     pub fn count(&self, choices: &Choices, limits: Limits, run: &Run) -> Result<Option<Best>> {
-        let (weight, forced) = (choices.model.scoring.weights[0], choices.forced.len() as u64);
+        let (weight, forced) = (choices.problem.armies[0].weight, choices.forced.len() as u64);
         let matchings = Matchings { steps: &self.steps, weight, forced, limits };
         let total = Sweep::new(matchings, Maximum::default(), false).finish(run)?;
         Ok(Maximum::default().best(&total))

@@ -31,12 +31,12 @@ fn peaceful_file(random: &mut impl Rng, armies: usize, side: u32) -> String {
 fn counters_agree(file: &str) -> bool {
     let question = Question::from_puzzle(file).unwrap();
     let (puzzle, run) = (question.puzzle().unwrap(), Run::new(&Options::default()));
-    let model = Model::new(&puzzle).unwrap();
-    let counter = Counter { puzzle: &puzzle, model: &model, known: None, run: &run };
-    let choices = Choices::new(&model, puzzle.group()).unwrap();
-    let sweep = Sweep::new(&puzzle, &model);
-    let swept = counter.by_sweep(sweep.as_ref(), None, MAX_SWEEP_STATES).unwrap().unwrap();
-    let tree = Tree::new(&puzzle, &choices).unwrap();
+    let (problem, _) = crate::solve::place::board::problem(&puzzle, &run).unwrap();
+    let counter = Counter { problem: &problem, known: None, name: "", run: &run };
+    let choices = Choices::new(&problem, problem.demanded).unwrap();
+    let mut sweep = sweep::plan(&problem).map(|plan| plan.start(false));
+    let swept = counter.by_sweep(&mut sweep, sweep::MAX_STATES).unwrap().unwrap();
+    let tree = Tree::new(&choices).unwrap();
     let floor = puzzle.goal.and(swept.score);
     assert_eq!(counter.by_backtracking(&tree, floor).as_ref(), Ok(&swept.count), "{file}");
     let subsets = swept.score.and_then(|score| counter.subsets(&choices, score));

@@ -1,0 +1,59 @@
+//! The front end for boards: a puzzle as a [`Problem`].
+
+use std::sync::Arc;
+
+use super::problem::{Army, Problem};
+use crate::kernel::board::{Symmetry, Transform};
+use crate::kernel::error::Result;
+use crate::kernel::graph::{Element, Layout, Permutations};
+use crate::kernel::model::place::{self, Model};
+use crate::kernel::question::place::Puzzle;
+use crate::run::Run;
+
+/// Roughly what the model and the searches hold for each term of the constraints.
+const BYTES_PER_TERM: u64 = 48;
+
+/// The problem, and the numbering that leads from its spots back to cells.
+pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout>)> {
+    run.require_memory(Model::estimate_terms(puzzle)? * BYTES_PER_TERM)?;
+    let Model { layout, scoring, system, roles, gates } = Model::new(puzzle)?;
+    let (cells, numbering) = (layout.cell_count(), Arc::new(layout));
+
+    let armies =
+        (0..).zip(&puzzle.armies).zip(&scoring.weights).map(|((index, army), &weight)| Army {
+            spots: index * cells..(index + 1) * cells,
+            limits: army.count,
+            as_many_as: army.as_many_as,
+            weight,
+            rides: !army.rides().is_empty(),
+            leaps: army.leaps(),
+        });
+    let armies = armies.collect();
+
+    let symmetries = puzzle.symmetries().into_iter().collect();
+    let (spots, turned) = (numbering.spot_count(), numbering.clone());
+    let image = move |by: Element, spot| turned.image(by.into(), spot);
+    let permutations = Permutations::new(Transform::group(), symmetries, spots, image);
+
+    // A sweep goes along the longer side. Both ends of a ring are open at once, which doubles it.
+    let board = &puzzle.board;
+    let by_files = board.cols() * (1 + u32::from(board.wraps_ranks()))
+        > board.rows() * (1 + u32::from(board.wraps_files()));
+    let located = numbering.clone();
+    let position = move |spot| {
+        let cell = located.cell(spot);
+        if by_files { (cell.col, cell.row) } else { (cell.row, cell.col) }
+    };
+
+    let problem = Problem {
+        system,
+        roles,
+        gates,
+        armies,
+        goal: puzzle.goal.map(|_| scoring),
+        permutations: Arc::new(permutations),
+        demanded: Symmetry::subgroup(puzzle.symmetry),
+        layout: Arc::new(Layout::new(position)),
+    };
+    Ok((problem, numbering))
+}

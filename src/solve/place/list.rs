@@ -1,0 +1,68 @@
+//! Every best placement in turn.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use super::backtrack::{Pause, SLICE, Tree, Walk};
+use super::choices::Choices;
+use super::problem::Problem;
+use super::{clauses, optimise};
+use crate::kernel::error::Result;
+use crate::kernel::graph::Subset;
+use crate::kernel::model::place::Spot;
+use crate::run::{Method, Run};
+
+/// Receives each placement with the method that found it, and says whether to go on.
+pub type Visit<'a> = &'a mut dyn FnMut(&[Spot], &str) -> Result<ControlFlow<()>>;
+
+/// With `distinct`, only the first of each orbit that has the demanded symmetry.
+pub fn for_each(problem: &Problem, distinct: bool, run: &Run, visit: Visit) -> Result<()> {
+    // Even without a goal this is worth doing first: it can count where a listing cannot.
+    let known = optimise::settle(problem, run)?;
+    let Some((first, best)) = known.incumbent.solution().zip(known.incumbent.score()) else {
+        return Ok(());
+    };
+    let floor = problem.goal.as_ref().map(|_| best);
+
+    let has_symmetry = |placement: &[Spot]| {
+        problem.demanded.iter().all(|by| problem.image(by, placement) == placement)
+    };
+    let compared = if distinct { problem.symmetries() } else { Subset::TRIVIAL };
+    let mut show = |placement: &[Spot], method: &str| {
+        let mut images = compared.iter().skip(1).map(|by| problem.image(by, placement));
+        if images.any(|other| *other < *placement && has_symmetry(&other)) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        visit(placement, method)
+    };
+
+    let is_auto = run.options().method == Method::Auto;
+    let choices = is_auto.then(|| Choices::new(problem, problem.demanded)).flatten();
+    if let Some(choices) = &choices
+        && let Some(tree) = Tree::new(choices)
+    {
+        let mut walk = Walk::new(tree.root(), Vec::new());
+        while !walk.is_finished() {
+            run.check()?;
+            if let Pause::Solution(chosen) = walk.advance(&tree, floor, SLICE, false)
+                && show(&choices.placement(&chosen), "backtracking")?.is_break()
+            {
+                break;
+            }
+        }
+        return Ok(());
+    }
+
+    // The solver may take long over a large board, so what is in hand comes first.
+    let images = problem.symmetries().iter().map(|by| problem.image(by, first));
+    let in_hand: BTreeSet<_> = images.filter(|other| has_symmetry(other)).collect();
+    for placement in &in_hand {
+        if show(placement, &known.incumbent.method())?.is_break() {
+            return Ok(());
+        }
+    }
+    let implied = known.dual.consequences(problem, best);
+    clauses::for_each(problem, floor, implied, run, &mut |found| {
+        if in_hand.contains(found) { Ok(ControlFlow::Continue(())) } else { show(found, "SAT") }
+    })
+}

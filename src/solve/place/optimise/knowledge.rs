@@ -1,0 +1,97 @@
+//! What the strategies know together.
+
+use std::sync::Arc;
+
+use super::dual_bound::DualBound;
+use crate::algo::portfolio::{IMPOSSIBLE, Incumbent, Record};
+use crate::algo::pseudo_boolean::Decision;
+use crate::kernel::error::{Result, ensure};
+use crate::kernel::model::place::Spot;
+use crate::run::{Progress, Run};
+use crate::solve::place::problem::Problem;
+
+/// Why there is no solution, where that is simple enough to tell.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    /// Two fixed pieces exclude each other.
+    Clash([Spot; 2]),
+    /// Beside the `fixed` pieces, each part holds one at most, which is fewer than `needed`.
+    Cliques { parts: Vec<Vec<Spot>>, fixed: u64, needed: u64 },
+}
+
+#[derive(Clone)]
+pub struct Knowledge {
+    /// A solution is its spots, in order.
+    pub incumbent: Incumbent<Vec<Spot>>,
+    /// The best bound by a single weighted sum of constraints.
+    pub dual: Arc<DualBound>,
+    pub obstacle: Option<Obstacle>,
+}
+
+impl Knowledge {
+    pub fn new(problem: &Problem) -> Self {
+        let dual = DualBound::new(problem, 1, Vec::new());
+        let mut incumbent = Incumbent::new(dual.bound());
+        incumbent.limit(dual.bound(), Some(dual.steps(problem, true)), "counting");
+        Self { incumbent, dual: Arc::new(dual), obstacle: None }
+    }
+
+    pub fn offer(&mut self, problem: &Problem, placement: Vec<Spot>, method: &'static str) {
+        let score = problem.score(&placement);
+        self.incumbent.offer(placement, score, method);
+    }
+
+    pub fn limit_by(&mut self, problem: &Problem, dual: DualBound, method: &'static str) {
+        if problem.goal.is_none() && dual.bound() < 0 {
+            self.incumbent.limit(IMPOSSIBLE, Some(dual.steps(problem, false)), method);
+        } else if dual.is_tighter_than(&self.dual) {
+            self.incumbent.limit(dual.bound(), Some(dual.steps(problem, true)), method);
+            self.dual = Arc::new(dual);
+        }
+    }
+
+    /// Takes in the outcome of a search for something better than the best so far.
+    pub fn note(&mut self, problem: &Problem, found: Decision, method: &'static str) -> Result<()> {
+        match found {
+            Decision::Solution(model) => {
+                ensure!(
+                    !self.incumbent.is_closed(),
+                    Failed,
+                    "two methods disagree on the bound: either an outside solver is wrong, or boardsat has a defect"
+                );
+                self.offer(problem, problem.placement(&model), method);
+            }
+            Decision::Refuted(steps) => self.incumbent.close(Some(steps), method),
+            Decision::Undecided => {}
+        }
+        Ok(())
+    }
+}
+
+/// Reports each better solution and tighter bound, once.
+pub fn reporter(problem: &Problem, run: &Run) -> impl FnMut(&Knowledge) {
+    let mut last = None;
+    move |Knowledge { incumbent, .. }| {
+        if let Some((scoring, score)) = problem.goal.as_ref().zip(incumbent.score())
+            && last.replace([score, incumbent.bound()]) != last
+        {
+            let [best, bound] =
+                [score, incumbent.bound()].map(|score| scoring.value(score).to_string());
+            log::debug!("{best} by {}, with the bound {bound}", incumbent.method());
+            run.report(Progress::Improved { best, bound });
+        }
+    }
+}
+
+impl Record for Knowledge {
+    fn merge(&mut self, copy: Self) {
+        if copy.dual.is_tighter_than(&self.dual) {
+            self.dual = copy.dual;
+        }
+        self.incumbent.merge(copy.incumbent);
+    }
+
+    fn is_settled(&self) -> bool {
+        self.incumbent.is_settled()
+    }
+}

@@ -1,0 +1,326 @@
+//! Simulated annealing on the constraints of any problem.
+//!
+//! A move adds, removes or shifts a piece, with its images if a symmetry is imposed. The gates and
+//! the constraints' sums follow each change, so the amount by which the constraints are broken is
+//! always known. That, less a reward for the score, is the energy.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
+
+use super::tabu;
+use super::tuning::{ANNEALING_SHARE, FIRST_COOLING, LONGEST_COOLING};
+use super::{Given, Knowledge};
+use crate::algo::portfolio::{Outlook, Record, Strategy};
+use crate::algo::pseudo_boolean::Trail;
+use crate::kernel::constraint::Lit;
+use crate::kernel::error::Result;
+use crate::kernel::graph::{Position, Subset};
+use crate::kernel::model::place::{Role, Spot};
+use crate::run::Run;
+use crate::solve::place::problem::{Problem, variable};
+
+/// The reward for the heaviest piece. Well below 1, it does not pay to break a constraint for it.
+const REWARD: f64 = 0.6;
+/// The temperatures at the start and at the end, if all pieces weigh the same.
+const HOT: f64 = 0.28;
+const COLD: f64 = 0.08;
+/// Moves between two changes of temperature.
+const MOVES: u32 = 256;
+
+/// The values of all the variables, and how far the constraints are from holding.
+struct Circuit {
+    values: Vec<bool>,
+    /// For each variable that is a gate: its true inputs.
+    true_inputs: Vec<i32>,
+    /// For each variable: the gates that read it, negative if they read its negation.
+    readers: Vec<Vec<Lit>>,
+    /// For each variable: its constraints and its coefficients.
+    uses: Vec<Vec<(u32, i32)>>,
+    /// For each constraint: its sum and its limits.
+    constraints: Vec<[i32; 3]>,
+    broken: i64,
+    stale: Vec<usize>,
+    work: u64,
+}
+
+fn excess([sum, lower, upper]: [i32; 3]) -> i64 {
+    ((lower - sum).max(0) + (sum - upper).max(0)).into()
+}
+
+impl Circuit {
+    /// With no piece on the board.
+    fn new(problem: &Problem) -> Self {
+        let variables = problem.system.variables as usize + 1;
+        let (mut readers, mut uses) = (vec![Vec::new(); variables], vec![Vec::new(); variables]);
+        let (mut true_inputs, mut constraints) = (vec![0; variables], Vec::new());
+        for (gate, inputs) in (problem.spot_count()..).map(variable).zip(&problem.gates) {
+            inputs
+                .iter()
+                .for_each(|input| readers[input.var().index()].push(gate.lit(input.is_positive())));
+            true_inputs[gate.index()] =
+                inputs.iter().filter(|&&input| !input.is_positive()).count() as i32;
+        }
+        for (_, _, constraint) in problem
+            .constraints()
+            .filter(|constraint| !matches!(constraint.1, Role::Gate | Role::Implied))
+        {
+            constraint.terms().iter().for_each(|term| {
+                uses[term.0.index()].push((constraints.len() as u32, term.1 as i32))
+            });
+            constraints.push([
+                0,
+                constraint.lower.unwrap_or(-1 << 30) as i32,
+                constraint.upper.unwrap_or(1 << 30) as i32,
+            ]);
+        }
+        let (values, stale) = (vec![false; variables], (0..variables).rev().collect());
+        let broken = constraints.iter().copied().map(excess).sum();
+        let mut circuit =
+            Self { values, true_inputs, readers, uses, constraints, broken, stale, work: 0 };
+        circuit.settle();
+        circuit
+    }
+
+    fn toggle(&mut self, variable: usize) {
+        self.values[variable] ^= true;
+        let change = if self.values[variable] { 1 } else { -1 };
+        for &(constraint, coefficient) in &self.uses[variable] {
+            let constraint = &mut self.constraints[constraint as usize];
+            self.broken -= excess(*constraint);
+            constraint[0] += change * coefficient;
+            self.broken += excess(*constraint);
+        }
+        for &reader in &self.readers[variable] {
+            let gate = reader.var().index();
+            self.true_inputs[gate] += if reader.is_positive() { change } else { -change };
+            if self.values[gate] != (self.true_inputs[gate] > 0) {
+                self.stale.push(gate);
+            }
+        }
+        self.work += 8 + 3 * (self.uses[variable].len() + self.readers[variable].len()) as u64;
+    }
+
+    fn settle(&mut self) {
+        while let Some(gate) = self.stale.pop() {
+            if self.values[gate] != (self.true_inputs[gate] > 0) {
+                self.toggle(gate);
+            }
+        }
+    }
+}
+
+/// Coolings of growing length, each under the next of some subgroups.
+pub struct Annealing<'a> {
+    problem: &'a Problem,
+    subgroups: Vec<Subset>,
+    share: f64,
+    /// What the constraints force on each spot.
+    forced: Vec<Option<bool>>,
+    /// The spot of each army at each position.
+    spot_at: FxHashMap<(usize, Position), Spot>,
+    cooling: Option<Cooling<'a>>,
+    coolings: usize,
+    length: u64,
+    random: Xoshiro256PlusPlus,
+}
+
+/// Over all placements, where tabu search does not do better.
+pub fn build(Given { problem, choices, run }: Given<'_>) -> Option<Annealing<'_>> {
+    if choices.is_some_and(tabu::suits) {
+        return None;
+    }
+    Annealing::new(problem, vec![problem.demanded], ANNEALING_SHARE, run.random(2))
+}
+
+impl<'a> Annealing<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        subgroups: Vec<Subset>,
+        share: f64,
+        random: Xoshiro256PlusPlus,
+    ) -> Option<Self> {
+        subgroups.first()?;
+        let mut trail = Trail::new(&problem.system);
+        trail.propagate().ok()?;
+        let forced = problem.spots().map(|spot| trail.value(variable(spot))).collect();
+        let located = |spot| ((problem.army(spot), problem.layout.position(spot)), spot);
+        let spot_at = problem.spots().map(located).collect();
+        Some(Self {
+            problem,
+            subgroups,
+            share,
+            forced,
+            spot_at,
+            cooling: None,
+            coolings: 0,
+            length: FIRST_COOLING,
+            random,
+        })
+    }
+}
+
+impl Strategy<Knowledge> for Annealing<'_> {
+    fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
+        let cooling = self.cooling.get_or_insert_with(|| {
+            let subgroup = self.subgroups[self.coolings % self.subgroups.len()];
+            Cooling::new(self.problem, subgroup, &self.forced, self.length)
+        });
+        let end = cooling.length.min(cooling.circuit.work + work);
+        while cooling.circuit.work < end && !known.is_settled() {
+            run.check()?;
+            cooling.make_moves(known, &self.spot_at, &mut self.random);
+        }
+        if self.cooling.take_if(|cooling| cooling.circuit.work >= cooling.length).is_some() {
+            self.coolings += 1;
+            self.length = (self.length * 3 / 2).min(LONGEST_COOLING);
+        }
+        Ok(Outlook::Share(self.share))
+    }
+}
+
+/// One fall of the temperature, over the placements that a subgroup fixes.
+struct Cooling<'a> {
+    problem: &'a Problem,
+    subgroup: Subset,
+    circuit: Circuit,
+    score: i64,
+    /// The work that it takes.
+    length: u64,
+    /// The orbits that may be filled or emptied, and the one that each spot is in.
+    orbits: Vec<Vec<Spot>>,
+    orbit_of: Vec<Option<usize>>,
+    filled: Vec<usize>,
+    /// The steps of a short move, for each army.
+    steps: Vec<Vec<(i32, i32)>>,
+}
+
+impl<'a> Cooling<'a> {
+    /// With the forced pieces alone.
+    fn new(problem: &'a Problem, subgroup: Subset, forced: &[Option<bool>], length: u64) -> Self {
+        let around = (-1..=1)
+            .flat_map(|row| (-1..=1).map(move |col| (row, col)))
+            .filter(|&step| step != (0, 0));
+        let steps =
+            problem.armies.iter().map(|army| around.clone().chain(army.leaps.clone()).collect());
+        let mut cooling = Self {
+            problem,
+            subgroup,
+            circuit: Circuit::new(problem),
+            score: 0,
+            length,
+            orbits: Vec::new(),
+            orbit_of: vec![None; forced.len()],
+            filled: Vec::new(),
+            steps: steps.collect(),
+        };
+        for spot in problem.spots().filter(|&spot| problem.leader(subgroup, spot) == spot) {
+            let (orbit, place) = (problem.orbit(subgroup, spot), cooling.orbits.len());
+            let value = orbit.iter().filter_map(|&spot| forced[spot as usize]).max();
+            orbit.iter().for_each(|&spot| {
+                cooling.orbit_of[spot as usize] = value.is_none().then_some(place)
+            });
+            cooling.orbits.push(orbit);
+            if value == Some(true) {
+                cooling.toggle(place);
+            }
+            cooling.orbits.truncate(place + usize::from(value.is_none()));
+        }
+        cooling.circuit.work = 0;
+        cooling
+    }
+
+    fn holds(&self, spot: Spot) -> bool {
+        self.circuit.values[variable(spot).index()]
+    }
+
+    fn toggle(&mut self, orbit: usize) {
+        let spots = &self.orbits[orbit];
+        let worth = self.problem.score(spots);
+        self.score += if self.holds(spots[0]) { -worth } else { worth };
+        spots.iter().for_each(|&spot| self.circuit.toggle(variable(spot).index()));
+        self.circuit.settle();
+    }
+
+    /// A place in `filled` to empty, and an orbit to fill.
+    fn propose(
+        &self,
+        spot_at: &FxHashMap<(usize, Position), Spot>,
+        random: &mut impl Rng,
+    ) -> (Option<usize>, Option<usize>) {
+        let problem = self.problem;
+        let kind = random.random_range(0..8);
+        let from = (kind > 1 && !self.filled.is_empty())
+            .then(|| random.random_range(0..self.filled.len()));
+        let to = match (kind, from) {
+            (2, Some(_)) => None,
+            (3..=5, Some(from)) => {
+                let spot = self.orbits[self.filled[from]][0];
+                let (army, (row, col)) = (problem.army(spot), problem.layout.position(spot));
+                let target = match self.steps[army].choose(random) {
+                    Some(&(up, right)) if kind > 3 || self.steps.len() == 1 => {
+                        (army, (row.wrapping_add_signed(up), col.wrapping_add_signed(right)))
+                    }
+                    _ => (random.random_range(0..self.steps.len()), (row, col)),
+                };
+                spot_at.get(&target).and_then(|&spot| self.orbit_of[spot as usize])
+            }
+            (6.., Some(from)) => {
+                let army = &problem.armies[problem.army(self.orbits[self.filled[from]][0])];
+                self.orbit_of[random.random_range(army.spots.clone()) as usize]
+            }
+            _ => (!self.orbits.is_empty()).then(|| random.random_range(0..self.orbits.len())),
+        };
+        (from, to.filter(|&to| !self.holds(self.orbits[to][0])))
+    }
+
+    /// Makes some moves at one temperature, and offers each solution that is the best so far.
+    fn make_moves(
+        &mut self,
+        known: &mut Knowledge,
+        spot_at: &FxHashMap<(usize, Position), Spot>,
+        random: &mut impl Rng,
+    ) {
+        let problem = self.problem;
+        let weights = || {
+            problem
+                .armies
+                .iter()
+                .map(|army| army.weight.abs() as f64)
+                .filter(|&weight| weight > 0.0)
+        };
+        let heaviest = weights().fold(1.0, f64::max);
+        let middling = (weights().fold(heaviest, f64::min) / heaviest).sqrt();
+        let images = f64::from(self.subgroup.order());
+        let energy = |cooling: &Self| {
+            (cooling.circuit.broken as f64 - REWARD * cooling.score as f64 / heaviest) / images
+        };
+        let temperature =
+            middling * (HOT + (COLD - HOT) * self.circuit.work as f64 / self.length as f64);
+        for _ in 0..MOVES {
+            if self.circuit.broken == 0 && Some(self.score) > known.incumbent.score() {
+                known.offer(
+                    problem,
+                    problem.spots().filter(|&spot| self.holds(spot)).collect(),
+                    "annealing",
+                );
+            }
+            let (before, (from, to)) = (energy(self), self.propose(spot_at, random));
+            let changes = [from.map(|from| self.filled[from]), to];
+            changes.into_iter().flatten().for_each(|orbit| self.toggle(orbit));
+            if random.random::<f64>() < chance((energy(self) - before) / temperature) {
+                from.map(|from| self.filled.swap_remove(from));
+                self.filled.extend(to);
+            } else {
+                changes.into_iter().flatten().for_each(|orbit| self.toggle(orbit));
+            }
+            self.circuit.work += 50;
+        }
+    }
+}
+
+/// Close to `exp(-rise)`, in arithmetic that gives the same bits on every platform.
+fn chance(rise: f64) -> f64 {
+    (0..6).fold((1.0 - rise / 64.0).clamp(0.0, 1.0), |power, _| power * power)
+}

@@ -1,0 +1,48 @@
+//! Refutes "better than the best so far" with an LRAT certificate.
+
+use super::tuning::{HEAD_START, SAT_SHARES, WORK_PER_CONFLICT, WORK_PER_LITERAL};
+use super::{Given, Knowledge};
+use crate::algo::portfolio::{Outlook, Strategy};
+use crate::algo::pseudo_boolean::{NoLazyConstraints, SatSearch, Trail};
+use crate::kernel::error::Result;
+use crate::run::{Method, Run};
+use crate::sat::encode::place::estimate_literals;
+use crate::sat::solver::keeps_budget;
+use crate::solve::place::optimise::attempt::METHOD;
+use crate::solve::place::problem::Problem;
+
+pub struct Proving<'a> {
+    problem: &'a Problem,
+    search: Option<SatSearch<'a>>,
+    /// The work to let pass before it starts, or `None` if it has no rival.
+    wait: Option<u64>,
+    spent: u64,
+}
+
+pub fn build(Given { problem, run, .. }: Given<'_>) -> Option<Proving<'_>> {
+    let literals = estimate_literals(&problem.system.constraints);
+    let is_auto = run.options().method == Method::Auto;
+    let wait = is_auto.then(|| literals.saturating_mul(10 * WORK_PER_LITERAL));
+    Some(Proving { problem, search: None, wait, spent: 0 })
+}
+
+impl Strategy<Knowledge> for Proving<'_> {
+    fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
+        self.spent += work;
+        let head_start = if keeps_budget(run) { 0 } else { 4 * HEAD_START };
+        if self.wait.is_some_and(|wait| self.spent < wait.max(head_start)) {
+            return Ok(Outlook::EVEN);
+        }
+        let search = match &mut self.search {
+            Some(search) => search,
+            none => {
+                let system = self.problem.system_with(known.incumbent.floor());
+                none.insert(SatSearch::new(Trail::owning(system), run)?)
+            }
+        };
+        let conflicts = self.wait.map(|_| work.div_ceil(WORK_PER_CONFLICT));
+        let decision = search.advance(&mut NoLazyConstraints, conflicts, run)?;
+        known.note(self.problem, decision, METHOD)?;
+        Ok(Outlook::Share(SAT_SHARES[1]))
+    }
+}

@@ -1,0 +1,36 @@
+//! The shares and costs that the strategies are tuned by. Work is counted in about nanoseconds, and
+//! a share is measured against the portfolio's even share of 1.
+
+/// Tabu search finds the best placement of mixed armies long before an exact method does.
+pub const TABU_SHARE: f64 = 3.0;
+/// Annealing, over all placements and over symmetric ones.
+pub const ANNEALING_SHARE: f64 = 0.67;
+pub const SYMMETRIC_ANNEALING_SHARE: f64 = 0.33;
+/// The length of the first cooling and of the longest. Each is half as long again as the last.
+pub const FIRST_COOLING: u64 = 1 << 18;
+pub const LONGEST_COOLING: u64 = 1 << 28;
+
+/// The other strategies aim better at a tight bound, so the relaxation gets more while it gains.
+pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
+/// Where the constraints only exclude and cover, backtracking proves most optima first.
+pub const BACKTRACKING_SHARE: f64 = 3.0;
+pub const SWEEP_SHARE: f64 = 3.0;
+pub const BRANCH_AND_CUT_SHARE: f64 = 0.3;
+/// The simplex method is not tried on more constraints.
+pub const MAX_SIMPLEX_CONSTRAINTS: usize = 6000;
+
+/// The SAT solver's share beside backtracking, and without it.
+pub const SAT_SHARES: [f64; 2] = [0.5, 2.0];
+/// While the gap is wide, a step of one is worth this part of a probe at the bound.
+pub const FAR_STEP: f64 = 0.25;
+/// A probe under the largest subgroup has the smallest search. The later ones get this part of its
+/// work.
+pub const LATER_PROBE: f64 = 0.125;
+/// What the solver takes for a conflict at the least, and to load a literal.
+pub const WORK_PER_CONFLICT: u64 = 25_000;
+pub const WORK_PER_LITERAL: u64 = 10;
+/// A solver that keeps no budget never hands back, so it waits until the others have had this much.
+pub const HEAD_START: u64 = 1 << 28;
+
+/// What each prover gets when no proof was asked for.
+pub const MOMENT: u64 = 1 << 23;

@@ -1,0 +1,185 @@
+//! A placement question as the search sees it: constraints, their symmetries and a layout hint.
+//!
+//! A *spot* is a piece of one army in one place, and spot `s` is variable `s + 1`. The gates come
+//! after the spots, and a placement fixes every one of them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::kernel::constraint::{Assignment, Constraint, Lit, System, Var};
+use crate::kernel::graph::{Element, Layout, Permutations, Subset};
+use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::question::place::{Limits, Scoring};
+
+/// Pieces that are not told apart.
+#[derive(Clone)]
+pub struct Army {
+    pub spots: Range<Spot>,
+    /// How many pieces, as the constraints of [`Role::Count`] say.
+    pub limits: Limits,
+    /// An earlier army that has as many pieces.
+    pub as_many_as: Option<usize>,
+    /// What each piece adds to the score.
+    pub weight: i64,
+    /// A hint: whether its constraints run along long lines, as a rider's do.
+    pub rides: bool,
+    /// A hint: steps in the layout by which a piece is worth moving.
+    pub leaps: Vec<(i32, i32)>,
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    pub system: System,
+    /// The role of each constraint.
+    pub roles: Vec<Role>,
+    /// The inputs of each gate, which is their OR.
+    pub gates: Vec<Vec<Lit>>,
+    pub armies: Vec<Army>,
+    /// What a score stands for, if the best solutions are wanted. Otherwise every score is 0.
+    pub goal: Option<Scoring>,
+    /// How symmetries act on the spots. Its members map the question, apart from `demanded`, to
+    /// itself.
+    pub permutations: Arc<Permutations<'static>>,
+    /// The subgroup that must fix every solution.
+    pub demanded: Subset,
+    /// Where the spots lie. Row by row is a good order for a sweep.
+    pub layout: Arc<Layout<'static>>,
+}
+
+pub fn variable(spot: Spot) -> Var {
+    Var::FIRST.offset(spot)
+}
+
+impl Problem {
+    pub fn spot_count(&self) -> u32 {
+        self.armies.last().map_or(0, |army| army.spots.end)
+    }
+
+    pub fn spots(&self) -> Range<Spot> {
+        0..self.spot_count()
+    }
+
+    /// The spot of a variable, unless it is a gate.
+    pub fn spot(&self, variable: Var) -> Option<Spot> {
+        Some(variable.number() - 1).filter(|&spot| spot < self.spot_count())
+    }
+
+    /// The inputs of a variable, if it is a gate.
+    pub fn gate(&self, variable: Var) -> Option<&[Lit]> {
+        let place = variable.index().checked_sub(self.spot_count() as usize + 1)?;
+        self.gates.get(place).map(Vec::as_slice)
+    }
+
+    /// The place of a spot's army in `armies`.
+    pub fn army(&self, spot: Spot) -> usize {
+        self.armies.partition_point(|army| army.spots.end <= spot)
+    }
+
+    /// Each constraint with its number and role.
+    pub fn constraints(&self) -> impl Iterator<Item = (u32, Role, &Constraint)> {
+        let numbered = (0..).zip(&self.roles).zip(&self.system.constraints);
+        numbered.map(|((number, &role), constraint)| (number, role, constraint))
+    }
+
+    pub fn weight(&self, spot: Spot) -> i64 {
+        self.armies[self.army(spot)].weight
+    }
+
+    pub fn score(&self, placement: &[Spot]) -> i64 {
+        placement.iter().map(|&spot| self.weight(spot)).sum()
+    }
+
+    /// The terms of the score.
+    pub fn objective(&self) -> impl Iterator<Item = (Var, i64)> {
+        let terms = |army: &Army| {
+            let weight = army.weight;
+            army.spots.clone().map(move |spot| (variable(spot), weight))
+        };
+        self.armies.iter().flat_map(terms)
+    }
+
+    /// The constraint "the score is at least `floor`".
+    pub fn demand(&self, floor: i64) -> Constraint {
+        Constraint::new(self.objective(), Some(floor), None)
+    }
+
+    /// The constraints of the placements that score at least `floor`, if one is given.
+    pub fn system_with(&self, floor: Option<i64>) -> System {
+        let mut system = self.system.clone();
+        system.constraints.extend(floor.map(|floor| self.demand(floor)));
+        system
+    }
+
+    /// The spots that an assignment fills, in order.
+    pub fn placement(&self, assignment: &Assignment) -> Vec<Spot> {
+        self.spots().filter(|&spot| assignment.holds(variable(spot))).collect()
+    }
+
+    /// The symmetries of the question.
+    pub fn symmetries(&self) -> Subset {
+        self.permutations.members
+    }
+
+    pub fn image(&self, by: Element, placement: &[Spot]) -> Vec<Spot> {
+        let mut image: Vec<_> =
+            placement.iter().map(|&spot| self.permutations.image(by, spot)).collect();
+        image.sort_unstable();
+        image
+    }
+
+    /// The least spot that a subgroup takes this one to.
+    pub fn leader(&self, subgroup: Subset, spot: Spot) -> Spot {
+        self.permutations.orbit(subgroup, spot).fold(spot, Spot::min)
+    }
+
+    /// The different spots that a subgroup takes this one to, in order.
+    pub fn orbit(&self, subgroup: Subset, spot: Spot) -> Vec<Spot> {
+        let mut orbit: Vec<_> = self.permutations.orbit(subgroup, spot).collect();
+        orbit.sort_unstable();
+        orbit.dedup();
+        orbit
+    }
+
+    /// The subgroups that may be imposed in the hope of a symmetric solution: one cyclic subgroup
+    /// from each conjugacy class, the largest first, and of one size the central ones first.
+    pub fn symmetry_guesses(&self) -> Vec<Subset> {
+        let (group, symmetries) = (self.permutations.group, self.symmetries());
+        let cyclic = |element| {
+            let subgroup = group.generated_by([element]);
+            symmetries.iter().map(|by| group.conjugate(subgroup, by)).fold(subgroup, Subset::min)
+        };
+        let free = symmetries.iter().skip(1).filter(|_| self.demanded == Subset::TRIVIAL);
+        let mut guesses: Vec<_> = free.map(cyclic).collect();
+        let is_central =
+            |subgroup| symmetries.iter().all(|by| group.conjugate(subgroup, by) == subgroup);
+        guesses.sort_by_key(|&subgroup| (!subgroup.order(), !is_central(subgroup), subgroup));
+        guesses.dedup();
+        guesses
+    }
+
+    /// The constraints that make a subgroup fix every solution.
+    pub fn ties(&self, subgroup: Subset) -> impl Iterator<Item = Constraint> {
+        self.spots().filter_map(move |spot| {
+            let leader = self.leader(subgroup, spot);
+            let terms = [(variable(leader), 1), (variable(spot), -1)];
+            (leader != spot).then(|| Constraint::new(terms, Some(0), Some(0)))
+        })
+    }
+
+    /// The same question without the constraints of one role.
+    pub fn without(&self, dropped: Role) -> Self {
+        let mut problem = self.clone();
+        let mut roles = self.roles.iter();
+        problem.system.constraints.retain(|_| roles.next() != Some(&dropped));
+        problem.roles.retain(|&role| role != dropped);
+        problem
+    }
+
+    /// The same question with another symmetry demanded of its solutions.
+    pub fn demanding(&self, subgroup: Subset) -> Self {
+        let mut problem = Self { demanded: subgroup, ..self.without(Role::Symmetry) };
+        problem.system.constraints.extend(self.ties(subgroup));
+        problem.roles.resize(problem.system.constraints.len(), Role::Symmetry);
+        problem
+    }
+}

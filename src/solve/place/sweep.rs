@@ -1,0 +1,119 @@
+//! A problem as input to the sweep over linear constraints, mostly in the order of its layout.
+//!
+//! Each orbit of the demanded symmetry is one variable. For kings and leapers few constraints are
+//! open at once, whatever the rules and however long the board.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::problem::{Problem, variable};
+use crate::algo::frontier::linear::Plan;
+use crate::algo::frontier::order;
+use crate::kernel::constraint::{Constraint, Lit, Var};
+use crate::kernel::model::place::{Role, Spot};
+
+pub const METHOD: &str = "row sweep";
+/// A sweep with more states in a layer gives way to a search.
+pub const MAX_STATES: usize = 1 << 22;
+/// A larger problem is not even planned for.
+const MAX_VARIABLES: u32 = 1 << 20;
+/// A line's pieces are written out for each of its cells, which suits only a small board.
+const MAX_WRITTEN_SPOTS: u32 = 1 << 10;
+
+/// The first variable of a spot's orbit. A gate stands for itself.
+fn leader(problem: &Problem, of: Var) -> Var {
+    problem.spot(of).map_or(of, |spot| variable(problem.leader(problem.demanded, spot)))
+}
+
+/// The constraints with one of the roles, over the first variable of each orbit and without
+/// repeats.
+fn merged_constraints(problem: &Problem, roles: &[Role]) -> Vec<Constraint> {
+    let merged = |(_, _, constraint): (_, _, &Constraint)| {
+        let terms = constraint
+            .terms()
+            .iter()
+            .map(|&(variable, weight)| (leader(problem, variable), weight));
+        Constraint::new(terms, constraint.lower, constraint.upper)
+    };
+    let mut seen = FxHashSet::default();
+    let constraints =
+        problem.constraints().filter(|constraint| roles.contains(&constraint.1)).map(merged);
+    constraints.filter(|constraint| seen.insert(constraint.clone())).collect()
+}
+
+/// The rules with each gate written out, if gates only stand for "any of these pieces" in
+/// constraints that need one. A cell is then settled by its first attacker, and need not wait for
+/// the end of a line.
+fn without_gates(problem: &Problem) -> Option<Vec<Constraint>> {
+    let spots = problem.spot_count();
+    let is_piece = |literal: Lit| literal.is_positive() && literal.var().number() <= spots;
+    let written_out = |constraint: Constraint| {
+        if constraint.terms().iter().all(|term| is_piece(term.0.into())) {
+            return Some(constraint);
+        }
+        (constraint.lower == Some(1) && constraint.upper.is_none()).then_some(())?;
+        let mut pieces = BTreeSet::new();
+        for (variable, weight) in constraint.terms() {
+            for &input in problem.gate(*variable).unwrap_or(&[variable.positive()]) {
+                (*weight > 0 && is_piece(input)).then_some(())?;
+                pieces.insert(leader(problem, input.var()));
+            }
+        }
+        Some(Constraint::at_least(1, pieces))
+    };
+    (spots <= MAX_WRITTEN_SPOTS).then_some(())?;
+    merged_constraints(problem, &[Role::Rule]).into_iter().map(written_out).collect()
+}
+
+/// The first variable of each orbit, cell by cell; and each gate, if they are wanted, right after
+/// its last input.
+fn straight_order(problem: &Problem, has_gates: bool) -> Vec<Var> {
+    let mut leaders: Vec<_> = problem.spots().collect();
+    leaders.retain(|&spot| problem.leader(problem.demanded, spot) == spot);
+    leaders.sort_by_cached_key(|&spot| {
+        let orbit = problem.permutations.orbit(problem.demanded, spot);
+        orbit.map(|spot| problem.layout.position(spot)).min()
+    });
+    let mut order: Vec<_> = leaders.into_iter().map(variable).collect();
+    let mut steps = vec![0; problem.system.variables as usize + 1];
+    (0..).zip(&order).for_each(|(step, variable)| steps[variable.index()] = step);
+    for variable in Var::all(problem.system.variables).filter(|_| has_gates) {
+        steps[variable.index()] = match problem.gate(variable) {
+            Some(inputs) => {
+                order.push(variable);
+                inputs.iter().map(|input| steps[input.var().index()]).fold(0, u32::max)
+            }
+            None => steps[leader(problem, variable).index()],
+        };
+    }
+    order.sort_by_key(|variable| steps[variable.index()]);
+    order
+}
+
+/// `None` if too many constraints are open at once.
+pub fn plan(problem: &Problem) -> Option<Plan> {
+    if problem.system.variables > MAX_VARIABLES {
+        return None;
+    }
+    let (mut constraints, has_gates) = match without_gates(problem) {
+        Some(constraints) => (constraints, false),
+        None => (merged_constraints(problem, &[Role::Rule, Role::Gate]), true),
+    };
+    let mut order = order::by_component(straight_order(problem, has_gates), &constraints);
+    // Gates stand for riders, whose lines keep nearly every cell open in any order.
+    if problem.gates.is_empty() {
+        order = order::narrowed(order, &constraints);
+    }
+    constraints.extend(merged_constraints(problem, &[Role::Count]));
+    Plan::new(&constraints, &order, |variable| problem.score(&placement(problem, &[variable])))
+}
+
+/// The spots that a solution's true variables fill, in order.
+pub fn placement(problem: &Problem, chosen: &[Var]) -> Vec<Spot> {
+    let leaders = chosen.iter().filter_map(|&variable| problem.spot(variable));
+    let mut spots: Vec<_> =
+        leaders.flat_map(|spot| problem.orbit(problem.demanded, spot)).collect();
+    spots.sort_unstable();
+    spots
+}
