@@ -5,4 +5,5 @@ pub mod graph;
 pub mod frontier;
 pub mod portfolio;
 pub mod pseudo_boolean;
+pub mod slices;
 pub mod symmetry;

@@ -10,7 +10,7 @@ use crate::answer::{Answer, Verdict};
 use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail, ensure};
-use crate::kernel::model::tour::{TourModel, one_cell_paths};
+use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::TourQuestion;
 
@@ -183,7 +183,8 @@ fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Op
         return Ok(None);
     }
     let graph = question.graph()?;
-    let model = TourModel::new(question, &graph, least_cells)?;
+    let problem = TourProblem::on_board(question, &graph)?;
+    let model = TourModel::new(&problem, least_cells)?;
     refutation::check(
         &model.system,
         &proof.steps,

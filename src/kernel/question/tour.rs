@@ -87,19 +87,6 @@ impl TourQuestion {
             && self.cells().take(1).all(|cell| squares.include(self.board.image(transform, cell)))
     }
 
-    /// The transforms that map the question, apart from its `symmetry`, to itself.
-    pub(crate) fn symmetries(&self) -> Vec<Transform> {
-        // Every full closed tour passes through `from`, so there it restricts nothing.
-        let named: Vec<_> = self.named_cells().filter(|_| self.longest || !self.closed).collect();
-        let keeps_named = |transform| {
-            named.iter().all(|&cell| named.contains(&self.board.image(transform, cell)))
-        };
-        Transform::ALL
-            .into_iter()
-            .filter(|&transform| self.graph_is_fixed_by(transform) && keeps_named(transform))
-            .collect()
-    }
-
     pub(crate) fn validate(&self) -> Result<()> {
         let (piece, board) = (&self.piece, &self.board);
         ensure!(

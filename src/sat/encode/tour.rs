@@ -10,7 +10,7 @@ use crate::answer::{Answer, Verdict};
 use crate::kernel::board::{Cell, MoveGraph, move_bound};
 use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
 use crate::kernel::error::{Result, bail};
-use crate::kernel::model::tour::{TourModel, one_cell_paths};
+use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::question::TourQuestion;
 
 /// Their product is past the limit on cells.
@@ -170,7 +170,7 @@ fn add_distances(
                 let clause = [!arc, !at(u, distance), at(v, distance + 1)];
                 sink.add_clause(&clause.into_iter().chain(root).collect::<Vec<_>>());
             }
-            if let Some(root) = root.filter(|_| !model.question.longest) {
+            if let Some(root) = root.filter(|_| !model.problem.longest) {
                 sink.add_clause(&[!root, !arc, at(u, model.vertex_count() as usize - 1)]);
             }
         }
@@ -178,8 +178,8 @@ fn add_distances(
 }
 
 /// What the model's variables mean. One that a symmetry shares is listed for each meaning.
-pub fn variable_names(model: &TourModel) -> Vec<(Var, String)> {
-    let cell = |vertex| model.graph.cell(vertex);
+pub fn variable_names(model: &TourModel, graph: &MoveGraph) -> Vec<(Var, String)> {
+    let cell = |vertex| graph.cell(vertex);
     let edge_name = |u, v| {
         if Some(v) == model.hub() {
             format!("end {}", cell(u))
@@ -250,7 +250,8 @@ pub fn path_answer(question: &TourQuestion, cells: Vec<Cell>, method: &str) -> A
 /// The path that a model of the export describes.
 pub fn decode(question: &TourQuestion, solution: &Assignment) -> Result<Answer> {
     let graph = question.graph()?;
-    let model = TourModel::new(question, &graph, 0)?;
+    let problem = TourProblem::on_board(question, &graph)?;
+    let model = TourModel::new(&problem, 0)?;
     let cells = match (chosen_cycle(&model, solution), one_cell_paths(question).next()) {
         (Some(cycle), _) => written_path(question, &graph, cycle),
         (None, Some(cell)) if graph.vertex_count() == 1 => vec![cell],

@@ -1,13 +1,13 @@
-//! Weights from a flow: sets of cells that need more moves than they can get, or exactly as many.
+//! Weights from a flow: sets of vertices that need more moves than they can get, or exactly as many.
 //!
 //! The double cover has a left and a right copy of each vertex, and joins each left copy to the
-//! right copies of its neighbours. It has two colours whatever the piece, and it has a full factor
+//! right copies of its neighbours. It has two colours whatever the graph, and it has a 2-factor
 //! exactly when the degree constraints have a fractional solution. Take a set of copies that no
 //! alternating trail leaves. With weight 1 on its left copies and -1 on its right ones, the degree
 //! constraints sum to an inequality that the factor meets with nothing to spare, or fails if a left
 //! copy is not full.
 
-use super::find::{Graph, TwoFactor};
+use super::find::{Candidates, TwoFactor};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
@@ -22,7 +22,7 @@ type Weights = Vec<(u32, i64)>;
 
 /// Vertex `v` has the left copy `v` and the right copy `half + v`.
 pub struct DoubleCover {
-    graph: Graph,
+    graph: Candidates,
     half: u32,
 }
 
@@ -33,7 +33,7 @@ impl DoubleCover {
     }
 
     /// The same without the hub, as if the tour had to be closed.
-    pub fn of_cells(model: &TourModel, trail: &Trail) -> Self {
+    pub fn without_hub(model: &TourModel, trail: &Trail) -> Self {
         Self::of_first(model.graph.vertex_count(), model, trail)
     }
 
@@ -45,7 +45,7 @@ impl DoubleCover {
         };
         let used = model.edges().filter(|edge| edge.1 < half && trail.value(edge.2) == Some(true));
         let pinned = used.flat_map(|(u, v, _)| [(u, half + v), (v, half + u)]).collect();
-        Self { graph: Graph::new(2 * half, free, pinned), half }
+        Self { graph: Candidates::new(2 * half, free, pinned), half }
     }
 
     /// A factor that is full if it can be; and if not, the weights of a small set that shows why.
@@ -83,7 +83,7 @@ impl DoubleCover {
         follows: &'a impl Fn(u32, u32) -> bool,
         copy: u32,
     ) -> impl Iterator<Item = u32> + 'a {
-        self.graph.neighbours(copy).iter().copied().filter(move |&other| follows(copy, other))
+        self.graph.free.neighbours(copy).iter().copied().filter(move |&other| follows(copy, other))
     }
 
     fn weights(&self, mut copies: Vec<u32>) -> Weights {
@@ -97,8 +97,8 @@ impl DoubleCover {
             .collect()
     }
 
-    /// The weights of the sets in which every move of a left copy, used or not, stays inside: cells
-    /// A whose moves all lead to as many cells B. The smallest first.
+    /// The weights of the sets in which every move of a left copy, used or not, stays inside: vertices
+    /// A whose moves all lead to as many vertices B. The smallest first.
     pub fn letterings(&self, factor: &TwoFactor) -> Vec<Weights> {
         let follows = |copy: u32, other: u32| copy < self.half || factor.uses(copy, other);
         let mut letterings = self.blocks(&follows, true);

@@ -7,14 +7,13 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::quotient::network::Network;
+use super::tuning::MAX_STATES;
 use crate::algo::frontier::{Best, Maximum, Specification, Sweep, Transition};
-use crate::kernel::error::{Error, Result, Stop};
+use crate::algo::portfolio::{Outlook, Strategy};
+use crate::kernel::error::{Error, Stop};
 use crate::run::Run;
 
 pub const METHOD: &str = "frontier sweep";
-/// The states in a layer at which the sweep first pauses. Each later pause is at eight times more.
-const FIRST_STATES: usize = 1 << 11;
-const MAX_STATES: usize = 1 << 26;
 
 /// A vertex ahead has the slot of its position, modulo `RING`. The other slots are for the hubs and
 /// the ends of a forced link, which come last and are open throughout.
@@ -130,7 +129,7 @@ impl ConflictSweep {
     /// `None` if the network is too wide. Its `length` only says whether all vertices are required.
     pub fn new(network: &Network) -> Option<Self> {
         let extent = |axis: fn((u32, u32)) -> u32| {
-            network.nodes.iter().filter_map(|node| node.place).map(axis).max()
+            network.nodes.iter().filter_map(|node| node.position()).map(axis).max()
         };
         let by_files = extent(|place| place.1) > extent(|place| place.0);
         Self::along(network, by_files).or_else(|| Self::along(network, !by_files))
@@ -143,7 +142,7 @@ impl ConflictSweep {
             |v: u32| network.is_hub(v) || forced.iter().any(|link| link.1.ends.contains(&v));
         let mut order: Vec<_> = (0..count as u32).collect();
         order.sort_by_cached_key(|&v| {
-            let place = network.nodes[v as usize].place;
+            let place = network.nodes[v as usize].position();
             (is_last(v), place.map(|(row, col)| if by_files { (col, row) } else { (row, col) }))
         });
         let ring = order.iter().filter(|&&v| !is_last(v)).count();
@@ -202,36 +201,32 @@ impl ConflictSweep {
         Some(Self { steps, start, forced, odd: network.odd })
     }
 
-    /// Takes turns with another method, which gets the number of states that the sweep has visited
-    /// at most. `None` once the sweep is out of room.
-    pub fn race<T>(
+    /// Runs the sweeps one after another. `finish` gets what they found, or `None` if one of them
+    /// ran out of room.
+    pub fn strategy<R>(
         sweeps: &[Self],
         traces: bool,
-        run: &Run,
-        mut rival: impl FnMut(u64) -> Result<Option<T>>,
-        finish: impl FnOnce(Vec<Longest>) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let steps: usize = sweeps.iter().map(|sweep| sweep.steps.len()).sum();
-        let (mut states, mut swept) = (FIRST_STATES, Vec::new());
-        let mut waiting = sweeps.iter().map(|sweep| sweep.sweep(traces)).peekable();
-        while states <= MAX_STATES {
-            if let Some(found) = rival((states * steps.min(64)) as u64)? {
-                return Ok(Some(found));
-            }
+        mut finish: impl FnMut(&mut R, Option<Vec<Longest>>),
+    ) -> impl Strategy<R> {
+        let mut waiting = sweeps.iter().map(move |sweep| sweep.sweep(traces)).peekable();
+        let mut swept = Vec::new();
+        move |record: &mut R, mut work: u64, run: &Run| {
             while let Some(sweep) = waiting.peek_mut() {
-                match sweep.advance(u64::MAX, states, run) {
-                    Err(Error::Stopped(Stop::Memory { .. })) => return Ok(None),
+                let before = sweep.work();
+                match sweep.advance(work, MAX_STATES, run) {
+                    Ok(true) => work = work.saturating_sub(sweep.work() - before),
+                    Ok(false) if sweep.width() <= MAX_STATES => return Ok(Outlook::EVEN),
+                    Ok(false) | Err(Error::Stopped(Stop::Memory { .. })) => break,
                     Err(error) => return Err(error),
-                    Ok(false) => break,
-                    Ok(true) => swept.extend(waiting.next().as_ref().map(Self::longest)),
                 }
+                swept.extend(waiting.next().as_ref().map(Self::longest));
             }
-            if swept.len() == sweeps.len() {
-                return Ok(finish(swept));
-            }
-            states *= 8;
+            finish(
+                record,
+                Some(std::mem::take(&mut swept)).filter(|all| all.len() == sweeps.len()),
+            );
+            Ok(Outlook::Retired)
         }
-        Ok(None)
     }
 
     pub fn sweep(&self, traces: bool) -> Sweep<&Self, Maximum> {

@@ -1,18 +1,18 @@
-//! Deciding whether a model has a solution, by turns of three searches.
+//! Deciding whether a model has a solution, by a portfolio of three strategies.
 //!
 //! Joining cycles finds most tours at once. Branch and cut refutes by counting. The SAT solver is
-//! best where neither applies. Turns are measured in work, not time, so the outcome is repeatable.
+//! best where neither applies.
 
 use super::deduce::{deduce, deduce_lightly};
-use super::find::{Graph, TwoFactor};
+use super::find::{Candidates, Joiner, TwoFactor};
 use super::lazy::{SubtourCuts, filled, open_edges};
+use super::search::Standing;
+use super::tuning;
+use crate::algo::portfolio::{Outlook, Portfolio, Strategy};
 use crate::algo::pseudo_boolean::{BranchAndCut, Decision, SatSearch, Trail};
-use crate::kernel::board::MoveGraph;
-use crate::kernel::constraint::Assignment;
-use crate::kernel::error::{Error, Result};
-use crate::kernel::model::tour::TourModel;
-use crate::kernel::proof::Step;
-use crate::kernel::question::TourQuestion;
+use crate::algo::slices::in_growing_slices;
+use crate::kernel::error::{Result, bail};
+use crate::kernel::model::tour::{TourModel, TourProblem};
 use crate::run::{Method, Run};
 use crate::sat::encode::tour::chosen_cycle;
 use crate::sat::solver::keeps_budget;
@@ -22,146 +22,177 @@ const COUNTING: &str = "counting";
 const RELAXATION: &str = "branch and cut";
 const SAT: &str = "SAT with cuts";
 
-/// The work for each vertex that the first attempt at joining may spend.
-pub const FIRST_ATTEMPT: u64 = 40;
-/// Branch and cut's first turn. Each later one is half as long again.
-const FIRST_TURN: u64 = 2_000_000;
-/// About how much of branch and cut's work takes as long as one unit of each other search's.
-const PER_JOINING_WORK: u64 = 40;
-const PER_CONFLICT: u64 = 40_000;
-/// The SAT solver waits until turns are this long, since its proofs cannot be read.
-const SAT_TURN: u64 = 100_000_000;
-
-pub enum Outcome {
-    /// The vertices of a solution, in order.
-    Cycle(Vec<u32>),
-    Refuted(Vec<Step>),
-    /// The caller stopped the search.
-    Undecided,
-}
-
-/// A tour by joining alone, on the bare move graph. It needs far less memory than a model. With
-/// `may_skip`, the best cycle that leaves some cells out.
-pub fn first_attempt(
-    question: &TourQuestion,
-    graph: &MoveGraph,
-    may_skip: bool,
-    run: &Run,
-) -> Result<Option<Vec<u32>>> {
-    let cells = graph.vertex_count();
-    let hub = (!question.closed).then_some(cells);
-    let named: Vec<u32> = question.named_cells().filter_map(|cell| graph.vertex(cell)).collect();
+/// A tour by joining alone, on the bare graph. It needs far less memory than a model. Where the
+/// longest is sought, the best cycle that leaves some vertices out.
+pub fn first_attempt(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>>> {
+    let (graph, named, may_skip) = (problem.graph, &problem.named, problem.longest);
+    let (inner, hub) = (graph.vertex_count(), problem.hub());
     let may_end_at = |vertex: &u32| named.len() < 2 && !named.contains(vertex);
     let free = |vertex: u32| {
         let (moves, ends) =
-            if vertex < cells { (graph.neighbours(vertex), 0..0) } else { (&[][..], 0..cells) };
+            if vertex < inner { (graph.neighbours(vertex), 0..0) } else { (&[][..], 0..inner) };
         moves
             .iter()
             .copied()
             .chain(ends.filter(may_end_at))
-            .chain(hub.filter(|_| vertex < cells && may_end_at(&vertex)))
+            .chain(hub.filter(|_| vertex < inner && may_end_at(&vertex)))
     };
     let pinned = named.iter().filter_map(|&vertex| Some((vertex, hub?))).collect();
-    let edges = Graph::new(cells + u32::from(hub.is_some()), free, pinned);
-    let may_skip_vertex = |vertex| may_skip && vertex < cells && !named.contains(&vertex);
+    let edges = Candidates::new(inner + u32::from(hub.is_some()), free, pinned);
+    let may_skip_vertex = |vertex| may_skip && vertex < inner && !named.contains(&vertex);
     let Some(mut joiner) = filled(TwoFactor::new(&edges), may_skip_vertex, &[], run, 0)? else {
         return Ok(None);
     };
-    let joined = joiner.advance(FIRST_ATTEMPT * u64::from(cells) + 2000, run)?;
+    let joined = joiner.advance(tuning::joining_budget(inner), run)?;
     let cycle = hub
         .or(named.first().copied())
         .map_or(joiner.cycles.largest(), |vertex| joiner.cycles.containing(vertex));
     Ok(cycle.filter(|_| joined || may_skip).map(|cycle| joiner.cycles.vertices(cycle).to_vec()))
 }
 
-/// Whether the degree constraints are all that a tour must meet, beside its cuts and named cells.
-pub fn is_plain(question: &TourQuestion) -> bool {
-    question.symmetry.is_none() && !question.uncrossed
+/// Whether a model, which asks for at least `target` vertices, has a solution.
+struct Probe<'a> {
+    model: &'a TourModel<'a>,
+    target: u32,
+    /// What deduction has fixed.
+    trail: Trail<'a>,
+    run: &'a Run,
 }
 
-/// Searches until it is decided, or until `go_on` says to stop. Between turns, `go_on` gets the
-/// work done and the longest cycle met on the way. Returns the name of the deciding method too.
+/// Searches until the model is decided, or each strategy has done about `budget` work.
 pub fn decide(
     model: &TourModel,
+    target: u32,
+    budget: u64,
+    standing: &mut Standing,
     run: &Run,
-    go_on: &mut dyn FnMut(u64, &[u32]) -> Result<bool>,
-) -> Result<(Outcome, &'static str)> {
-    let question = model.question;
-    let outcome = |decision| match decision {
-        Decision::Solution(solution) => cycle_of(model, &solution).map(Outcome::Cycle),
-        Decision::Refuted(steps) => Ok(Outcome::Refuted(steps)),
-        Decision::Undecided => Ok(Outcome::Undecided),
-    };
-    let mut trail = Trail::new(&model.system);
+) -> Result<()> {
+    let mut probe = Probe { model, target, trail: Trail::new(&model.system), run };
     if run.options().method == Method::Sat {
-        let mut constraints = SubtourCuts::new(model, &trail, run);
-        return Ok((
-            outcome(SatSearch::new(trail, run)?.advance(&mut constraints, None, run)?)?,
-            SAT,
-        ));
-    }
-    let joins = is_plain(question) && model.must_visit(1, false);
-    let refuted =
-        if joins { deduce(model, &mut trail, run)? } else { deduce_lightly(model, &mut trail) };
-    if let Some(steps) = refuted {
-        return Ok((Outcome::Refuted(steps), COUNTING));
+        let mut cuts = SubtourCuts::new(model, &probe.trail, run);
+        let decision = SatSearch::new(probe.trail.clone(), run)?.advance(&mut cuts, None, run)?;
+        return probe.record(standing, decision, &cuts, SAT).map(drop);
     }
 
-    let edges = open_edges(model, &trail);
-    let mut constraints = SubtourCuts::new(model, &trail, run);
+    let joins = model.problem.is_plain() && model.must_visit(1, false);
+    let trail = &mut probe.trail;
+    let refuted = if joins { deduce(model, trail, run)? } else { deduce_lightly(model, trail) };
+    if refuted.is_some() {
+        standing.limit(target - 1, refuted, COUNTING, run);
+        return Ok(());
+    }
+
+    // Joining has its first slice alone, since branch and cut starts from the 2-factor that is left.
+    let edges = open_edges(model, &probe.trail);
     let mut joiner =
         if joins { filled(TwoFactor::new(&edges), |_| false, &[], run, 1)? } else { None };
-    let (mut branching, mut sat_search) = (None, None);
-    let sat_turn = match keeps_budget(run) {
-        true if is_plain(question) => SAT_TURN,
-        true => 0,
-        false => 100 * SAT_TURN,
-    };
-    let (mut turn, mut work) = (FIRST_TURN.max(2000 * u64::from(model.vertex_count())), 0);
-    loop {
-        if let Some(joiner) = &mut joiner
-            && joiner.advance(turn / PER_JOINING_WORK / 2, run)?
-        {
-            return Ok((Outcome::Cycle(joiner.cycles.vertices(0).to_vec()), JOINING));
-        }
-        let branching = branching.get_or_insert_with(|| match model.skip_constraint {
-            Some(constraint) => BranchAndCut::toward(trail.clone(), constraint),
-            None => BranchAndCut::new(
-                trail.clone(),
-                &costs_near(model, joiner.as_ref().map(|joiner| &joiner.factor), run),
-            ),
-        });
-        // The relaxation sees little of what crossings forbid.
-        let share = if question.uncrossed { turn / 16 } else { turn };
-        match outcome(branching.advance(&mut constraints, share, run)?)? {
-            Outcome::Undecided => {}
-            decided => return Ok((decided, RELAXATION)),
-        }
-        if turn >= sat_turn && model.system.require_translatable().is_ok() {
-            let sat_search = match &mut sat_search {
-                Some(sat_search) => sat_search,
-                None => sat_search.insert(SatSearch::new(trail.clone(), run)?),
+    if let Some(joiner) = &mut joiner
+        && join(joiner, standing, tuning::first_slice(model.vertex_count()), run)?
+            == Outlook::Retired
+    {
+        return Ok(());
+    }
+    let costs = costs_near(model, joiner.as_ref().map(|joiner| &joiner.factor), run);
+
+    let (probe, strategies) = (&probe, 2 + u64::from(joiner.is_some()));
+    Portfolio::new()
+        .with(|| Some(probe.branch_and_cut(&costs)))
+        .with(|| probe.sat())
+        .with(|| Some(probe.joining(joiner?)))
+        .within(budget.saturating_mul(strategies))
+        .run(standing, run)
+}
+
+fn join(joiner: &mut Joiner, standing: &mut Standing, slice: u64, run: &Run) -> Result<Outlook> {
+    if !joiner.advance(slice / tuning::WORK_PER_VISIT, run)? {
+        return Ok(Outlook::EVEN);
+    }
+    standing.offer(joiner.cycles.vertices(0), JOINING, run);
+    standing.decided_by = Some(JOINING);
+    Ok(Outlook::Retired)
+}
+
+impl Probe<'_> {
+    fn paced<R>(
+        &self,
+        method: impl FnMut(&mut R, u64, &Run) -> Result<Outlook>,
+    ) -> impl Strategy<R> {
+        let first = tuning::first_slice(self.model.vertex_count());
+        in_growing_slices(first, tuning::SLICE_GROWTH, method)
+    }
+
+    fn joining<'s>(&self, mut joiner: Joiner) -> impl Strategy<Standing<'s>> {
+        self.paced(move |standing, slice, run| join(&mut joiner, standing, slice, run))
+    }
+
+    fn branch_and_cut<'s>(&self, costs: &[f64]) -> impl Strategy<Standing<'s>> {
+        let mut cuts = SubtourCuts::new(self.model, &self.trail, self.run);
+        let mut search = match self.model.skip_constraint {
+            Some(constraint) => BranchAndCut::toward(self.trail.clone(), constraint),
+            None => BranchAndCut::new(self.trail.clone(), costs),
+        };
+        let is_crossed = self.model.problem.crossings.is_some();
+        let divisor = if is_crossed { tuning::CROSSED_RELAXATION_DIVISOR } else { 1 };
+        self.paced(move |standing, slice, run| {
+            let decision = search.advance(&mut cuts, slice / divisor, run)?;
+            self.record(standing, decision, &cuts, RELAXATION)
+        })
+    }
+
+    fn sat<'s>(&self) -> Option<impl Strategy<Standing<'s>>> {
+        self.model.system.require_translatable().ok()?;
+        let is_plain = self.model.problem.is_plain();
+        let divisor = if is_plain { tuning::PLAIN_SAT_DIVISOR } else { 1 };
+        let wait = match keeps_budget(self.run) {
+            true if is_plain => tuning::PLAIN_SAT_WAIT,
+            true => 0,
+            false => tuning::UNBUDGETED_SAT_WAIT,
+        };
+        let mut started = None;
+        Some(self.paced(move |standing, slice, run| {
+            if slice < wait {
+                return Ok(Outlook::EVEN);
+            }
+            let (search, cuts) = match &mut started {
+                Some(started) => started,
+                None => started.insert((
+                    SatSearch::new(self.trail.clone(), run)?,
+                    SubtourCuts::new(self.model, &self.trail, self.run),
+                )),
             };
-            let share = if is_plain(question) { turn / 4 } else { turn };
-            match outcome(sat_search.advance(&mut constraints, Some(share / PER_CONFLICT), run)?)? {
-                Outcome::Undecided => {}
-                decided => return Ok((decided, SAT)),
+            let conflicts = slice / divisor / tuning::WORK_PER_CONFLICT;
+            let decision = search.advance(cuts, Some(conflicts), run)?;
+            self.record(standing, decision, cuts, SAT)
+        }))
+    }
+
+    /// Records how a slice ended, and the longest cycle that it met on the way.
+    fn record(
+        &self,
+        standing: &mut Standing,
+        decision: Decision,
+        cuts: &SubtourCuts,
+        method: &'static str,
+    ) -> Result<Outlook> {
+        standing.offer(&cuts.longest, method, self.run);
+        match decision {
+            Decision::Undecided => return Ok(Outlook::EVEN),
+            Decision::Refuted(steps) => {
+                standing.limit(self.target - 1, Some(steps), method, self.run)
+            }
+            Decision::Solution(solution) => {
+                let Some(cycle) = chosen_cycle(self.model, &solution) else {
+                    bail!(Failed, "a solution of the constraints is not a cycle")
+                };
+                standing.offer(&cycle, method, self.run);
+                standing.decided_by = Some(method);
             }
         }
-        work += turn;
-        turn += turn / 2;
-        if !go_on(work, &constraints.longest)? {
-            return Ok((Outcome::Undecided, RELAXATION));
-        }
+        Ok(Outlook::Retired)
     }
 }
 
-fn cycle_of(model: &TourModel, solution: &Assignment) -> Result<Vec<u32>> {
-    chosen_cycle(model, solution)
-        .ok_or_else(|| Error::Failed("a solution of the constraints is not a cycle".into()))
-}
-
-/// Costs for which the factor is the best solution of the degree constraints, so that the
+/// Costs for which the 2-factor is the best solution of the degree constraints, so that the
 /// relaxation starts from it and has only its few cycles to mend.
 fn costs_near(model: &TourModel, factor: Option<&TwoFactor>, run: &Run) -> Vec<f64> {
     use rand::Rng;

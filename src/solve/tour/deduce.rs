@@ -21,13 +21,13 @@ const MOST_LETTERINGS: usize = 8;
 
 type Deduced<T = ()> = std::result::Result<T, Contradiction>;
 
-/// Fixes what counting can, where every cell must be visited and no variable is shared.
+/// Fixes what counting can, where every vertex must be visited and no variable is shared.
 /// Returns the proof if that leaves no tour.
 pub fn deduce(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Option<Vec<Step>>> {
     let Err(contradiction) = deduce_all(model, trail, run)? else { return Ok(None) };
     let steps = trail.close(contradiction);
     if steps.as_ref().is_some_and(|steps| steps.len() > SHORT_PROOF) {
-        // Closing has unwound the trail, so this stands on the bare board.
+        // Closing has unwound the trail, so this stands on the bare graph.
         if let Err(contradiction) = single_count(model, trail, run)? {
             return Ok(trail.close(contradiction));
         }
@@ -35,7 +35,7 @@ pub fn deduce(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Option<
     Ok(steps)
 }
 
-/// The same for any model, with cells to spare or a symmetry, but by propagation and colours alone.
+/// The same for any model, with vertices to spare or a symmetry, but by propagation and colours alone.
 pub fn deduce_lightly(model: &TourModel, trail: &mut Trail) -> Option<Vec<Step>> {
     let deduced = trail
         .propagate()
@@ -44,7 +44,7 @@ pub fn deduce_lightly(model: &TourModel, trail: &mut Trail) -> Option<Vec<Step>>
     trail.close(deduced.err()?)
 }
 
-/// A path visits about as many cells of one colour as of the other, so the limit on skipped cells
+/// A path visits about as many vertices of one colour as of the other, so the limit on skipped vertices
 /// gives a limit for each colour, which can be rounded.
 fn count_skipped_colours(model: &TourModel, trail: &mut Trail) -> Deduced {
     let (Some(skip_constraint), Some(weights)) = (model.skip_constraint, colour_weights(model))
@@ -98,11 +98,11 @@ fn deduce_all(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Deduced
     Ok(Ok(()))
 }
 
-/// For open tours, whose ends give a lettering some slack. Taking out the cells B leaves each A on
+/// For open tours, whose ends give a lettering some slack. Taking out the vertices B leaves each A on
 /// its own, and perhaps other parts; but a path falls into at most one piece more than there are
 /// Bs.
 fn count_parts(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Vec<Vec<(u32, i64)>>> {
-    let cover = DoubleCover::of_cells(model, trail);
+    let cover = DoubleCover::without_hub(model, trail);
     let mut letters = vec![0; model.graph.vertex_count() as usize];
     let mut weights = Vec::new();
     let mut proposals = Vec::new();
@@ -188,7 +188,7 @@ fn count_colours(model: &TourModel, trail: &mut Trail) -> Deduced {
     Ok(())
 }
 
-/// The sets of `kept` cells that the moves not yet ruled out hold together, the smallest first.
+/// The sets of `kept` vertices that the moves not yet ruled out hold together, the smallest first.
 fn components(model: &TourModel, trail: &Trail, kept: impl Fn(u32) -> bool) -> Vec<Vec<u32>> {
     let mut seen: Vec<bool> = (0..model.graph.vertex_count()).map(|vertex| !kept(vertex)).collect();
     let mut components = Vec::new();

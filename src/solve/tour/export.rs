@@ -3,12 +3,11 @@
 //! Resolution cannot count, so the moves that counting fixes are added as units. They hold in every
 //! solution, and so change no model.
 
-use super::decide::is_plain;
 use super::deduce::deduce;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var, require_size};
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::model::tour::{TourModel, one_cell_paths};
+use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::Step;
 use crate::kernel::question::TourQuestion;
 use crate::run::{Method, Run};
@@ -57,11 +56,12 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
         );
         export.notes.push(format!("The formula asks for at least {least_cells} cells, the most that boardsat found possible."));
     }
-    let model = TourModel::new(question, &graph, least_cells)?;
+    let problem = TourProblem::on_board(question, &graph)?;
+    let model = TourModel::new(&problem, least_cells)?;
     model.system.require_translatable()?;
     add_tour(&mut export.formula, &model);
-    export.projection = variable_names(&model);
-    if run.options().method == Method::Auto && is_plain(question) && !question.longest {
+    export.projection = variable_names(&model, &graph);
+    if run.options().method == Method::Auto && problem.is_plain() && !question.longest {
         let implied = implied_clauses(&model, run)?;
         implied.iter().for_each(|clause| export.formula.add_clause(clause));
         export.notes.push(format!(

@@ -1,23 +1,20 @@
-//! What the exact searches need from a tour: its cuts, and a way from a near miss to a solution.
+//! What the exact searches need from a tour: its subtour cuts, and a way from a near miss to a solution.
 
 use super::cuts::violated_cuts;
-use super::find::{Graph, Joiner, TwoFactor};
+use super::find::{Candidates, Joiner, TwoFactor};
+use super::tuning::REPAIR_WORK;
 use crate::algo::pseudo_boolean::{LazyConstraints, Trail};
-use crate::kernel::board::Symmetry;
 use crate::kernel::constraint::{Assignment, Constraint};
 use crate::kernel::error::Result;
 use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::Step;
 use crate::run::Run;
 
-/// The work, for each vertex, that one repair may spend on joining cycles.
-const REPAIR_WORK: u64 = 30;
-
 pub struct SubtourCuts<'a> {
     model: &'a TourModel<'a>,
     run: &'a Run,
     /// The edges that were open when the search began.
-    graph: Graph,
+    graph: Candidates,
     symmetries: Vec<Vec<u32>>,
     repairs: u64,
     /// The longest cycle that a repair has made, even if the constraints ask for more.
@@ -25,13 +22,13 @@ pub struct SubtourCuts<'a> {
 }
 
 /// The edges that the trail leaves open, with those that it has fixed as pinned.
-pub fn open_edges(model: &TourModel, trail: &Trail) -> Graph {
+pub fn open_edges(model: &TourModel, trail: &Trail) -> Candidates {
     let free = |vertex| {
         model.links(vertex).iter().filter(|link| trail.value(link.1).is_none()).map(|link| link.0)
     };
     let pinned =
         model.edges().filter(|edge| trail.value(edge.2) == Some(true)).map(|(u, v, _)| (u, v));
-    Graph::new(model.vertex_count(), free, pinned.collect())
+    Candidates::new(model.vertex_count(), free, pinned.collect())
 }
 
 /// Fills every vertex, and hands the factor to a joiner. A vertex that cannot be filled ends the
@@ -66,11 +63,10 @@ pub fn filled<'a>(
 impl<'a> SubtourCuts<'a> {
     /// The trail must be free of contradictions by propagation.
     pub fn new(model: &'a TourModel<'a>, trail: &Trail, run: &'a Run) -> Self {
-        let image = |&transform| {
-            (0..model.vertex_count()).map(|vertex| model.image(transform, vertex)).collect()
+        let image = |transform| {
+            (0..model.vertex_count()).map(|vertex| model.problem.image(transform, vertex)).collect()
         };
-        let symmetries =
-            Symmetry::group_of(model.question.symmetry)[1..].iter().map(image).collect();
+        let symmetries = model.problem.demanded.iter().skip(1).map(image).collect();
         Self {
             model,
             run,
@@ -94,7 +90,7 @@ impl<'a> SubtourCuts<'a> {
         }
         let mut likely: Vec<_> = model
             .edges()
-            .filter(|&(u, v, edge)| point[edge.index()] > 0.2 && self.graph.joins(u, v))
+            .filter(|&(u, v, edge)| point[edge.index()] > 0.2 && self.graph.free.joins(u, v))
             .collect();
         likely.sort_by(|a, b| point[b.2.index()].total_cmp(&point[a.2.index()]));
         // Rounding a fractional point would not keep its symmetry.
@@ -115,7 +111,7 @@ impl<'a> SubtourCuts<'a> {
         let budget =
             REPAIR_WORK * vertices * if self.symmetries.is_empty() { 1 } else { 1 + vertices / 50 };
         joiner.advance(budget, self.run).ok()?;
-        let named = model.hub().or_else(|| model.graph.vertex(model.question.from?));
+        let named = model.hub().or(model.problem.named.first().copied());
         let cycle =
             named.map_or(joiner.cycles.largest(), |vertex| joiner.cycles.containing(vertex))?;
         Some(joiner.cycles.vertices(cycle).to_vec())
@@ -144,7 +140,7 @@ impl LazyConstraints for SubtourCuts<'_> {
     }
 
     fn repair(&mut self, point: &[f64]) -> Option<Assignment> {
-        if self.model.question.uncrossed {
+        if self.model.problem.crossings.is_some() {
             return None;
         }
         self.repairs += 1;

@@ -13,71 +13,63 @@ mod lazy;
 mod longest;
 mod models;
 mod quotient;
+mod search;
 mod symmetric;
+mod tuning;
 mod uncrossed;
 
 pub use export::export;
-pub use models::for_each_by_sat;
 
-use decide::{JOINING, Outcome, decide, first_attempt, is_plain};
+use search::Finding;
+use tuning::{Bytes, JOINING_BYTES, MODEL_BYTES};
 
-use crate::answer::{Answer, Verdict};
+use crate::answer::{Answer, Reason, Verdict};
+use crate::kernel::board::move_bound;
 use crate::kernel::error::{Result, bail};
-use crate::kernel::model::tour::{TourModel, one_cell_paths};
+use crate::kernel::model::tour::{TourModel, TourProblem};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::TourQuestion;
-use crate::run::{Method, Run};
+use crate::run::Run;
 use crate::sat::encode::tour::{path_answer, written_path};
-
-/// Peak bytes for each cell and for each move: while joining, and with a model and its searches.
-const JOINING_BYTES: (u64, u64) = (80, 20);
-const MODEL_BYTES: (u64, u64) = (400, 250);
-
-fn require_memory(
-    question: &TourQuestion,
-    (per_cell, per_move): (u64, u64),
-    run: &Run,
-) -> Result<()> {
-    let needed = per_cell * question.board.area() as u64
-        + per_move * crate::kernel::board::move_bound(&question.piece, &question.board)?;
-    run.require_memory(needed)
-}
 
 /// One tour or longest path, or the proof that there is none.
 pub fn solve(question: &TourQuestion, run: &Run) -> Result<Answer> {
-    require_memory(question, if question.longest { MODEL_BYTES } else { JOINING_BYTES }, run)?;
+    let needs_model = question.longest || question.uncrossed;
+    let Bytes(per_cell, per_move) = if needs_model { MODEL_BYTES } else { JOINING_BYTES };
+    let moves = move_bound(&question.piece, &question.board)?;
+    run.require_memory(per_cell * question.board.area() as u64 + per_move * moves)?;
+
     let graph = question.graph()?;
-    if question.longest {
-        return longest::longest(question, &graph, run);
-    }
-    if let Some(cell) = one_cell_paths(question).next() {
-        return Ok(path_answer(question, vec![cell], "one cell"));
-    }
-    let found =
-        |cycle, method| Ok(path_answer(question, written_path(question, &graph, cycle), method));
-    if run.options().method == Method::Auto
-        && is_plain(question)
-        && let Some(cycle) = first_attempt(question, &graph, false, run)?
-    {
-        return found(cycle, JOINING);
-    }
-    if run.options().method == Method::Auto
-        && question.symmetry.is_some()
-        && !question.uncrossed
-        && let Some(cycle) = symmetric::attempt(question, graph.vertex_count(), run)?
-    {
-        return found(cycle, JOINING);
-    }
-    require_memory(question, MODEL_BYTES, run)?;
-    let model = TourModel::new(question, &graph, 0)?;
-    match decide(&model, run, &mut |_, _| Ok(true))? {
-        (Outcome::Cycle(cycle), method) => found(cycle, method),
-        (Outcome::Refuted(steps), method) => {
-            let mut answer = Answer::new(question.clone(), Verdict::No, method);
-            answer.reason = Some(explain::explain(&model, &steps));
-            answer.proof = Some(Proof::new(question.clone(), Claim::Impossible, steps));
-            Ok(answer)
+    let problem = TourProblem::on_board(question, &graph)?;
+    let search = if question.longest { longest::longest } else { search::hamiltonian };
+    let Finding { cycle, bound, steps, method, stop } = search(&problem, run)?;
+    let Some(cycle) = cycle else {
+        let mut answer = Answer::new(question.clone(), Verdict::No, method);
+        match (stop, steps) {
+            (Some(stop), _) => return Ok(Answer::stopped(question.clone(), stop, method)),
+            _ if bound > 0 => bail!(Failed, "the search ended without a verdict"),
+            (None, Some(steps)) => {
+                let model = TourModel::new(&problem, 1)?;
+                answer.reason = Some(explain::explain(question, &graph, &model, &steps));
+                answer.proof = Some(Proof::new(question.clone(), Claim::Impossible, steps));
+            }
+            (None, None) => {
+                answer.reason = Some(Reason::new("exhausted", "A search of every path found none."))
+            }
         }
-        (Outcome::Undecided, _) => bail!(Failed, "the search ended without a verdict"),
+        return Ok(answer);
+    };
+
+    let cells = written_path(question, &graph, cycle);
+    let optimal = cells.len() == bound as usize;
+    let mut answer = path_answer(question, cells, method);
+    if question.longest {
+        (answer.bound, answer.optimal) = (Some(bound.into()), Some(optimal));
+        answer.reason = stop.filter(|_| !optimal).map(Reason::stopped);
+        if steps.is_some() || bound == graph.vertex_count() {
+            let claim = Claim::Bound { bound: bound.to_string() };
+            answer.proof = Some(Proof::new(question.clone(), claim, steps.unwrap_or_default()));
+        }
     }
+    Ok(answer)
 }

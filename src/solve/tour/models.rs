@@ -1,39 +1,27 @@
-//! Every solution of a tour question, by the model-counting loop.
+//! Every solution of a tour problem, by the model-counting loop.
 //!
-//! A model with several cycles gets the cuts that it violates. A model with one is a solution, and
+//! A model with several cycles gets the subtour cuts that it violates. A model with one is a solution, and
 //! is then blocked by its own edges: no other cycle has them all.
 
 use std::ops::ControlFlow;
 
 use super::cuts::violated_cuts;
 use crate::algo::pseudo_boolean::as_point;
-use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Constraint, add_constraint};
 use crate::kernel::error::{Result, bail};
-use crate::kernel::model::tour::{TourModel, one_cell_paths};
-use crate::kernel::question::TourQuestion;
+use crate::kernel::model::tour::{TourModel, TourProblem};
 use crate::run::Run;
-use crate::sat::encode::tour::{chosen_cycle, written_path};
+use crate::sat::encode::tour::chosen_cycle;
 use crate::sat::solver::{Purpose, new_solver};
 
-/// Visits each solution once. For a longest path, those of exactly `cells_visited` cells.
+/// Visits the cycle of each solution that has exactly `size` vertices, two or more.
 pub fn for_each_by_sat(
-    question: &TourQuestion,
-    cells_visited: Option<u32>,
+    problem: &TourProblem,
+    size: u32,
     run: &Run,
-    visit: &mut dyn FnMut(Vec<Cell>) -> Result<ControlFlow<()>>,
+    visit: &mut dyn FnMut(&[u32]) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let graph = question.graph()?;
-    let size = cells_visited.unwrap_or(graph.vertex_count());
-    if size == 1 {
-        for cell in one_cell_paths(question) {
-            if visit(vec![cell])?.is_break() {
-                break;
-            }
-        }
-        return Ok(());
-    }
-    let model = TourModel::new(question, &graph, size)?;
+    let (graph, model) = (problem.graph, TourModel::new(problem, size)?);
     model.system.require_translatable()?;
     let mut solver = new_solver(run, Purpose::Enumerate)?;
     model.system.add_to(solver.as_mut());
@@ -47,7 +35,7 @@ pub fn for_each_by_sat(
         let Some(cycle) = chosen_cycle(&model, &solution) else {
             bail!(Failed, "a model of the degree constraints has no cycle")
         };
-        if cycle.len() < size as usize + usize::from(!question.closed) {
+        if cycle.len() < size as usize + usize::from(!problem.closed) {
             let cuts = violated_cuts(&model, &as_point(&solution, model.system.variables));
             cuts.iter()
                 .filter_map(|cut| cut.1.clause())
@@ -62,7 +50,7 @@ pub fn for_each_by_sat(
         used.sort_unstable();
         used.dedup();
         solver.add_clause(&used);
-        if visit(written_path(question, &graph, cycle))?.is_break() {
+        if visit(&cycle)?.is_break() {
             break;
         }
     }

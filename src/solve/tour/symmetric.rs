@@ -1,4 +1,4 @@
-//! Finding a symmetric tour by joining cycles in the quotient of the board.
+//! Finding a symmetric tour by joining cycles in the quotient of the graph.
 //!
 //! A circuit through a network from `fold` is a symmetric tour, if it has the network's parity.
 //! Parity counts how often it winds round the centre, which joining does not steer. So a wrong one
@@ -6,11 +6,11 @@
 
 use rand::seq::IndexedRandom;
 
-use super::decide::FIRST_ATTEMPT;
-use super::find::{Graph, TwoFactor};
+use super::find::{Candidates, TwoFactor};
 use super::lazy::filled;
+use super::tuning::{CENTRAL_LINKS, PARITY_ATTEMPTS, joining_budget};
 use crate::kernel::error::Result;
-use crate::kernel::question::TourQuestion;
+use crate::kernel::model::tour::TourProblem;
 use crate::run::Run;
 use crate::solve::tour::quotient::cases;
 use crate::solve::tour::quotient::fold::fold;
@@ -18,19 +18,17 @@ use crate::solve::tour::quotient::network::{Incidence, Network};
 use crate::solve::tour::quotient::route::Route;
 use crate::solve::tour::quotient::subject::Subject;
 
-/// The tries for each network. Half of those that give a circuit have the right parity.
-const ATTEMPTS: u64 = 12;
-/// How many of the odd links nearest the centre may be pinned.
-const CENTRAL_LINKS: usize = 16;
-
 /// A tour as a cycle of vertices, with the hub if it is open.
-pub fn attempt(question: &TourQuestion, cells: u32, run: &Run) -> Result<Option<Vec<u32>>> {
-    if Subject::is_tiny_size(cells) {
+pub fn attempt(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>>> {
+    let vertices = problem.graph.vertex_count();
+    if Subject::is_tiny_size(vertices) {
         return Ok(None);
     }
-    let subject = Subject::new(question, cells, run)?;
+    let subject = Subject::new(problem, vertices, run)?;
+    let positions = (0..vertices).map(|vertex| problem.layout.position(vertex));
+    let (rows, cols) = positions.fold((0, 0), |far, at| (at.0.max(far.0), at.1.max(far.1)));
+    let centre = (rows.div_ceil(2), cols.div_ceil(2));
     for folded in cases::wanted(&subject).iter().flat_map(|case| fold(&subject, case)) {
-        let centre = (question.board.rows() / 2, question.board.cols() / 2);
         if let Some(links) = circuit(&folded.network, centre, run)? {
             let moves = links.into_iter().flat_map(|link| folded.moves(&subject, link));
             return Ok(Some(Route::of_moves(&subject, moves).cycle(&subject)));
@@ -44,28 +42,28 @@ fn circuit(network: &Network, centre: (u32, u32), run: &Run) -> Result<Option<Ve
     if network.slack() != Some(0) {
         return Ok(None);
     }
-    let incidence = Incidence::new(network);
+    let incidence = network.incidence();
     let forced = network.links.iter().filter(|link| link.forced).map(|link| link.ends.into());
     let mut central: Vec<_> = network.links.iter().filter(|link| link.odd).collect();
     central.sort_by_key(|link| {
-        let place = network.nodes[link.ends[0] as usize].place;
+        let place = network.nodes[link.ends[0] as usize].position();
         place.map(|(row, col)| row.abs_diff(centre.0).max(col.abs_diff(centre.1)))
     });
     central.truncate(CENTRAL_LINKS);
     let mut random = run.random(3);
-    for attempt in 0..ATTEMPTS {
+    for attempt in 0..PARITY_ATTEMPTS {
         let extra =
             central.choose(&mut random).filter(|_| attempt > 0).map(|link| link.ends.into());
         let pinned: Vec<(u32, u32)> = forced.clone().chain(extra).collect();
         let free = |vertex: u32| {
-            let mut others: Vec<_> = incidence.at(vertex).iter().map(|arc| arc.1).collect();
+            let mut others: Vec<_> = incidence.of(vertex).iter().map(|arc| arc.1).collect();
             others.retain(|&to| !pinned.contains(&(vertex, to)) && !pinned.contains(&(to, vertex)));
             others.sort_unstable();
             others.dedup();
             others.into_iter()
         };
-        let graph = Graph::new(network.length, free, pinned.clone());
-        let budget = FIRST_ATTEMPT * u64::from(network.length) + 2000;
+        let graph = Candidates::new(network.length, free, pinned.clone());
+        let budget = joining_budget(network.length);
         let joiner = filled(TwoFactor::new(&graph), |_| false, &[], run, attempt)?;
         let Some(mut joiner) = joiner else { continue };
         if !joiner.advance(budget, run)? {
@@ -82,7 +80,7 @@ fn circuit(network: &Network, centre: (u32, u32), run: &Run) -> Result<Option<Ve
 fn with_parity(network: &Network, incidence: &Incidence, cycle: &[u32]) -> Option<Vec<u32>> {
     let link = |number: u32| &network.links[number as usize];
     let between =
-        |[u, v]: [u32; 2]| incidence.at(u).iter().filter(move |arc| arc.1 == v).map(|arc| arc.0);
+        |[u, v]: [u32; 2]| incidence.of(u).iter().filter(move |arc| arc.1 == v).map(|arc| arc.0);
     let steps = cycle.iter().zip(cycle.iter().cycle().skip(1));
     let chosen = steps.map(|(&u, &v)| between([u, v]).max_by_key(|&number| link(number).forced));
     let mut links: Vec<_> = chosen.collect::<Option<_>>()?;

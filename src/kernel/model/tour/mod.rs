@@ -1,93 +1,88 @@
-//! A tour question as constraints over its moves.
+//! A tour problem as constraints over the edges of its graph.
 //!
 //! Every tour is a cycle here: an open one passes through a hub, an extra vertex joined to every
-//! cell, whose two edges mark the ends. A path that may leave cells out has a "skipped" variable
-//! for each. Edges that a required symmetry exchanges share one variable. The constraints give each
-//! vertex two edges; that they form a single cycle is left to the cuts, which are too many to list.
+//! other, whose two edges mark the ends. A path that may leave vertices out has a "skipped" variable
+//! for each. Edges that a required symmetry exchanges share one variable. The constraints ask for a
+//! 2-factor; that it is a single cycle is left to the subtour cuts, which are too many to list.
 //!
-//! The one solution with no cycle is a path of a single cell: see [`one_cell_paths`].
+//! Only `board` and `crossing` know of boards.
 
+mod board;
 mod crossing;
+mod problem;
 mod symmetry;
 
-pub use crossing::crossing_pairs;
+pub use board::one_cell_paths;
+pub use problem::TourProblem;
 
-use crate::kernel::board::{Cell, MoveGraph, Symmetry};
 use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::graph::{Graph, Lists};
 use crate::kernel::limits::MAX_LITERALS;
-use crate::kernel::question::TourQuestion;
 
 /// The constraints of a tour question. Constraint `v` is the degree of vertex `v`, the hub
 /// included.
 pub struct TourModel<'a> {
-    pub question: &'a TourQuestion,
-    pub graph: &'a MoveGraph,
+    pub problem: &'a TourProblem<'a>,
+    pub graph: &'a Graph,
     pub system: System,
-    /// The moves in sorted order, then each cell's edge to the hub.
+    /// The graph's edges in sorted order, then each vertex's edge to the hub.
     edges: Vec<(u32, u32)>,
     /// For each vertex, its neighbours in order, each with the variable of the edge to it.
-    links: Vec<(u32, Var)>,
-    first_link: Vec<usize>,
-    /// The variable of each edge, then of each cell's "skipped".
+    links: Lists<(u32, Var)>,
+    /// The variable of each edge, then of each vertex's "skipped".
     variables: Vec<Var>,
-    /// How many cells may be skipped.
-    spare_cells: u32,
-    /// The constraint that limits the skipped cells.
+    /// How many vertices may be skipped.
+    spare_vertices: u32,
+    /// The constraint that limits the skipped vertices.
     pub skip_constraint: Option<u32>,
-    /// The constraints that place the cells named by `from` and `to`.
+    /// The constraints that place the named vertices.
     pub named_constraints: std::ops::Range<u32>,
     /// The constraints that say how a required symmetry acts on the cycle.
     pub symmetry_constraints: std::ops::Range<u32>,
 }
 
-/// The paths of one cell that answer the question.
-pub fn one_cell_paths(question: &TourQuestion) -> impl Iterator<Item = Cell> + '_ {
-    let allowed = !question.closed && (question.longest || question.cells().nth(1).is_none());
-    let group = Symmetry::group_of(question.symmetry);
-    question.cells().take_while(move |_| allowed).filter(move |&cell| {
-        question.named_cells().all(|named| named == cell)
-            && group.iter().all(|&transform| question.board.image(transform, cell) == cell)
-    })
-}
-
 impl<'a> TourModel<'a> {
-    /// For a longest path, the constraints ask for at least `least_cells`; otherwise that is
+    /// For a longest path, the constraints ask for at least `least_vertices`; otherwise that is
     /// ignored.
-    pub fn new(question: &'a TourQuestion, graph: &'a MoveGraph, least_cells: u32) -> Result<Self> {
-        let cells = graph.vertex_count();
-        let terms = 2 * graph.move_count() as u64 + 4 * u64::from(cells);
+    pub fn new(problem: &'a TourProblem<'a>, least_vertices: u32) -> Result<Self> {
+        let graph = problem.graph;
+        let vertices = graph.vertex_count();
+        let terms = 2 * graph.edge_count() as u64 + 4 * u64::from(vertices);
         ensure!(
             terms <= MAX_LITERALS,
             Input,
             "the constraints for this board would hold {terms} terms, and the limit is {MAX_LITERALS}: choose a smaller board"
         );
-        let mut edges: Vec<_> = graph.moves().collect();
-        if !question.closed {
-            edges.extend((0..cells).map(|vertex| (vertex, cells)));
+        let mut edges: Vec<_> = graph.edges().collect();
+        if !problem.closed {
+            edges.extend((0..vertices).map(|vertex| (vertex, vertices)));
         }
         let mut model = Self {
-            question,
+            problem,
             graph,
             system: System::default(),
             edges,
-            links: Vec::new(),
-            first_link: Vec::new(),
+            links: Lists::with_capacity(0, 0),
             variables: Vec::new(),
-            spare_cells: if question.longest { cells.saturating_sub(least_cells) } else { 0 },
+            spare_vertices: if problem.longest {
+                vertices.saturating_sub(least_vertices)
+            } else {
+                0
+            },
             skip_constraint: None,
             named_constraints: 0..0,
             symmetry_constraints: 0..0,
         };
         model.number_variables();
         model.link_vertices();
-        model.add_constraints(least_cells)?;
+        model.add_constraints(least_vertices);
         Ok(model)
     }
 
-    /// Numbers the orbits of edges, then of skipped cells, in the order of their first members.
+    /// Numbers the orbits of edges, then of skipped vertices, in the order of their first members.
     fn number_variables(&mut self) {
-        let skips = if self.question.longest { self.graph.vertex_count() as usize } else { 0 };
+        let skips = if self.problem.longest { self.graph.vertex_count() as usize } else { 0 };
         let unnumbered = Var::new(0);
         self.variables = vec![unnumbered; self.edges.len() + skips];
         for item in 0..self.variables.len() {
@@ -96,15 +91,11 @@ impl<'a> TourModel<'a> {
             }
             self.system.variables += 1;
             self.variables[item] = Var::new(self.system.variables);
-            for &transform in &Symmetry::group_of(self.question.symmetry)[1..] {
+            for symmetry in self.problem.demanded.iter().skip(1) {
+                let image = |vertex| self.problem.image(symmetry, vertex);
                 let image = match self.edges.get(item) {
-                    Some(&(u, v)) => {
-                        self.edge_number(self.image(transform, u), self.image(transform, v))
-                    }
-                    None => {
-                        self.edges.len()
-                            + self.image(transform, (item - self.edges.len()) as u32) as usize
-                    }
+                    Some(&(u, v)) => self.edge_number(image(u), image(v)),
+                    None => self.edges.len() + image((item - self.edges.len()) as u32) as usize,
                 };
                 self.variables[image] = self.variables[item];
             }
@@ -112,7 +103,7 @@ impl<'a> TourModel<'a> {
     }
 
     fn edge_number(&self, u: u32, v: u32) -> usize {
-        let (edge, moves) = ((u.min(v), u.max(v)), self.graph.move_count());
+        let (edge, moves) = ((u.min(v), u.max(v)), self.graph.edge_count());
         if Some(edge.1) == self.hub() {
             moves + edge.0 as usize
         } else {
@@ -121,67 +112,50 @@ impl<'a> TourModel<'a> {
     }
 
     fn link_vertices(&mut self) {
-        let vertices = self.vertex_count() as usize;
-        let mut next = vec![0; vertices + 1];
-        self.edges
-            .iter()
-            .flat_map(|&(u, v)| [u, v])
-            .for_each(|vertex| next[vertex as usize + 1] += 1);
-        (1..=vertices).for_each(|vertex| next[vertex] += next[vertex - 1]);
-        self.first_link = next.clone();
-        self.links = vec![(0, Var::FIRST); 2 * self.edges.len()];
-        for (&(u, v), &variable) in self.edges.iter().zip(&self.variables) {
-            for (from, to) in [(u, v), (v, u)] {
-                self.links[next[from as usize]] = (to, variable);
-                next[from as usize] += 1;
-            }
-        }
+        let edges = self.edges.iter().zip(&self.variables);
+        let arcs = edges.flat_map(|(&(u, v), &variable)| [(u, (v, variable)), (v, (u, variable))]);
+        self.links = Lists::new(self.vertex_count() as usize, arcs);
     }
 
-    fn add_constraints(&mut self, least_cells: u32) -> Result<()> {
-        let (question, cells) = (self.question, self.graph.vertex_count());
+    fn add_constraints(&mut self, least_vertices: u32) {
+        let (problem, vertices) = (self.problem, self.graph.vertex_count());
         let degree = |vertex| {
             let edges = self.links(vertex).iter().map(|link| (link.1, 1));
             Constraint::new(edges.chain(self.skip(vertex).map(|skip| (skip, 2))), Some(2), Some(2))
         };
         let mut constraints: Vec<Constraint> = (0..self.vertex_count()).map(degree).collect();
-        for vertex in question.named_cells().filter_map(|cell| self.graph.vertex(cell)) {
+        for &vertex in &problem.named {
             constraints.push(match self.hub() {
                 Some(hub) => Constraint::exactly(1, self.edge(vertex, hub)),
                 None => Constraint::exactly(0, self.skip(vertex)),
             });
         }
         self.named_constraints = self.vertex_count()..constraints.len() as u32;
-        if question.longest {
+        if problem.longest {
             self.skip_constraint = Some(constraints.len() as u32);
             constraints.push(Constraint::at_most(
-                i64::from(cells) - i64::from(least_cells),
-                (0..cells).filter_map(|vertex| self.skip(vertex)),
+                i64::from(vertices) - i64::from(least_vertices),
+                (0..vertices).filter_map(|vertex| self.skip(vertex)),
             ));
         }
         let first = constraints.len() as u32;
         constraints.extend(symmetry::constraints(self));
         self.symmetry_constraints = first..constraints.len() as u32;
-        if question.uncrossed {
-            let pairs = crossing_pairs(self.graph)?;
-            constraints.extend(
-                pairs
-                    .into_iter()
-                    .map(|(a, b)| Constraint::at_most(1, [self.variables[a], self.variables[b]])),
-            );
-        }
+        let crossings = problem.crossings.iter().flatten();
+        constraints.extend(
+            crossings.map(|&(a, b)| Constraint::at_most(1, [self.variables[a], self.variables[b]])),
+        );
         self.system.constraints = constraints;
-        Ok(())
     }
 
-    /// The hub of an open tour, which comes after the cells.
+    /// The hub of an open tour, which comes after the graph's own vertices.
     pub fn hub(&self) -> Option<u32> {
-        (!self.question.closed).then(|| self.graph.vertex_count())
+        self.problem.hub()
     }
 
-    /// The number of cells, and of hubs.
+    /// The number of vertices, the hub included.
     pub fn vertex_count(&self) -> u32 {
-        self.graph.vertex_count() + u32::from(!self.question.closed)
+        self.graph.vertex_count() + u32::from(!self.problem.closed)
     }
 
     /// Each edge's two vertices, the lower first, and its variable.
@@ -191,7 +165,7 @@ impl<'a> TourModel<'a> {
 
     /// A vertex's neighbours in order, each with the variable of the edge to it.
     pub fn links(&self, vertex: u32) -> &[(u32, Var)] {
-        &self.links[self.first_link[vertex as usize]..self.first_link[vertex as usize + 1]]
+        self.links.of(vertex)
     }
 
     /// The variable of the edge between two vertices.
@@ -207,7 +181,7 @@ impl<'a> TourModel<'a> {
 
     /// Whether every solution visits one of any `size` vertices that do, or do not, hold the hub.
     pub fn must_visit(&self, size: usize, holds_hub: bool) -> bool {
-        holds_hub || size > self.spare_cells as usize
+        holds_hub || size > self.spare_vertices as usize
     }
 
     /// The constraint "two edges cross the border of `vertices`", which a cycle with a vertex on

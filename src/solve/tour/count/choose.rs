@@ -1,9 +1,9 @@
 //! Counts the circuits of a network by whichever method suits it.
 //!
 //! Backtracking costs about as much as there are circuits, and a sweep about as much as its
-//! frontier has states. Neither is known beforehand, so the two take turns under a growing budget.
-//! The cost of the sieve is known, and it takes over once the budget comes near that. Budgets are
-//! counted in nodes and profiles, never in seconds.
+//! frontier has states. Neither is known beforehand, so the two share a portfolio, and restart
+//! under growing budgets. The cost of inclusion-exclusion is known, and it takes over once the
+//! budget comes near that. Budgets are counted in nodes and profiles, never in seconds.
 
 use std::collections::BTreeSet;
 
@@ -12,31 +12,48 @@ use num_bigint::BigUint;
 use super::backtrack::{self, MAX_UNITS, Outcome, Partial};
 use super::inclusion_exclusion::InclusionExclusion;
 use super::sweep::{self, Preparation};
+use crate::algo::portfolio::{Outlook, Portfolio, Strategy};
+use crate::algo::slices::in_growing_slices;
 use crate::kernel::error::{Error, Result, Stop};
 use crate::run::{Run, Tally};
 use crate::solve::tour::conflict_sweep::{ConflictSweep, Longest, METHOD as SWEEP};
-use crate::solve::tour::quotient::network::{Incidence, Network};
+use crate::solve::tour::quotient::network::Network;
 
 /// A search of this many nodes is over before a sweep is planned.
 const QUICK_NODES: u64 = 1 << 7;
 /// A search of this many nodes is shared out evenly in less time than a sweep's slices lose.
 const SHAREABLE_NODES: u64 = 1 << 21;
-/// The least budget of a sweep's first turn.
+/// The least budget of a sweep's first attempt.
 const FIRST_PROFILES: f64 = 30_000.0;
-/// The additions of the sieve that take as long as a profile does, in both passes over a dense
+/// Each attempt has so many times the last one's budget, which keeps the work lost to restarts small.
+const RESTART_GROWTH: f64 = 8.0;
+/// The work, in about nanoseconds, that pays for a profile of a sweep's budget.
+const WORK_PER_PROFILE: u64 = 1 << 10;
+/// Backtracking follows a failed sweep with so many nodes for each profile of its budget.
+const NODES_PER_PROFILE: u64 = 16;
+/// Against a sweep with conflicts: the nodes of backtracking's first attempt, and the work of each.
+const FIRST_NODES: u64 = 1 << 15;
+const WORK_PER_NODE: u64 = 1600;
+/// The estimated nodes in a unit of backtracking.
+const NODES_PER_UNIT: usize = 2000;
+/// The additions of inclusion-exclusion that take as long as a profile does, in both passes over a dense
 /// graph.
 const ADDITIONS_PER_PROFILE: f64 = 20_000.0;
 /// No computer ends a search that is estimated at this many nodes.
 const ENDLESS_NODES: f64 = 1e24;
+/// The random descents that make the estimate.
 const DESCENTS: u32 = 16;
 /// The memory reported for a frontier that is too wide even to write down.
 pub const BEYOND_ANY_MEMORY: u64 = u64::MAX;
 
 pub const BACKTRACKING: &str = "backtracking";
-const SIEVE: &str = "inclusion-exclusion";
+const SIGNED_SUM: &str = "inclusion-exclusion";
 
 /// A count, and the method that made it.
 type Counted = (BigUint, &'static str);
+
+/// How a race ended: with a count, with `None` if the sweep gave up, or with what stopped the sweep.
+type Raced = Result<Option<Counted>>;
 
 /// Counts networks, and remembers how.
 pub struct Counter<'a> {
@@ -82,7 +99,7 @@ impl<'a> Counter<'a> {
     pub fn circuits(&mut self, network: &Network) -> Result<BigUint> {
         let run = self.run;
         run.check()?;
-        let incidence = Incidence::new(network);
+        let incidence = network.incidence();
         let (mut root, mut outcome) = Partial::new(network, &incidence);
         if outcome == Outcome::Open {
             if !run.is_split()
@@ -98,8 +115,8 @@ impl<'a> Counter<'a> {
         }
         let nodes = backtrack::estimate_nodes(&mut root, DESCENTS, run)?;
         log::debug!("backtracking would take about {nodes:.1e} nodes");
-        let (rest, sieve) = (root.remainder(), InclusionExclusion::new(network));
-        let search = Search { rest, sieve, root, nodes, label: self.next_label(), run };
+        let (rest, signed_sum) = (root.remainder(), InclusionExclusion::new(network));
+        let search = Search { rest, signed_sum, root, nodes, label: self.next_label(), run };
         let (count, method) = match run.is_split() {
             true => search.count_in_parts(),
             false if network.conflicts.is_empty() => search.race(),
@@ -115,7 +132,7 @@ struct Search<'a> {
     root: Partial<'a>,
     /// The same as a network, for the sweep.
     rest: Network,
-    sieve: Option<InclusionExclusion>,
+    signed_sum: Option<InclusionExclusion>,
     /// The estimated nodes of backtracking.
     nodes: f64,
     label: String,
@@ -125,7 +142,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn backtrack(&self, budget: u64) -> Result<Option<Counted>> {
         let least = if self.run.is_split() { MAX_UNITS / 4 } else { 16 };
-        let units = (self.nodes as usize / 2000).clamp(least, MAX_UNITS);
+        let units = (self.nodes as usize / NODES_PER_UNIT).clamp(least, MAX_UNITS);
         let count = backtrack::count_in_units(&self.root, (&self.label, units), budget, self.run)?;
         Ok(count.map(|count| (count, BACKTRACKING)))
     }
@@ -134,33 +151,35 @@ impl Search<'_> {
         Ok(self.backtrack(u64::MAX)?.expect("an unlimited search ends with a count"))
     }
 
-    /// The budget of profiles at which the sieve is the better choice.
-    fn sieve_budget(&self) -> u64 {
-        self.sieve.as_ref().map_or(u64::MAX, |s| (s.additions() / ADDITIONS_PER_PROFILE) as u64)
+    /// The budget of profiles at which inclusion-exclusion is the better choice.
+    fn signed_sum_budget(&self) -> u64 {
+        self.signed_sum
+            .as_ref()
+            .map_or(u64::MAX, |s| (s.additions() / ADDITIONS_PER_PROFILE) as u64)
     }
 
     /// Counts by a method that needs no memory, however long it takes.
     fn without_sweep(&self) -> Result<Counted> {
-        match self.sieve.as_ref().filter(|_| self.sieve_budget() as f64 <= self.nodes) {
-            Some(sieve) => Ok((sieve.count(&self.label, self.run)?, SIEVE)),
+        match self.signed_sum.as_ref().filter(|_| self.signed_sum_budget() as f64 <= self.nodes) {
+            Some(signed_sum) => Ok((signed_sum.count(&self.label, self.run)?, SIGNED_SUM)),
             None => self.backtrack_to_the_end(),
         }
     }
 
     fn race(&self) -> Result<Counted> {
-        match self.take_turns() {
+        match self.race_with_sweep() {
             Ok(Some(count)) => Ok(count),
             Err(Error::Stopped(stop @ Stop::Memory { limit, .. })) => {
                 // The other methods get a few times the work that was lost.
                 let count = match self.nodes <= limit as f64 {
                     true => self.backtrack(limit)?,
-                    false if self.sieve_budget() <= limit / 8 => Some(self.without_sweep()?),
+                    false if self.signed_sum_budget() <= limit / 8 => Some(self.without_sweep()?),
                     false => None,
                 };
                 count.ok_or(Error::Stopped(stop))
             }
             Err(error) => Err(error),
-            Ok(None) if self.nodes >= ENDLESS_NODES && self.sieve.is_none() => {
+            Ok(None) if self.nodes >= ENDLESS_NODES && self.signed_sum.is_none() => {
                 let limit = self.run.memory_limit();
                 Err(Error::Stopped(Stop::Memory { needed: BEYOND_ANY_MEMORY, limit }))
             }
@@ -176,27 +195,49 @@ impl Search<'_> {
             Some((best, _)) if best.score == i64::from(network.length) => Some((best.count, SWEEP)),
             _ => Some((BigUint::ZERO, SWEEP)),
         };
-        let backtrack = |nodes| self.backtrack(nodes / 4);
-        let raced = ConflictSweep::race(&[sweep], false, self.run, backtrack, count)?;
-        raced.map_or_else(|| self.race(), Ok)
+        let swept =
+            |raced: &mut Option<Raced>, swept: Option<_>| *raced = Some(Ok(swept.and_then(count)));
+        let sweeps = [sweep];
+        let portfolio = Portfolio::new()
+            .with(|| Some(self.backtracking(FIRST_NODES * WORK_PER_NODE, WORK_PER_NODE)))
+            .with(|| Some(ConflictSweep::strategy(&sweeps, false, swept)));
+        self.play(portfolio)?.map_or_else(|| self.race(), Ok)
     }
 
-    /// `None` if no sweep can hold the frontier, or the sieve is quicker than one.
-    fn take_turns(&self) -> Result<Option<Counted>> {
-        let mut budget = (2.0 * self.nodes).max(FIRST_PROFILES) as u64;
-        loop {
-            match sweep::prepare(&self.rest, budget.min(self.sieve_budget()), self.run)? {
-                Preparation::Ready(sweep) => {
-                    return Ok(Some((sweep.count(&self.label, self.run)?, SWEEP)));
-                }
-                Preparation::OverBudget if budget < self.sieve_budget() => {}
-                Preparation::OverBudget | Preparation::TooWide => return Ok(None),
-            }
-            budget = budget.saturating_mul(8);
-            if let Some(count) = self.backtrack(budget.saturating_mul(2))? {
-                return Ok(Some(count));
-            }
-        }
+    /// `None` if no sweep can hold the frontier, or inclusion-exclusion is quicker than one.
+    fn race_with_sweep(&self) -> Raced {
+        let first = ((2.0 * self.nodes).max(FIRST_PROFILES) * WORK_PER_PROFILE as f64) as u64;
+        let sweeping = |raced: &mut Option<Raced>, slice: u64, _: &Run| {
+            let budget = slice / WORK_PER_PROFILE;
+            *raced =
+                match sweep::prepare(&self.rest, budget.min(self.signed_sum_budget()), self.run) {
+                    Ok(Preparation::Ready(sweep)) => {
+                        Some(sweep.count(&self.label, self.run).map(|count| Some((count, SWEEP))))
+                    }
+                    Ok(Preparation::OverBudget) if budget < self.signed_sum_budget() => None,
+                    Ok(Preparation::OverBudget | Preparation::TooWide) => Some(Ok(None)),
+                    Err(error) => Some(Err(error)),
+                };
+            Ok(Outlook::EVEN)
+        };
+        let portfolio = Portfolio::new()
+            .with(|| Some(in_growing_slices(first, RESTART_GROWTH, sweeping)))
+            .with(|| Some(self.backtracking(first, WORK_PER_PROFILE / NODES_PER_PROFILE)));
+        self.play(portfolio)
+    }
+
+    fn backtracking(&self, first: u64, work_per_node: u64) -> impl Strategy<Option<Raced>> {
+        in_growing_slices(first, RESTART_GROWTH, move |raced: &mut Option<Raced>, slice, _| {
+            *raced = self.backtrack(slice / work_per_node)?.map(|count| Ok(Some(count)));
+            Ok(Outlook::EVEN)
+        })
+    }
+
+    /// Runs the strategies one at a time, since each uses all the threads and memory of `self.run`.
+    fn play(&self, portfolio: Portfolio<Option<Raced>>) -> Raced {
+        let mut raced = None;
+        portfolio.run(&mut raced, &self.run.part(None, 1))?;
+        raced.unwrap_or(Ok(None))
     }
 
     /// A tally cannot be abandoned, so the choice is made before any starts.
@@ -206,7 +247,8 @@ impl Search<'_> {
         if !is_long {
             return self.backtrack_to_the_end();
         }
-        let budget = (self.nodes as u64 / 16).max(8 * SHAREABLE_NODES).min(self.sieve_budget());
+        let budget =
+            (self.nodes as u64 / 16).max(8 * SHAREABLE_NODES).min(self.signed_sum_budget());
         match sweep::prepare(&self.rest, budget, self.run)? {
             Preparation::Ready(sweep) => Ok((sweep.count_in_slices(&self.label, self.run)?, SWEEP)),
             Preparation::OverBudget | Preparation::TooWide => self.without_sweep(),

@@ -15,7 +15,7 @@ use crate::solve::tour::quotient::network::Network;
 /// The lowest vertices, whose subsets are worked on side by side.
 const LANE_VERTICES: usize = 4;
 const LANES: usize = 1 << LANE_VERTICES;
-/// Past this many inner vertices the sieve takes days.
+/// Past this many inner vertices the sum takes days.
 const MAX_INNER: usize = 38;
 /// A unit of work has at least 2 to this power sets, and there are at most 2 to that power units.
 const MIN_SET_BITS: usize = 8;
@@ -55,16 +55,16 @@ impl InclusionExclusion {
                 .collect::<Vec<_>>()
         };
         let has_parity = network.odd || network.links.iter().any(|link| link.odd);
-        let sieve = Self {
+        let sum = Self {
             inner: inner.iter().map(|&vertex| links_at(vertex)).collect(),
             sides: cut.map(links_at),
             is_symmetric: forced.is_empty(),
             odd: has_parity.then(|| network.odd ^ forced.iter().any(|link| link.odd)),
         };
         // All the half walks together fit 61 bits, so the whole ones of all lanes fit 127.
-        let degree = sieve.inner.iter().map(Vec::len).max()?.max(1) as f64;
-        let starts = sieve.sides.iter().map(Vec::len).max()?.max(1) as f64;
-        (starts * degree.powi(inner.len() as i32 / 2) < 2f64.powi(61)).then_some(sieve)
+        let degree = sum.inner.iter().map(Vec::len).max()?.max(1) as f64;
+        let starts = sum.sides.iter().map(Vec::len).max()?.max(1) as f64;
+        (starts * degree.powi(inner.len() as i32 / 2) < 2f64.powi(61)).then_some(sum)
     }
 
     /// The additions that a count takes.
@@ -169,15 +169,15 @@ impl Walker {
         }
     }
 
-    /// The terms of the sieve for `set` with each subset of the lowest vertices.
-    fn signed_walks(&mut self, sieve: &InclusionExclusion, set: u64, signed: bool) -> i128 {
-        let count = sieve.inner.len();
+    /// The terms of the sum for `set` with each subset of the lowest vertices.
+    fn signed_walks(&mut self, sum: &InclusionExclusion, set: u64, signed: bool) -> i128 {
+        let count = sum.inner.len();
         let is_member = |vertex: usize| vertex < LANE_VERTICES || set >> vertex & 1 == 1;
         self.members.clear();
         self.links.clear();
         for vertex in (0..count).filter(|&vertex| is_member(vertex)) {
             let [middle, end] = [false, true].map(|negative| {
-                let links = sieve.inner[vertex].iter();
+                let links = sum.inner[vertex].iter();
                 let kept = links.filter(|link| is_member(link.0) && (signed && link.1) == negative);
                 self.links.extend(kept.map(|link| link.0 as u8));
                 self.links.len()
@@ -187,10 +187,10 @@ impl Walker {
         // The two halves of a walk meet at a vertex.
         let (long, short) = (count / 2, (count - 1) / 2);
         let mut buffers = [[[0; LANES]; MAX_INNER]; 2];
-        self.walk(&sieve.sides[0], signed, long, &mut buffers);
-        let other_half = (!sieve.is_symmetric).then(|| {
+        self.walk(&sum.sides[0], signed, long, &mut buffers);
+        let other_half = (!sum.is_symmetric).then(|| {
             let mut buffers = [[[0; LANES]; MAX_INNER]; 2];
-            self.walk(&sieve.sides[1], signed, short, &mut buffers);
+            self.walk(&sum.sides[1], signed, short, &mut buffers);
             buffers
         });
         let (first, second) =

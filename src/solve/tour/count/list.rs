@@ -4,13 +4,11 @@ use std::ops::ControlFlow;
 
 use super::backtrack::{self, Partial};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::one_cell_paths;
+use crate::kernel::graph::Subset;
 use crate::run::{Method, Run, Shard};
-use crate::solve::tour::for_each_by_sat;
+use crate::solve::tour::models::for_each_by_sat;
 use crate::solve::tour::quotient::cases;
 use crate::solve::tour::quotient::fold::{Folded, Meaning, fold};
-use crate::solve::tour::quotient::group::Group;
-use crate::solve::tour::quotient::network::Incidence;
 use crate::solve::tour::quotient::route::Route;
 use crate::solve::tour::quotient::subject::Subject;
 
@@ -19,7 +17,7 @@ pub type Visit<'a> = &'a mut dyn FnMut(&Route) -> Result<ControlFlow<()>>;
 
 /// Which links a route uses.
 fn links_of(folded: &Folded, subject: &Subject, route: &Route) -> Vec<bool> {
-    let ends = Some(route.ends()).filter(|_| !subject.question.closed);
+    let ends = Some(route.ends()).filter(|_| !subject.closed);
     let is_used = |meaning: &Meaning| match *meaning {
         Meaning::Move(given) => route.has_move(given),
         Meaning::End(vertex) => ends.is_some_and(|(a, b)| vertex == a || vertex == b),
@@ -36,22 +34,21 @@ pub fn for_each(
     run: &Run,
     visit: Visit,
 ) -> Result<()> {
-    if run.options().method == Method::Sat {
-        let size = Some(subject.size).filter(|_| subject.question.longest);
-        let mut as_route = |cells: Vec<_>| visit(&Route::through(subject, &cells));
-        return for_each_by_sat(subject.question, size, run, &mut as_route);
-    }
     if subject.size == 1 {
         let is_mine = shard.is_none_or(|shard| shard.index == 1);
-        for cell in one_cell_paths(subject.question).filter(|_| is_mine) {
-            if visit(&Route::through(subject, &[cell]))?.is_break() {
+        for vertex in subject.one_vertex_paths().filter(|_| is_mine) {
+            if visit(&Route::along(subject, &[vertex]))?.is_break() {
                 break;
             }
         }
         return Ok(());
     }
+    if run.options().method == Method::Sat {
+        let mut as_route = |cycle: &[u32]| visit(&Route::along(subject, cycle));
+        return for_each_by_sat(subject, subject.size, run, &mut as_route);
+    }
     let cases = if subject.is_tiny() {
-        cases::solutions(subject, Group::TRIVIAL)
+        cases::solutions(subject, Subset::TRIVIAL)
     } else {
         cases::wanted(subject)
     };
@@ -78,14 +75,14 @@ fn for_each_in(
     run: &Run,
     visit: Visit,
 ) -> Result<ControlFlow<()>> {
-    let incidence = Incidence::new(&folded.network);
+    let incidence = folded.network.incidence();
     let root = Partial::new(&folded.network, &incidence);
     backtrack::for_each(root, guide, shard, run, |circuit| {
         let moves = circuit.taken().flat_map(|link| folded.moves(subject, link));
         let route = Route::of_moves(subject, moves);
         let is_wanted = !subject.is_tiny() || {
             let kind = route.kind(subject);
-            kind.group.holds(subject.wanted_group()) && subject.admits_direction(kind.reversed)
+            kind.group.includes(subject.demanded) && subject.admits_direction(kind.reversed)
         };
         if is_wanted { visit(&route) } else { Ok(ControlFlow::Continue(())) }
     })

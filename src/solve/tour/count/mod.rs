@@ -1,11 +1,11 @@
 //! Counting and listing tours and longest paths.
 //!
 //! `choose` has the circuits of each network of the quotient counted, by `backtrack`, `sweep` or
-//! `sieve`. `burnside` and `table` turn those counts into the distinct count and its breakdowns.
+//! `inclusion_exclusion`. `symmetric` and `table` turn those counts into the distinct count and its breakdowns.
 //! `list` visits the solutions.
 
 mod backtrack;
-mod burnside;
+mod symmetric;
 mod choose;
 mod list;
 mod inclusion_exclusion;
@@ -22,13 +22,15 @@ use super::quotient::network;
 use super::quotient::route::Route;
 use super::quotient::subject::Subject;
 use crate::answer::{Answer, Reason, Verdict};
+use crate::kernel::board::MoveGraph;
 use crate::kernel::error::{Error, Result, Stop, ensure};
+use crate::kernel::model::tour::TourProblem;
 use crate::kernel::question::TourQuestion;
 use crate::run::{Method, Run};
 use crate::sat::encode::tour::{path_answer, written_path};
 use crate::solve::{Visit, tour};
-use burnside::OrbitCounter;
 use choose::{BACKTRACKING, BEYOND_ANY_MEMORY, Counter};
+use symmetric::OrbitCounter;
 use table::Table;
 
 const BY_SAT: &str = "model counting";
@@ -47,13 +49,15 @@ fn refuse_senseless(question: &TourQuestion, run: &Run) -> Result<()> {
 
 /// The subject that a settled "yes" leads to, and its solution.
 fn subject_of<'a>(
-    question: &'a TourQuestion,
+    problem: &'a TourProblem<'a>,
+    graph: &MoveGraph,
     found: &Answer,
     run: &Run,
 ) -> Result<(Subject<'a>, Route)> {
     let cells = found.cells.as_deref().unwrap_or_default();
-    let subject = Subject::new(question, cells.len() as u32, run)?;
-    let route = Route::through(&subject, cells);
+    let subject = Subject::new(problem, cells.len() as u32, run)?;
+    let vertices: Vec<_> = cells.iter().filter_map(|&cell| graph.vertex(cell)).collect();
+    let route = Route::along(&subject, &vertices);
     Ok((subject, route))
 }
 
@@ -103,7 +107,9 @@ fn reason_for(stop: Stop) -> Reason {
 
 /// Counts the solutions that are as long as the one in `answer`, and records that there.
 fn count_like(question: &TourQuestion, answer: &mut Answer, run: &Run) -> Result<()> {
-    let (subject, guide) = subject_of(question, answer, run)?;
+    let graph = question.graph()?;
+    let problem = TourProblem::on_board(question, &graph)?;
+    let (subject, guide) = subject_of(&problem, &graph, answer, run)?;
     let by_sat = run.options().method == Method::Sat;
     let (table, method) = if by_sat || subject.is_tiny() {
         let mut table = Table::default();
@@ -116,10 +122,10 @@ fn count_like(question: &TourQuestion, answer: &mut Answer, run: &Run) -> Result
         }
         (table, if by_sat { BY_SAT } else { BACKTRACKING }.to_string())
     } else {
-        let mut census = OrbitCounter::new(&subject, run);
-        (census.table()?, census.counter.method())
+        let mut orbits = OrbitCounter::new(&subject, run);
+        (orbits.table()?, orbits.counter.method())
     };
-    table.report(&subject, run.options(), answer);
+    table.report(&subject, &graph, run.options(), answer);
     if run.options().shard.is_some_and(|shard| shard.of > 1) {
         // The breakdowns are differences of whole counts, which only the merged shards have.
         answer.tour = Default::default();
@@ -145,15 +151,17 @@ pub fn enumerate(question: &TourQuestion, run: &Run, visit: Visit) -> Result<()>
         let limit = run.memory_limit();
         return Err(Error::Stopped(Stop::Memory { needed: limit + 1, limit }));
     }
-    let (subject, guide) = subject_of(question, &found, run)?;
+    let graph = question.graph()?;
+    let problem = TourProblem::on_board(question, &graph)?;
+    let (subject, guide) = subject_of(&problem, &graph, &found, run)?;
     let mut outwards: Vec<_> = (0..subject.graph.vertex_count()).collect();
-    outwards.sort_by_key(|&vertex| network::distance(subject.graph.cell(vertex).into()));
+    outwards.sort_by_key(|&vertex| network::distance(problem.layout.position(vertex)));
     let method = if run.options().method == Method::Sat { BY_SAT } else { BACKTRACKING };
     list::for_each(&subject, &guide, run.options().shard, run, &mut |route| {
         if run.options().distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
             return Ok(ControlFlow::Continue(()));
         }
-        let cells = written_path(question, &subject.graph, route.cycle(&subject));
+        let cells = written_path(question, &graph, route.cycle(&subject));
         let answer = path_answer(question, cells, method);
         visit(Answer { bound: found.bound, optimal: found.optimal, ..answer })
     })

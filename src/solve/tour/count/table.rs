@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use crate::algo::symmetry::burnside::solutions_in_orbit;
 use crate::answer::Answer;
 use crate::answer::tour::{Amount, ClassCount, EndsCount, SymmetryClass};
-use crate::kernel::board::Transform;
+use crate::kernel::board::{MoveGraph, Transform};
+use crate::kernel::graph::Element;
 use crate::run::Options;
 use crate::solve::tour::quotient::route::{Kind, Route};
 use crate::solve::tour::quotient::subject::{Move, Subject};
@@ -52,7 +54,7 @@ impl Sum {
 
 fn class_of(kind: Kind, closed: bool) -> SymmetryClass {
     use SymmetryClass as Class;
-    let has = |transforms: &[Transform]| transforms.iter().any(|&t| kind.group.has(t));
+    let has = |transforms: &[Transform]| transforms.iter().any(|&t| kind.group.has(t.into()));
     let mirror = has(&[Transform::LeftRight, Transform::UpDown]);
     let diagonal = has(&[Transform::Diagonal, Transform::Antidiagonal]);
     match (kind.group.order(), mirror, diagonal) {
@@ -69,13 +71,6 @@ fn class_of(kind: Kind, closed: bool) -> SymmetryClass {
     }
 }
 
-/// The solutions in the orbit of one of this kind: its images that have the wanted symmetry.
-fn solutions_in_orbit(subject: &Subject, kind: Kind) -> u32 {
-    let group = subject.question_group;
-    let keeping = group.iter().filter(|&t| kind.group.conjugate(t).holds(subject.wanted_group()));
-    keeping.count() as u32 / kind.group.and(group).order()
-}
-
 impl Table {
     pub fn add(&mut self, kind: Kind, ends: Ends, count: BigUint) {
         if count != BigUint::ZERO {
@@ -84,21 +79,29 @@ impl Table {
     }
 
     pub fn add_route(&mut self, subject: &Subject, route: &Route) {
-        let ends = if subject.question.closed { Ends::Any } else { Ends::At(route.ends()) };
+        let ends = if subject.closed { Ends::Any } else { Ends::At(route.ends()) };
         self.add(route.kind(subject), ends, 1u8.into());
     }
 
     /// Sets the count of an answer, and the breakdowns that the options ask for.
-    pub fn report(&self, subject: &Subject, options: &Options, answer: &mut Answer) {
-        let closed = subject.question.closed;
+    pub fn report(
+        &self,
+        subject: &Subject,
+        graph: &MoveGraph,
+        options: &Options,
+        answer: &mut Answer,
+    ) {
+        let closed = subject.closed;
+        let equivalences = subject.equivalences();
         let mut total = Sum::default();
         let mut by_reentry = [Sum::default(), Sum::default()];
         let mut by_class = BTreeMap::<_, [Sum; 2]>::new();
         let mut by_ends = BTreeMap::<_, (_, Sum)>::new();
         for (&(kind, ends), count) in &self.0 {
-            let shares = SHARES / solutions_in_orbit(subject, kind);
+            let shares = SHARES
+                / solutions_in_orbit(subject.group(), equivalences, subject.demanded, kind.group);
             let reentrant = ends == Ends::Reentrant
-                || matches!(ends, Ends::At((u, v)) if subject.has_move(u, v));
+                || matches!(ends, Ends::At((u, v)) if subject.graph.joins(u, v));
             total.add(count, shares);
             by_reentry[usize::from(reentrant)].add(count, shares);
             let [all, closable] = by_class.entry(class_of(kind, closed)).or_default();
@@ -109,13 +112,13 @@ impl Table {
             if let Ends::At((u, v)) = ends {
                 // By file first, as people write cells.
                 let written = |transform| {
-                    let cells = [u, v].map(|end| subject.graph.cell(subject.image(transform, end)));
+                    let cells = [u, v].map(|end| graph.cell(subject.image(transform, end)));
                     let [a, b] = cells.map(|cell| (cell.col, cell.row));
                     [a.min(b), a.max(b)]
                 };
                 let images = if options.distinct { 8 } else { 1 };
-                let row = subject.question_group.iter().take(images).map(written).min();
-                let own = written(Transform::Identity);
+                let row = equivalences.iter().take(images).map(written).min();
+                let own = written(Element::IDENTITY);
                 let (shown, sum) = by_ends.entry(row).or_insert((own, Sum::default()));
                 *shown = own.min(*shown);
                 sum.add(count, shares);

@@ -1,4 +1,4 @@
-//! The sweep, the sieve and the backtracker against each other, and against trying every set of
+//! The sweep, inclusion-exclusion and the backtracker against each other, and against trying every set of
 //! links.
 
 use std::ops::ControlFlow;
@@ -12,10 +12,10 @@ use super::inclusion_exclusion::InclusionExclusion;
 use super::sweep::{self, Preparation};
 use crate::run::{Options, Run};
 use crate::solve::tour::conflict_sweep::ConflictSweep;
-use crate::solve::tour::quotient::network::{Incidence, Link, Network, Node};
+use crate::solve::tour::quotient::network::{Link, Network, Node, Site};
 
 fn random_network(random: &mut impl Rng, vertices: u32, links: u32) -> Network {
-    let node = |v| Node { place: Some((v / 3, v % 3)), required: random.random_bool(0.2) };
+    let node = |v| Node { site: Site::At((v / 3, v % 3)), required: random.random_bool(0.2) };
     let nodes = (0..vertices).map(node).collect();
     let has_parity = random.random_bool(0.5);
     let link = |_| {
@@ -58,7 +58,7 @@ fn closings(network: &Network, vertices: &mut Vec<u32>, links: &mut Vec<usize>) 
 /// The circuits, on which every way to list or count them must agree.
 fn count_every_way(network: &Network) -> u64 {
     let run = Run::new(&Options { threads: Some(1), ..Options::default() });
-    let incidence = Incidence::new(network);
+    let incidence = network.incidence();
     let (mut root, outcome) = Partial::new(network, &incidence);
     let (guide, mut listed) = (vec![false; network.links.len()], 0u64);
     let flow = backtrack::for_each((root.clone(), outcome), &guide, None, &run, |_| {
@@ -66,8 +66,8 @@ fn count_every_way(network: &Network) -> u64 {
         Ok(ControlFlow::Continue(()))
     });
     assert!(flow.unwrap().is_continue());
-    if let Some(sieve) = InclusionExclusion::new(network).filter(|sieve| sieve.additions() < 1e8) {
-        assert_eq!(sieve.count("sieve", &run), Ok(listed.into()), "{network:?}");
+    if let Some(sum) = InclusionExclusion::new(network).filter(|sum| sum.additions() < 1e8) {
+        assert_eq!(sum.count("sum", &run), Ok(listed.into()), "{network:?}");
     }
     if outcome == Outcome::Open
         && backtrack::probe(&mut root, network.links.len(), &run).unwrap() == Outcome::Open
@@ -125,8 +125,9 @@ fn the_sweep_with_conflicts_finds_the_longest_circuits_that_backtracking_does() 
             }
         }
         let Some(sweep) = ConflictSweep::new(&network) else { continue };
-        let swept = ConflictSweep::race(&[sweep], true, &run, |_| Ok(None), |mut all| all.pop());
-        let longest = swept.unwrap().unwrap().filter(|(best, _)| best.score >= 3);
+        let mut swept = sweep.sweep(true);
+        assert!(swept.advance(u64::MAX, usize::MAX, &run).unwrap());
+        let longest = ConflictSweep::longest(&swept).filter(|(best, _)| best.score >= 3);
         let mut counts = (3..=9)
             .rev()
             .map(|length| (length, count_every_way(&Network { length, ..network.clone() })));

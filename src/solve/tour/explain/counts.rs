@@ -48,9 +48,7 @@ impl Story<'_> {
             let cut = (number as usize).checked_sub(given.len());
             match cut {
                 Some(cut) => count.cuts.push((cut, weight)),
-                None if number < self.model.graph.vertex_count() => {
-                    count.cells.push((number, weight))
-                }
+                None if number < self.graph.vertex_count() => count.cells.push((number, weight)),
                 None if Some(number) == self.model.hub() => count.hub = weight,
                 None => return None,
             }
@@ -163,11 +161,11 @@ impl Story<'_> {
 
     /// Whether the letters cover the board and every move changes them.
     fn is_colouring(&self, count: &Count) -> bool {
-        let mut weights = vec![0; self.model.graph.vertex_count() as usize];
+        let mut weights = vec![0; self.graph.vertex_count() as usize];
         count.cells.iter().for_each(|&(vertex, weight)| weights[vertex as usize] = weight);
         count.cells.len() == weights.len()
             && count.hub == -i64::from(self.model.hub().is_some())
-            && self.model.graph.moves().all(|(u, v)| weights[u as usize] != weights[v as usize])
+            && self.graph.moves().all(|(u, v)| weights[u as usize] != weights[v as usize])
     }
 
     fn lettered_figure(&mut self, count: &Count, caption: &str, moves: &[Var]) -> String {
@@ -180,9 +178,8 @@ impl Story<'_> {
 
     fn colours(&mut self, count: &Count, literals: &[Lit]) -> (&'static str, String) {
         let (more, fewer) = (count.cells_weighing(1), count.cells_weighing(-1));
-        let is_dark = |&(vertex, weight): &(u32, i64)| {
-            self.model.graph.cell(vertex).is_dark() == (weight > 0)
-        };
+        let is_dark =
+            |&(vertex, weight): &(u32, i64)| self.graph.cell(vertex).is_dark() == (weight > 0);
         let (first, second, figure) = match count.cells.iter().filter(|cell| is_dark(cell)).count()
         {
             all if all == count.cells.len() => ("dark", "light", String::new()),

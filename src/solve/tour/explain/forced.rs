@@ -28,7 +28,7 @@ impl Story<'_> {
     }
 
     fn forced_sentence(&self, Forced { constraint, literals }: &Forced) -> String {
-        let (cells, consequences) = (self.model.graph.vertex_count(), self.consequences(literals));
+        let (cells, consequences) = (self.graph.vertex_count(), self.consequences(literals));
         match (literals[0].is_positive(), *constraint) {
             (_, constraint) if self.model.named_constraints.contains(&constraint) => {
                 format!("The question asks for {}.", self.edge_names(literals))
@@ -95,7 +95,7 @@ impl Story<'_> {
             self.model.system.constraints[constraint as usize].terms().iter().map(|term| term.0);
         let counts = |&edge: &Var| self.values[edge.index()].unwrap_or(weight > 0);
         let edges: Vec<Var> = terms.filter(counts).collect();
-        let is_cell = constraint < self.model.graph.vertex_count();
+        let is_cell = constraint < self.graph.vertex_count();
         let trouble: Vec<u32> = if is_cell {
             vec![constraint]
         } else {

@@ -9,9 +9,11 @@ mod words;
 
 use crate::answer::Reason;
 use crate::answer::reason::Figure;
+use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::{Step, Weights};
+use crate::kernel::question::TourQuestion;
 
 /// A proof with more paragraphs than this, or more cuts in one sum, is summarised.
 const MOST_PARAGRAPHS: usize = 12;
@@ -21,6 +23,8 @@ const MOST_FIGURE_CELLS: usize = 10_000;
 
 /// The argument so far.
 struct Story<'a> {
+    question: &'a TourQuestion,
+    graph: &'a MoveGraph,
     model: &'a TourModel<'a>,
     /// For each cut: the cells on the side away from the hub, and its constraint.
     cuts: Vec<(Vec<u32>, Constraint)>,
@@ -39,13 +43,20 @@ struct Story<'a> {
 }
 
 /// The reason that these steps, which refute the model, give.
-pub fn explain(model: &TourModel, steps: &[Step]) -> Reason {
-    let question = model.question;
-    if let Some(reason) = words::symmetry_obstacle(model, steps) {
+pub fn explain(
+    question: &TourQuestion,
+    graph: &MoveGraph,
+    model: &TourModel,
+    steps: &[Step],
+) -> Reason {
+    if let Some(reason) = words::symmetry_obstacle(question.symmetry, model, steps) {
         return reason;
     }
     let is_tellable = question.symmetry.is_none() && !question.longest && !question.uncrossed;
-    is_tellable.then(|| tell(model, steps)).flatten().unwrap_or_else(|| summary(steps))
+    is_tellable
+        .then(|| tell(question, graph, model, steps))
+        .flatten()
+        .unwrap_or_else(|| summary(steps))
 }
 
 /// For a proof that is too long to tell: what it is, and its size.
@@ -81,8 +92,15 @@ fn summary(steps: &[Step]) -> Reason {
     Reason::new(kind, format!("{text} ({size}). --proof FILE writes it."))
 }
 
-fn tell(model: &TourModel, steps: &[Step]) -> Option<Reason> {
+fn tell(
+    question: &TourQuestion,
+    graph: &MoveGraph,
+    model: &TourModel,
+    steps: &[Step],
+) -> Option<Reason> {
     let mut story = Story {
+        question,
+        graph,
         model,
         cuts: Vec::new(),
         values: vec![None; model.system.variables as usize + 1],
@@ -121,7 +139,7 @@ impl Story<'_> {
         match step {
             Step::Cut { vertices, inside, outside } => {
                 let holds_hub = self.model.hub().is_some_and(|hub| vertices.contains(&hub));
-                let side = (0..self.model.graph.vertex_count())
+                let side = (0..self.graph.vertex_count())
                     .filter(|vertex| vertices.binary_search(vertex).is_ok() != holds_hub);
                 self.cuts.push((side.collect(), self.model.cut(vertices, *inside, *outside).ok()?));
             }
@@ -177,10 +195,10 @@ impl Story<'_> {
         labels: impl IntoIterator<Item = (u32, String)>,
         moves: &[Var],
     ) -> String {
-        if self.model.question.board.area() > MOST_FIGURE_CELLS {
+        if self.question.board.area() > MOST_FIGURE_CELLS {
             return String::new();
         }
-        let cell = |vertex| self.model.graph.cells().get(vertex as usize).copied();
+        let cell = |vertex| self.graph.cells().get(vertex as usize).copied();
         let labels =
             labels.into_iter().filter_map(|(vertex, label)| Some((cell(vertex)?, label))).collect();
         let moves = moves

@@ -2,6 +2,7 @@
 
 use super::Story;
 use crate::answer::Reason;
+use crate::kernel::board::Symmetry;
 use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::Step;
@@ -28,8 +29,12 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// The reason, where a symmetry is ruled out by one of its own constraints alone.
-pub fn symmetry_obstacle(model: &TourModel, steps: &[Step]) -> Option<Reason> {
-    let (symmetry, [Step::Refute { weights }]) = (model.question.symmetry?, steps) else {
+pub fn symmetry_obstacle(
+    symmetry: Option<Symmetry>,
+    model: &TourModel,
+    steps: &[Step],
+) -> Option<Reason> {
+    let (symmetry, [Step::Refute { weights }]) = (symmetry?, steps) else {
         return None;
     };
     let (constraint, _) = super::only_constraint(weights)?;
@@ -44,7 +49,7 @@ pub fn symmetry_obstacle(model: &TourModel, steps: &[Step]) -> Option<Reason> {
 
 impl Story<'_> {
     pub(super) fn cell_name(&self, vertex: u32) -> String {
-        self.model.graph.cell(vertex).to_string()
+        self.graph.cell(vertex).to_string()
     }
 
     pub(super) fn is_end(&self, edge: Var) -> bool {

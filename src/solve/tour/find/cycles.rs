@@ -1,10 +1,10 @@
-//! The cycles of a full factor, and what a flip would do to their number.
+//! The cycles of a 2-factor, and what a flip would do to their number.
 
 use super::TwoFactor;
 
 const UNLISTED: u32 = u32::MAX;
 
-/// A snapshot of a factor's cycles. Skipped vertices are in none.
+/// A snapshot of a 2-factor's cycles. Skipped vertices are in none.
 #[derive(Default)]
 pub struct Cycles {
     /// The vertices, cycle by cycle, in order along each.

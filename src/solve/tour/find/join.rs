@@ -1,4 +1,4 @@
-//! Joining the cycles of a full factor into one, by a random walk over factors.
+//! Joining the cycles of a 2-factor into one, by a random walk over 2-factors.
 //!
 //! Two cycles join at once where an edge of each forms a quadrilateral with two unused edges. When
 //! none is left, the walk flips a shortest alternating trail through an edge that leaves a small
@@ -9,6 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::two_factor::{all_differ, edges};
 use super::{Cycles, TwoFactor};
+use crate::algo::graph::UnionFind;
 use crate::kernel::error::Result;
 use crate::run::Run;
 
@@ -65,7 +66,7 @@ impl<'a> Joiner<'a> {
     /// Makes every join across a quadrilateral that one pass over the smaller cycles finds.
     fn join_quadrilaterals(&mut self) -> bool {
         let (graph, factor, cycles) = (self.factor.graph, &mut self.factor, &self.cycles);
-        let mut joined_to: Vec<u32> = (0..cycles.count()).collect();
+        let mut joined = UnionFind::new(cycles.count() as usize);
         let (mut any, largest) = (false, cycles.largest());
         for cycle in (0..cycles.count()).filter(|&cycle| Some(cycle) != largest) {
             factor.work += cycles.vertices(cycle).len() as u64;
@@ -74,10 +75,7 @@ impl<'a> Joiner<'a> {
                     let Some(other) = cycles.containing(c).filter(|&other| other != cycle) else {
                         continue;
                     };
-                    let (here, there) = (
-                        representative(&mut joined_to, cycle),
-                        representative(&mut joined_to, other),
-                    );
+                    let (here, there) = (joined.find(cycle), joined.find(other));
                     if here == there {
                         continue;
                     }
@@ -86,7 +84,7 @@ impl<'a> Joiner<'a> {
                         .flat_map(|b| factor.loose_links(c).map(move |d| (b, d)));
                     if let Some((b, d)) = corners.find(|&(b, d)| graph.joins(b, d)) {
                         factor.exchange((a, b), (c, d));
-                        joined_to[here as usize] = there;
+                        joined.unite(here, there);
                         any = true;
                     }
                 }
@@ -172,13 +170,4 @@ impl<'a> Joiner<'a> {
             self.factor.flip(all.into_iter());
         }
     }
-}
-
-/// The cycle that stands for all those that have been joined with this one.
-fn representative(joined_to: &mut [u32], mut cycle: u32) -> u32 {
-    while joined_to[cycle as usize] != cycle {
-        joined_to[cycle as usize] = joined_to[joined_to[cycle as usize] as usize];
-        cycle = joined_to[cycle as usize];
-    }
-    cycle
 }

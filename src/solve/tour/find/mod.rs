@@ -1,4 +1,4 @@
-//! Finding a tour without proof: choose two edges at every vertex, then join the cycles.
+//! Finding a tour without proof: choose a 2-factor, then join its cycles.
 //!
 //! Success is a witness for the checker. Failure says nothing.
 
@@ -8,4 +8,4 @@ mod join;
 
 pub use cycles::Cycles;
 pub use join::Joiner;
-pub use two_factor::{Graph, TwoFactor};
+pub use two_factor::{Candidates, TwoFactor};

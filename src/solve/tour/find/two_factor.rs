@@ -1,4 +1,4 @@
-//! Two edges at every vertex, by augmenting along alternating trails.
+//! A 2-factor, which is two edges at every vertex, by augmenting along alternating trails.
 //!
 //! Invariant: `links` is symmetric, and holds at most two different neighbours of each vertex.
 //! A trail alternates unused and used edges, so flipping it changes no degree but at its ends. In a
@@ -6,49 +6,26 @@
 
 use rand::Rng;
 
+use crate::kernel::graph::Graph;
+
 /// An empty slot in `links`.
 pub const NONE: u32 = u32::MAX;
 
 /// The edges that a search may choose, and those that it must.
-#[derive(Clone, Default)]
-pub struct Graph {
-    starts: Vec<u32>,
-    neighbours: Vec<u32>,
+pub struct Candidates {
+    pub free: Graph,
+    /// At most two at a vertex, and none of them among the free ones.
     pinned: Vec<(u32, u32)>,
 }
 
-impl Graph {
-    /// From each vertex's free neighbours, in order, and the edges that must be used: at most two
-    /// at a vertex, and none of them among the free ones.
+impl Candidates {
+    /// From each vertex's free neighbours, in order, and the edges that must be used.
     pub fn new<I: Iterator<Item = u32>>(
         vertices: u32,
         free: impl Fn(u32) -> I,
         pinned: Vec<(u32, u32)>,
     ) -> Self {
-        let mut graph = Self {
-            starts: Vec::with_capacity(vertices as usize + 1),
-            neighbours: Vec::new(),
-            pinned,
-        };
-        for vertex in 0..vertices {
-            graph.starts.push(graph.neighbours.len() as u32);
-            graph.neighbours.extend(free(vertex));
-        }
-        graph.starts.push(graph.neighbours.len() as u32);
-        graph
-    }
-
-    pub fn vertex_count(&self) -> u32 {
-        self.starts.len() as u32 - 1
-    }
-
-    pub fn neighbours(&self, vertex: u32) -> &[u32] {
-        &self.neighbours
-            [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
-    }
-
-    pub fn joins(&self, u: u32, v: u32) -> bool {
-        self.neighbours(u).binary_search(&v).is_ok()
+        Self { free: Graph::new((0..vertices).map(free).collect()), pinned }
     }
 }
 
@@ -76,7 +53,8 @@ pub struct TwoFactor<'a> {
 
 impl<'a> TwoFactor<'a> {
     /// The pinned edges alone.
-    pub fn new(graph: &'a Graph) -> Self {
+    pub fn new(candidates: &'a Candidates) -> Self {
+        let graph = &candidates.free;
         let vertices = graph.vertex_count() as usize;
         let mut factor = Self {
             graph,
@@ -87,7 +65,7 @@ impl<'a> TwoFactor<'a> {
             outer: Vec::new(),
             work: 0,
         };
-        for &(u, v) in &graph.pinned {
+        for &(u, v) in &candidates.pinned {
             factor.link(u, v);
             factor.pins[u as usize] += 1;
             factor.pins[v as usize] += 1;
@@ -217,10 +195,10 @@ impl<'a> TwoFactor<'a> {
             next += 1;
             let neighbours = self.graph.neighbours(from);
             self.work += 1 + neighbours.len() as u64 / 4;
-            let turn = (u64::from((shuffle ^ from).wrapping_mul(0x9E37_79B1))
+            let offset = (u64::from((shuffle ^ from).wrapping_mul(0x9E37_79B1))
                 * neighbours.len() as u64)
                 >> 32;
-            let (late, early) = neighbours.split_at(turn as usize);
+            let (late, early) = neighbours.split_at(offset as usize);
             for &inner in early.iter().chain(late) {
                 if self.reached[inner as usize].inner_search == self.search
                     || self.uses(from, inner)

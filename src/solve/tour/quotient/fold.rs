@@ -1,7 +1,7 @@
-//! Folds the board by a group: from a case of symmetry to networks whose circuits are its
+//! Folds the graph by a group: from a case of symmetry to networks whose circuits are its
 //! solutions, one to one.
 //!
-//! A vertex of the network is an orbit of cells that no member of the group fixes, or a pivot. A
+//! A vertex of the network is an orbit of vertices that no member of the group fixes, or a pivot. A
 //! link is an orbit of moves. A path is closed by a forced link between its ends, and an end that
 //! may lie in many places becomes a hub with a link to each.
 //!
@@ -12,26 +12,26 @@
 use rustc_hash::FxHashMap;
 
 use super::cases::{Case, End};
-use super::group::Group;
-use super::network::{Incidence, Link, Network, Node};
+use super::network::{Link, Network, Node, Site};
 use super::subject::{Move, Subject};
+use crate::kernel::graph::Subset;
 
 /// What a link stands for, with all its images.
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
     Move(Move),
-    /// The solution ends at this vertex of the move graph.
+    /// The solution ends at this vertex of the graph.
     End(u32),
     /// It only closes the path.
     Closure,
 }
 
-/// A network, and the way back from it to the board.
+/// A network, and the way back from it to the graph.
 #[derive(Clone)]
 pub struct Folded {
     pub network: Network,
     pub meanings: Vec<Meaning>,
-    pub group: Group,
+    pub group: Subset,
 }
 
 /// Where one end of the path can be: a vertex of the network, or any of several.
@@ -41,15 +41,15 @@ enum Terminal {
     Hub(Vec<(u32, Meaning)>),
 }
 
-/// The orbits of the cells, as vertices of a network.
+/// The orbits of the graph, as vertices of a network.
 struct Orbits<'a> {
     subject: &'a Subject<'a>,
     case: &'a Case,
-    /// The least vertex of the move graph in each orbit. The pivots come last.
+    /// The least vertex of the graph in each orbit. The pivots come last.
     leaders: Vec<u32>,
     /// The orbits that are not pivots.
     free: usize,
-    /// For each vertex of the move graph, its orbit, and whether a generator takes the leader to
+    /// For each vertex of the graph, its orbit, and whether a generator takes the leader to
     /// it.
     orbit_of: Vec<Option<(u32, bool)>>,
 }
@@ -68,7 +68,8 @@ impl<'a> Orbits<'a> {
                 leaders.push(pivot);
             }
         }
-        let even = if case.ends.is_none() { case.group.squares() } else { case.group };
+        let squares = case.group.iter().map(|t| subject.group().compose(t, t));
+        let even = if case.ends.is_none() { squares.collect() } else { case.group };
         let mut orbit_of = vec![None; count as usize];
         for transform in case.group.iter() {
             for (orbit, &leader) in (0..).zip(&leaders) {
@@ -98,9 +99,9 @@ impl<'a> Orbits<'a> {
     /// The orbits and the moves between them, unless they miss a vertex that must be visited.
     fn quotient(&self, length: u32) -> Option<Folded> {
         let Self { subject, case, .. } = *self;
-        let node = |(orbit, &leader): (usize, &u32)| {
-            let place = Some(subject.graph.cell(leader).into());
-            Node { place, required: orbit >= self.free }
+        let node = |(orbit, &leader): (usize, &u32)| Node {
+            site: Site::At(subject.layout.position(leader)),
+            required: orbit >= self.free,
         };
         let network = Network {
             nodes: self.leaders.iter().enumerate().map(node).collect(),
@@ -126,10 +127,10 @@ impl<'a> Orbits<'a> {
     fn terminal(&self, end: End) -> Option<Terminal> {
         let Self { subject, case, .. } = *self;
         // The moves from a leader to its own images under these transforms.
-        let bridges = |class: Group| {
+        let bridges = |class: Subset| {
             let images =
                 move |(orbit, v)| class.iter().map(move |t| (orbit, v, subject.image(t, v)));
-            self.free_leaders().flat_map(images).filter(|&(_, u, v)| subject.has_move(u, v))
+            self.free_leaders().flat_map(images).filter(|&(_, u, v)| subject.graph.joins(u, v))
         };
         Some(match end {
             End::Named(vertex) => {
@@ -178,7 +179,7 @@ impl Folded {
                 Terminal::Vertex(vertex) => vertex,
                 Terminal::Hub(links) => {
                     let hub = self.network.nodes.len() as u32;
-                    self.network.nodes.push(Node { place: None, required: true });
+                    self.network.nodes.push(Node { site: Site::Hub, required: true });
                     self.network.length += 1;
                     for (vertex, meaning) in links {
                         self.push(Link::between(vertex, hub), meaning);
@@ -194,20 +195,7 @@ impl Folded {
 
     /// A colour for each vertex such that every link changes it, if there is one.
     fn colours(&self) -> Option<Vec<bool>> {
-        let incidence = Incidence::new(&self.network);
-        let mut colours = vec![None; self.network.nodes.len()];
-        let mut stack = Vec::new();
-        for start in 0..colours.len() {
-            stack.push((start as u32, colours[start].unwrap_or(false)));
-            while let Some((vertex, colour)) = stack.pop() {
-                match colours[vertex as usize].replace(colour) {
-                    None => stack.extend(incidence.at(vertex).iter().map(|arc| (arc.1, !colour))),
-                    Some(known) if known != colour => return None,
-                    Some(_) => {}
-                }
-            }
-        }
-        colours.into_iter().collect()
+        self.network.incidence().two_colouring(|arc| arc.1)
     }
 
     /// A copy for the solutions that alternate in colour from a vertex of the colour `first`,
@@ -271,7 +259,7 @@ impl Folded {
                 .flat_map(|link| folded.moves(subject, link).map(move |m| (m, link)))
                 .collect();
             let pair = |[a, b]: &[Move; 2]| Some((*link_of.get(a)?, *link_of.get(b)?));
-            subject.crossings.iter().filter_map(pair).collect::<Vec<_>>()
+            subject.conflicts.iter().filter_map(pair).collect::<Vec<_>>()
         };
         let mut usable = vec![true; self.meanings.len()];
         for (link, _) in crossing_links(self).into_iter().filter(|(a, b)| a == b) {
@@ -298,7 +286,7 @@ impl Folded {
 
 /// Networks whose circuits, all together, are the solutions of a case.
 ///
-/// A symmetric solution must not be tiny, and no solution may be a single cell.
+/// A symmetric solution must not be tiny, and no solution may be a single vertex.
 pub fn fold(subject: &Subject, case: &Case) -> Vec<Folded> {
     let orbits = Orbits::new(subject, case);
     let networks = orbits.length().and_then(|length| orbits.quotient(length)).and_then(|folded| {
@@ -314,7 +302,7 @@ pub fn fold(subject: &Subject, case: &Case) -> Vec<Folded> {
         }
     });
     let mut networks = networks.unwrap_or_default();
-    if !subject.crossings.is_empty() {
+    if !subject.conflicts.is_empty() {
         networks.iter_mut().for_each(|folded| folded.forbid_crossings(subject));
     }
     networks

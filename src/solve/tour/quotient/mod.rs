@@ -1,11 +1,13 @@
-//! Any tour question as circuits in multigraphs, with its symmetry divided out.
+//! Any tour problem as circuits in multigraphs, with its symmetry divided out.
 //!
-//! `cases` splits the solutions that a `group` fixes, `fold` turns each case into a `network`, and
-//! a `route` is a solution back on the board of the `subject`.
+//! `cases` splits the solutions that a subgroup fixes, `fold` turns each case into a `network`, and
+//! a `route` is a solution back in the graph of the `subject`.
+//!
+//! The cases are complete for symmetries that act as a square's do on points of the plane: each has
+//! order 1, 2 or 4, and at most one besides the identity fixes any two vertices.
 
 pub mod cases;
 pub mod fold;
-pub mod group;
 pub mod network;
 pub mod route;
 pub mod subject;

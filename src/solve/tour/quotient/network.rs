@@ -2,7 +2,9 @@
 //! a given length in a multigraph.
 //!
 //! Paths become circuits through extra vertices, and symmetric tours become circuits in a quotient
-//! (see `fold`). The backtracker and the sweep know nothing else about boards.
+//! (see `fold`). The backtracker and the sweep know nothing else of the problem.
+
+use crate::kernel::graph::{Lists, Position};
 
 /// An edge of a network. Two links may join the same vertices, but none joins a vertex to itself.
 #[derive(Clone, Copy, Debug)]
@@ -25,15 +27,34 @@ impl Link {
     }
 }
 
+/// What a vertex of a network stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    /// Vertices of the graph. The position guides the order of the search.
+    At(Position),
+    /// The ends of a path. It may be linked to any vertex.
+    Hub,
+}
+
 /// A vertex of a network.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
-    /// Its row and column, which guide the order of the search. A hub, which stands for the ends
-    /// of a path and may be linked to any vertex, has none.
-    pub place: Option<(u32, u32)>,
+    pub site: Site,
     /// Whether every circuit must pass through it.
     pub required: bool,
 }
+
+impl Node {
+    pub fn position(&self) -> Option<Position> {
+        match self.site {
+            Site::At(position) => Some(position),
+            Site::Hub => None,
+        }
+    }
+}
+
+/// For each vertex, its links, each with its far end.
+pub type Incidence = Lists<(u32, u32)>;
 
 /// A multigraph, and the circuits in it that are wanted.
 #[derive(Clone, Debug, Default)]
@@ -50,7 +71,14 @@ pub struct Network {
 
 impl Network {
     pub fn is_hub(&self, vertex: u32) -> bool {
-        self.nodes[vertex as usize].place.is_none()
+        self.nodes[vertex as usize].site == Site::Hub
+    }
+
+    pub fn incidence(&self) -> Incidence {
+        let arcs = (0..)
+            .zip(&self.links)
+            .flat_map(|(number, link)| link.ends.map(|end| (end, (number, link.other(end)))));
+        Lists::new(self.nodes.len(), arcs)
     }
 
     /// The number of vertices that a circuit misses, unless it is longer than the network.
@@ -59,42 +87,8 @@ impl Network {
     }
 }
 
-/// The links at each vertex.
-#[derive(Debug)]
-pub struct Incidence {
-    starts: Vec<u32>,
-    /// A link and its far end.
-    arcs: Vec<(u32, u32)>,
-}
-
-impl Incidence {
-    pub fn new(network: &Network) -> Self {
-        let mut starts = vec![0; network.nodes.len() + 2];
-        for end in network.links.iter().flat_map(|link| link.ends) {
-            starts[end as usize + 2] += 1;
-        }
-        for vertex in 2..starts.len() {
-            starts[vertex] += starts[vertex - 1];
-        }
-        let mut arcs = vec![(0, 0); 2 * network.links.len()];
-        for (index, link) in network.links.iter().enumerate() {
-            for end in link.ends {
-                let next = &mut starts[end as usize + 1];
-                arcs[*next as usize] = (index as u32, link.other(end));
-                *next += 1;
-            }
-        }
-        Self { starts, arcs }
-    }
-
-    /// Each link at the vertex, with its far end.
-    pub fn at(&self, vertex: u32) -> &[(u32, u32)] {
-        &self.arcs[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
-    }
-}
-
-/// The square of a place's distance from a1. Searches work outwards from that corner, so that what
+/// The square of a position's distance from the origin. Searches work outwards from that corner, so that what
 /// they decide last, and redo most, lies together.
-pub fn distance((row, col): (u32, u32)) -> u64 {
+pub fn distance((row, col): Position) -> u64 {
     u64::from(row).pow(2) + u64::from(col).pow(2)
 }

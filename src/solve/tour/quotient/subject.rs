@@ -1,90 +1,69 @@
-//! The question in the terms of its move graph: vertices, groups and crossing moves.
+//! A tour problem together with the size of its solutions.
 
-use std::sync::OnceLock;
-
-use super::group::Group;
-use crate::kernel::board::{MoveGraph, Symmetry, Transform};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::crossing_pairs;
-use crate::kernel::question::TourQuestion;
+use crate::kernel::graph::{Group, Subset};
+use crate::kernel::model::tour::TourProblem;
 use crate::run::Run;
+use crate::solve::tour::tuning::NETWORK_BYTES;
 
-/// A move between two vertices.
+/// An edge of the graph.
 pub type Move = (u32, u32);
 
-/// What is sought, counted or listed: the tours, or the paths or circuits of one size.
+/// What is sought, counted or listed: the paths or cycles of one size.
 pub struct Subject<'a> {
-    pub question: &'a TourQuestion,
-    pub graph: MoveGraph,
-    /// The cells on a solution, or 0 while the longest is sought.
+    problem: &'a TourProblem<'a>,
+    /// The vertices on a solution, or 0 while the longest is sought.
     pub size: u32,
-    /// The ends of a path that are given, or the vertex that a circuit must visit.
-    pub named: Vec<u32>,
-    /// The symmetries of the move graph.
-    pub board_group: Group,
-    /// Those of them that keep the named cells too. They say which solutions are distinct.
-    pub question_group: Group,
-    /// The pairs of moves that may not both be used.
-    pub crossings: Vec<[Move; 2]>,
-    images: [OnceLock<Vec<u32>>; 8],
+    /// The named vertices that restrict the solutions, in order and without repeats.
+    pub anchors: Vec<u32>,
+    /// The pairs of edges that may not both be used.
+    pub conflicts: Vec<[Move; 2]>,
+}
+
+impl<'a> std::ops::Deref for Subject<'a> {
+    type Target = TourProblem<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.problem
+    }
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(question: &'a TourQuestion, size: u32, run: &Run) -> Result<Self> {
-        /// The most bytes that the networks and searches take, for a cell and for a move.
-        const BYTES: (u64, u64) = (300, 120);
-        let moves = crate::kernel::board::move_bound(&question.piece, &question.board)?;
-        run.require_memory(BYTES.0 * question.board.area() as u64 + BYTES.1 * moves)?;
-        let graph = question.graph()?;
-        let mut named: Vec<_> = question.named_cells().filter_map(|c| graph.vertex(c)).collect();
-        named.sort_unstable();
-        named.dedup();
-        if question.closed && !question.longest {
-            named.clear();
+    pub fn new(problem: &'a TourProblem<'a>, size: u32, run: &Run) -> Result<Self> {
+        let graph = problem.graph;
+        run.require_memory(NETWORK_BYTES.of(graph))?;
+
+        // A Hamiltonian cycle visits every vertex anyway.
+        let restricts = problem.longest || !problem.closed;
+        let mut anchors = if restricts { problem.named.clone() } else { Vec::new() };
+        anchors.sort_unstable();
+        anchors.dedup();
+
+        let mut conflicts = Vec::new();
+        if let Some(crossings) = &problem.crossings {
+            let edges: Vec<_> = graph.edges().collect();
+            conflicts.extend(crossings.iter().map(|&(a, b)| [edges[a], edges[b]]));
         }
-        let mut crossings = Vec::new();
-        if question.uncrossed {
-            let moves: Vec<_> = graph.moves().collect();
-            crossings.extend(crossing_pairs(&graph)?.iter().map(|&(a, b)| [moves[a], moves[b]]));
-        }
-        let fixing = Transform::ALL.into_iter().filter(|&t| question.graph_is_fixed_by(t));
-        Ok(Self {
-            question,
-            graph,
-            size,
-            named,
-            board_group: fixing.collect(),
-            question_group: question.symmetries().into_iter().collect(),
-            crossings,
-            images: Default::default(),
-        })
+        Ok(Self { problem, size, anchors, conflicts })
     }
 
-    /// Where a symmetry of the move graph takes a vertex.
-    pub fn image(&self, transform: Transform, vertex: u32) -> u32 {
-        if transform == Transform::Identity {
-            return vertex;
-        }
-        let image = |&cell| self.graph.vertex(self.question.board.image(transform, cell));
-        self.images[transform as usize].get_or_init(|| {
-            let images = self.graph.cells().iter().map(image);
-            images.collect::<Option<_>>().expect("the transform maps the cells to themselves")
-        })[vertex as usize]
+    pub fn group(&self) -> &'a Group {
+        self.problem.symmetries.group
     }
 
-    pub fn has_move(&self, u: u32, v: u32) -> bool {
-        self.graph.neighbours(u).binary_search(&v).is_ok()
+    /// The symmetries that keep the anchors too. They say which solutions are distinct.
+    pub fn equivalences(&self) -> Subset {
+        let keeps = |by| self.anchors.iter().all(|&v| self.anchors.contains(&self.image(by, v)));
+        self.symmetries.members.filter(keeps)
     }
 
-    /// The group that every solution must have.
-    pub fn wanted_group(&self) -> Group {
-        Group::of(self.question.symmetry)
+    pub fn has_half_turn(&self, elements: Subset) -> bool {
+        self.half_turn.is_some_and(|half_turn| elements.has(half_turn))
     }
 
-    /// Whether the question admits a circuit whose half turn does, or does not, reverse it.
+    /// Whether the problem admits a cycle whose half turn does, or does not, reverse it.
     pub fn admits_direction(&self, reversed: bool) -> bool {
-        let unwanted = if reversed { Symmetry::Eulerian } else { Symmetry::Bergholtian };
-        self.question.symmetry != Some(unwanted)
+        self.reversed.is_none_or(|demanded| demanded == reversed)
     }
 
     /// Whether solutions are so short that their quotients could be loops or doubled links. They
@@ -93,7 +72,7 @@ impl<'a> Subject<'a> {
         Self::is_tiny_size(self.size)
     }
 
-    pub fn is_tiny_size(cells: u32) -> bool {
-        cells <= 8
+    pub fn is_tiny_size(vertices: u32) -> bool {
+        vertices <= 8
     }
 }

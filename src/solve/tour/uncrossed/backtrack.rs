@@ -1,13 +1,14 @@
 //! The longest uncrossed path or circuit, by trying them all. It can be paused.
 //!
-//! Each move made rules out the moves that cross it and the other moves of the cell that it leaves.
-//! A path is dropped only when the cells that it can still reach would not make it the longest, or
+//! Each move made rules out the moves that cross it and the other moves of the vertex that it leaves.
+//! A path is dropped only when the vertices that it can still reach would not make it the longest, or
 //! do not include its goal. Starts are taken in order, and a start that is finished is no longer an
-//! end of any path, nor a cell of any circuit; nor are its images under the question's symmetries.
+//! end of any path, nor a vertex of any circuit; nor are its images under the graph's symmetries.
 
 use crate::kernel::error::Result;
+use crate::kernel::graph::Lists;
 use crate::run::Run;
-use crate::solve::tour::quotient::subject::{Move, Subject};
+use crate::solve::tour::quotient::subject::Subject;
 
 pub const METHOD: &str = "backtracking";
 
@@ -18,19 +19,19 @@ pub struct Search {
     closed: bool,
     /// The starts still to try, the last first, each with its images.
     starts: Vec<(u32, Vec<u32>)>,
-    /// For each cell of the path: the move that led to it, and how many of its own were tried.
+    /// For each vertex of the path: the move that led to it, and how many of its own were tried.
     frames: Vec<(Option<u32>, usize)>,
-    /// For each cell: its neighbours, each with the number of the move to it.
-    moves: Vec<Vec<(u32, u32)>>,
-    crossing: Vec<Vec<u32>>,
+    /// For each vertex: its neighbours, each with the number of the move to it.
+    moves: Lists<(u32, u32)>,
+    crossing: Lists,
     /// For each move, how many moves of the path cross it.
     crossed: Vec<u32>,
-    /// Whether a cell is on the path, or out of play.
+    /// Whether a vertex is on the path, or out of play.
     taken: Vec<bool>,
     may_end_at: Vec<bool>,
     path: Vec<u32>,
     best: usize,
-    /// The last flood to reach each cell.
+    /// The last flood to reach each vertex.
     flooded: Vec<u64>,
     floods: u64,
     queue: Vec<u32>,
@@ -38,31 +39,18 @@ pub struct Search {
 
 impl Search {
     pub fn new(subject: &Subject) -> Self {
-        let Subject { question, graph, crossings, .. } = subject;
-        let cells = graph.vertex_count() as usize;
-        let mut moves = vec![Vec::new(); cells];
-        for (number, (u, v)) in (0..).zip(graph.moves()) {
-            moves[u as usize].push((v, number));
-            moves[v as usize].push((u, number));
-        }
-        let mut crossing = vec![Vec::new(); graph.move_count()];
-        let number = |(u, v): Move| {
-            moves[u as usize].iter().find(|link| link.0 == v).expect("a move of the graph").1
-        };
-        for [a, b] in crossings.iter().map(|pair| pair.map(number)) {
-            crossing[a as usize].push(b);
-            crossing[b as usize].push(a);
-        }
-        let named: Vec<u32> =
-            question.named_cells().filter_map(|cell| graph.vertex(cell)).collect();
-        let symmetries = question.symmetries();
+        let (graph, named) = (subject.graph, &subject.named);
+        let vertices = graph.vertex_count() as usize;
+        let arcs =
+            (0..).zip(graph.edges()).flat_map(|(edge, (u, v))| [(u, (v, edge)), (v, (u, edge))]);
+        let pairs = subject.crossings.iter().flatten().map(|&(a, b)| (a as u32, b as u32));
+        let crossing = Lists::new(graph.edge_count(), pairs.flat_map(|(a, b)| [(a, b), (b, a)]));
         let with_images = |start: u32| {
-            let image = |&by| graph.vertex(question.board.image(by, graph.cell(start)));
-            (start, symmetries.iter().filter_map(image).collect::<Vec<_>>())
+            (start, subject.symmetries.orbit(subject.symmetries.members, start).collect::<Vec<_>>())
         };
         let starts = match named.first() {
             Some(&start) => vec![(start, Vec::new())],
-            None => (0..cells as u32)
+            None => (0..vertices as u32)
                 .rev()
                 .map(with_images)
                 .filter(|(start, images)| images.iter().all(|image| image >= start))
@@ -71,17 +59,17 @@ impl Search {
         Self {
             starts,
             frames: Vec::new(),
-            closed: question.closed,
-            moves,
+            closed: subject.closed,
+            moves: Lists::new(vertices, arcs),
             crossing,
-            crossed: vec![0; graph.move_count()],
-            taken: vec![false; cells],
-            may_end_at: (0..cells as u32)
+            crossed: vec![0; graph.edge_count()],
+            taken: vec![false; vertices],
+            may_end_at: (0..vertices as u32)
                 .map(|vertex| named.get(1).is_none_or(|&end| end == vertex))
                 .collect(),
             path: Vec::new(),
             best: 1,
-            flooded: vec![0; cells],
+            flooded: vec![0; vertices],
             floods: 0,
             queue: Vec::new(),
         }
@@ -115,7 +103,7 @@ impl Search {
         let depth = self.frames.len() - 1;
         let (arrival, tried) = self.frames[depth];
         self.frames[depth].1 += 1;
-        let Some(&(next, number)) = self.moves[self.path[depth] as usize].get(tried) else {
+        let Some(&(next, number)) = self.moves.of(self.path[depth]).get(tried) else {
             self.leave(arrival);
             self.frames.pop();
             return Ok(());
@@ -149,7 +137,7 @@ impl Search {
         self.taken[vertex as usize] = true;
         arrival
             .iter()
-            .flat_map(|&number| &self.crossing[number as usize])
+            .flat_map(|&number| self.crossing.of(number))
             .for_each(|&other| self.crossed[other as usize] += 1);
     }
 
@@ -159,7 +147,7 @@ impl Search {
         }
         arrival
             .iter()
-            .flat_map(|&number| &self.crossing[number as usize])
+            .flat_map(|&number| self.crossing.of(number))
             .for_each(|&other| self.crossed[other as usize] -= 1);
     }
 
@@ -171,7 +159,7 @@ impl Search {
         }
     }
 
-    /// Whether enough cells, and a way to finish, are still within reach.
+    /// Whether enough vertices, and a way to finish, are still within reach.
     fn may_improve(&mut self) -> bool {
         self.floods += 1;
         self.queue.clear();
@@ -180,7 +168,7 @@ impl Search {
         while let Some(&vertex) = self.queue.get(next) {
             next += 1;
             for &(other, _) in
-                self.moves[vertex as usize].iter().filter(|link| self.crossed[link.1 as usize] == 0)
+                self.moves.of(vertex).iter().filter(|link| self.crossed[link.1 as usize] == 0)
             {
                 if self.taken[other as usize] {
                     can_finish |= self.closed && other == self.path[0];

@@ -96,7 +96,7 @@ impl<'a> Partial<'a> {
     pub fn new(network: &'a Network, incidence: &'a Incidence) -> (Self, Outcome) {
         let count = network.nodes.len() as u32;
         let vertex = |v: u32| {
-            let free = if v < count { incidence.at(v).len() as u32 } else { 0 };
+            let free = if v < count { incidence.of(v).len() as u32 } else { 0 };
             Vertex { free, mate: v, wants: 2, required: false, before: v, after: v }
         };
         let slack = network.slack().unwrap_or(0);
@@ -112,7 +112,9 @@ impl<'a> Partial<'a> {
             reached: vec![false; count as usize],
         };
         let mut ring: Vec<u32> = (0..count).collect();
-        ring.sort_by_cached_key(|&v| network.nodes[v as usize].place.map_or(u64::MAX, distance));
+        ring.sort_by_cached_key(|&v| {
+            network.nodes[v as usize].position().map_or(u64::MAX, distance)
+        });
         ring.push(count);
         for (&v, &next) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             partial.vertices[v as usize].after = next;
@@ -241,8 +243,8 @@ impl<'a> Partial<'a> {
         // No more vertices are in use than a circuit has, so one link short means one path.
         if self.totals.taken + 1 < network.length {
             let (near, far) =
-                if incidence.at(a).len() < incidence.at(b).len() { (a, b) } else { (b, a) };
-            for &(closer, _) in incidence.at(near).iter().filter(|arc| arc.1 == far) {
+                if incidence.of(a).len() < incidence.of(b).len() { (a, b) } else { (b, a) };
+            for &(closer, _) in incidence.of(near).iter().filter(|arc| arc.1 == far) {
                 self.drop_link(closer);
             }
         }
@@ -258,7 +260,7 @@ impl<'a> Partial<'a> {
         self.vertices[before as usize].after = after;
         self.vertices[after as usize].before = before;
         if free > 0 {
-            for &(link, _) in self.incidence.at(v) {
+            for &(link, _) in self.incidence.of(v) {
                 self.drop_link(link);
             }
         }
@@ -297,7 +299,7 @@ impl<'a> Partial<'a> {
             seen += 1;
             let vertex = self.vertices[v as usize];
             fresh += u32::from(vertex.wants);
-            let free = self.incidence.at(v).iter();
+            let free = self.incidence.of(v).iter();
             let free = free.filter(|arc| self.links[arc.0 as usize] == Status::Free);
             for next in free.map(|arc| arc.1).chain([vertex.mate]) {
                 if !network.is_hub(next)
@@ -327,7 +329,7 @@ impl<'a> Partial<'a> {
 
     /// The free links at a vertex, with their far ends.
     pub fn free_links(&self, vertex: u32) -> impl Iterator<Item = (u32, u32)> {
-        let arcs = self.incidence.at(vertex).iter().copied();
+        let arcs = self.incidence.of(vertex).iter().copied();
         arcs.filter(|arc| self.links[arc.0 as usize] == Status::Free)
     }
 

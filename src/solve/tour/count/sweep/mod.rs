@@ -126,10 +126,10 @@ impl<K: Word> Sweep for Passes<K> {
         if is_strip {
             log::warn!("a sweep along a strip cannot be split: it is one unit of work");
         }
-        // A slice uses every thread and all the memory, so the slices take turns.
-        let turn = Mutex::new(());
+        // A slice uses every thread and all the memory, so the slices run one at a time.
+        let exclusive = Mutex::new(());
         let tally = run.tally(label, slices, |slice| {
-            let _turn = turn.lock().expect("a worker panicked");
+            let _alone = exclusive.lock().expect("a worker panicked");
             let held = 2 * self.profiles.bytes();
             run.require_memory(held)?;
             let mut profiles = self.profiles.clone();
@@ -148,12 +148,12 @@ impl<K: Word> Sweep for Passes<K> {
 mod tests {
     use super::*;
     use crate::run::Options;
-    use crate::solve::tour::quotient::network::{Link, Node};
+    use crate::solve::tour::quotient::network::{Link, Node, Site};
 
     /// The circuits of all 12 vertices of a complete graph, which are 11!/2.
     fn complete_graph<K: Word, W: Word>() -> Result<BigUint> {
         let network = Network {
-            nodes: vec![Node { place: Some((0, 0)), required: true }; 12],
+            nodes: vec![Node { site: Site::At((0, 0)), required: true }; 12],
             links: (0..12).flat_map(|u| (0..u).map(move |v| Link::between(u, v))).collect(),
             length: 12,
             ..Network::default()

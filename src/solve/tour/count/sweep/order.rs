@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::kernel::error::Result;
 use crate::run::Run;
-use crate::solve::tour::quotient::network::{Incidence, Network};
+use crate::solve::tour::quotient::network::Network;
 
 /// How much more a path end multiplies the states than a full or an empty cell does.
 const END_WEIGHT: f64 = 1.5;
@@ -102,11 +102,11 @@ fn vertex_hash(vertex: u32) -> u64 {
 impl<'a> Planner<'a> {
     /// The network must be the remainder of a partial circuit: hubs last, and forced links apart.
     pub fn new(network: &'a Network) -> Self {
-        let incidence = Incidence::new(network);
+        let incidence = network.incidence();
         let (mut neighbours, mut scores) = (Vec::new(), Vec::new());
         let mut tables = FxHashMap::default();
         for vertex in (0..network.nodes.len() as u32).filter(|&v| !network.is_hub(v)) {
-            let arcs = incidence.at(vertex);
+            let arcs = incidence.of(vertex);
             let is_forced = |link: u32| network.links[link as usize].forced;
             let mut steps: Vec<(u32, u16)> = Vec::new();
             for &(link, far) in arcs.iter().filter(|arc| !network.is_hub(arc.1)) {
@@ -163,7 +163,7 @@ impl<'a> Planner<'a> {
 
     /// The best sweep by ranks or by files, from one side or from both at once.
     pub fn straight(&self) -> Order {
-        let place = |v: u32| self.network.nodes[v as usize].place.unwrap_or_default();
+        let place = |v: u32| self.network.nodes[v as usize].position().unwrap_or_default();
         let all = || 0..self.neighbours.len() as u32;
         let last = all().map(place).fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
         let orders = (0..4).map(|kind| {

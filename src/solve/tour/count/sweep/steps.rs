@@ -26,13 +26,13 @@ pub struct Slots {
 
 impl Slots {
     pub fn new(network: &Network, order: Vec<u32>) -> Self {
-        let incidence = Incidence::new(network);
+        let incidence = network.incidence();
         let mut position = vec![0; order.len()];
         (0..).zip(&order).for_each(|(index, &vertex)| position[vertex as usize] = index);
         let mut slot = vec![u32::MAX; order.len()];
         let (mut spare, mut width) = (std::collections::VecDeque::new(), 0);
         for &vertex in &order {
-            for next in [vertex].into_iter().chain(incidence.at(vertex).iter().map(|arc| arc.1)) {
+            for next in [vertex].into_iter().chain(incidence.of(vertex).iter().map(|arc| arc.1)) {
                 if slot[next as usize] == u32::MAX {
                     slot[next as usize] = spare.pop_front().unwrap_or_else(|| {
                         width += 1;
@@ -183,7 +183,7 @@ impl<K: Word> Steps<K> {
         let mut steps = Vec::with_capacity(slots.order.len());
         for (index, &vertex) in slots.order.iter().enumerate() {
             let before = bounds;
-            let ahead = slots.incidence.at(vertex).iter().copied();
+            let ahead = slots.incidence.of(vertex).iter().copied();
             let ahead: Vec<_> =
                 ahead.filter(|arc| slots.position[arc.1 as usize] as usize > index).collect();
             bounds.allow(slots.shift(vertex), 0, 0);

@@ -1,7 +1,7 @@
 //! Sorts the solutions by symmetry and by their ends, without visiting them.
 //!
-//! The solutions that a group fixes are counted in its quotients. Those whose symmetry is exactly
-//! that group are what is left after taking away those of each larger group.
+//! The solutions that a group fixes are counted in its quotients, and Burnside's lemma does
+//! the rest.
 
 use std::collections::BTreeMap;
 
@@ -10,20 +10,20 @@ use rustc_hash::FxHashMap;
 
 use super::choose::Counter;
 use super::table::{Ends, Table};
-use crate::kernel::board::Transform;
+use crate::algo::symmetry::burnside::{by_stabiliser, difference};
 use crate::kernel::error::Result;
+use crate::kernel::graph::{Element, Subset};
 use crate::run::Run;
 use crate::solve::tour::quotient::cases::{self, Case};
 use crate::solve::tour::quotient::fold::fold;
-use crate::solve::tour::quotient::group::Group;
 use crate::solve::tour::quotient::route::Kind;
 use crate::solve::tour::quotient::subject::Subject;
 
 /// The solutions that a group fixes, among some of them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Fixed {
-    group: Group,
-    /// As in [`Subject::named`].
+    group: Subset,
+    /// As in [`Subject::anchors`].
     named: Vec<u32>,
     /// Whether only paths whose ends are a move apart count.
     reentrant: bool,
@@ -37,11 +37,6 @@ pub struct OrbitCounter<'a> {
     run: &'a Run,
     pub counter: Counter<'a>,
     known: FxHashMap<Fixed, ByDirection>,
-}
-
-/// A difference of counts. In a shard they are partial, and may be in any order.
-fn less(all: &BigUint, some: &BigUint) -> BigUint {
-    if all > some { all - some } else { BigUint::ZERO }
 }
 
 impl<'a> OrbitCounter<'a> {
@@ -61,18 +56,18 @@ impl<'a> OrbitCounter<'a> {
     }
 
     /// The re-entrant paths on an axis, with no further symmetry asked.
-    fn reentrant_paths(&mut self, axis: Transform, named: &[u32]) -> Result<BigUint> {
-        let (subject, action) = (self.subject, (axis, Group::TRIVIAL));
-        if subject.crossings.is_empty() && named.len() < 2 {
+    fn reentrant_paths(&mut self, axis: Element, named: &[u32]) -> Result<BigUint> {
+        let (subject, action) = (self.subject, (axis, Subset::TRIVIAL));
+        if subject.conflicts.is_empty() && named.len() < 2 {
             // Each is a circuit less one move: any move, or one of the two at the named end.
             let cases = cases::circuits(subject, action, named.first().copied());
             let [circuits, _] = self.count_cases(&cases)?;
             return Ok(circuits * if named.is_empty() { subject.size } else { 2 });
         }
         // The closing move may cross the path, so each pair of ends is counted by itself.
-        let group = Group::generated_by([axis]);
+        let group = subject.group().generated_by([axis]);
         let mut count = BigUint::ZERO;
-        for (u, v) in subject.graph.moves() {
+        for (u, v) in subject.graph.edges() {
             let is_on_axis = [u, v].iter().all(|&end| subject.image(axis, end) == end);
             if is_on_axis && named.iter().all(|end| [u, v].contains(end)) {
                 count += &self.fixed(Fixed { group, named: vec![u, v], reentrant: false })?[0];
@@ -83,22 +78,23 @@ impl<'a> OrbitCounter<'a> {
 
     fn fixed(&mut self, wanted: Fixed) -> Result<ByDirection> {
         let subject = self.subject;
-        // A symmetry of the board takes the solutions of one such question to those of another.
+        // A symmetry of the graph takes the solutions of one such question to those of another.
         let image = |transform| {
             let mut named: Vec<_> =
                 wanted.named.iter().map(|&v| subject.image(transform, v)).collect();
             named.sort_unstable();
-            Fixed { group: wanted.group.conjugate(transform), named, ..wanted }
+            Fixed { group: subject.group().conjugate(wanted.group, transform), named, ..wanted }
         };
-        let wanted = subject.board_group.iter().map(image).min().expect("there is the identity");
+        let wanted =
+            subject.symmetries.members.iter().map(image).min().expect("there is the identity");
         if let Some(counts) = self.known.get(&wanted) {
             return Ok(counts.clone());
         }
         let mut counts = ByDirection::default();
         for action in cases::actions(subject, wanted.group) {
-            let cases = if subject.question.closed {
+            let cases = if subject.closed {
                 cases::circuits(subject, action, wanted.named.first().copied())
-            } else if wanted.reentrant && action.1 == Group::TRIVIAL {
+            } else if wanted.reentrant && action.1 == Subset::TRIVIAL {
                 counts[0] += self.reentrant_paths(action.0, &wanted.named)?;
                 continue;
             } else {
@@ -115,25 +111,25 @@ impl<'a> OrbitCounter<'a> {
     /// The solutions of each exact symmetry in `groups`, which has the larger first.
     fn by_kind(
         &mut self,
-        groups: &[Group],
+        groups: &[Subset],
         named: &[u32],
         reentrant: bool,
     ) -> Result<BTreeMap<Kind, BigUint>> {
         // The smallest group is the hardest: if a limit is to stop the count, let it do so early.
+        let mut fixed = Vec::new();
         for &group in groups.iter().rev() {
-            self.fixed(Fixed { group, named: named.to_vec(), reentrant })?;
+            fixed.push((group, self.fixed(Fixed { group, named: named.to_vec(), reentrant })?));
         }
-        let mut exact = BTreeMap::<Kind, BigUint>::new();
-        for &group in groups {
-            let fixed = self.fixed(Fixed { group, named: named.to_vec(), reentrant })?;
-            for (reversed, count) in [false, true].into_iter().zip(fixed) {
-                let is_among = |kind: &Kind| {
-                    kind.group.holds(group)
-                        && (kind.reversed && group.has(Transform::HalfTurn)) == reversed
-                };
-                let larger = exact.iter().filter(|entry| is_among(entry.0)).map(|entry| entry.1);
-                exact.insert(Kind { group, reversed }, less(&count, &larger.sum()));
-            }
+        fixed.reverse();
+
+        // Reversed cycles are counted only under the groups that have the half turn.
+        let all =
+            by_stabiliser(fixed.iter().map(|(group, [kept, reversed])| (*group, kept + reversed)));
+        let reversed = by_stabiliser(fixed.into_iter().map(|(group, [_, count])| (group, count)));
+        let mut exact = BTreeMap::new();
+        for ((group, all), (_, reversed)) in all.into_iter().zip(reversed) {
+            exact.insert(Kind { group, reversed: false }, difference(&all, &reversed));
+            exact.insert(Kind { group, reversed: true }, reversed);
         }
         Ok(exact)
     }
@@ -141,16 +137,16 @@ impl<'a> OrbitCounter<'a> {
     /// As much of the table as the options ask for.
     pub fn table(&mut self) -> Result<Table> {
         let (subject, options) = (self.subject, self.run.options());
-        let mut groups = vec![subject.wanted_group()];
+        let mut groups = vec![subject.demanded];
         if options.distinct {
-            groups = subject.board_group.subgroups();
-            groups.retain(|group| group.holds(subject.wanted_group()));
+            groups =
+                subject.group().subgroups_between(subject.demanded, subject.symmetries.members);
         }
         let mut table = Table::default();
         if options.by_ends {
             let vertices = subject.graph.vertex_count();
             for (u, v) in (0..vertices).flat_map(|u| (u + 1..vertices).map(move |v| (u, v))) {
-                if subject.named.iter().all(|end| [u, v].contains(end)) {
+                if subject.anchors.iter().all(|end| [u, v].contains(end)) {
                     for (kind, count) in self.by_kind(&groups, &[u, v], false)? {
                         table.add(kind, Ends::At((u, v)), count);
                     }
@@ -158,13 +154,13 @@ impl<'a> OrbitCounter<'a> {
             }
             return Ok(table);
         }
-        let all = self.by_kind(&groups, &subject.named, false)?;
-        if subject.question.closed || !options.distinct {
+        let all = self.by_kind(&groups, &subject.anchors, false)?;
+        if subject.closed || !options.distinct {
             all.into_iter().for_each(|(kind, count)| table.add(kind, Ends::Any, count));
             return Ok(table);
         }
-        for (kind, count) in self.by_kind(&groups, &subject.named, true)? {
-            table.add(kind, Ends::Apart, less(&all[&kind], &count));
+        for (kind, count) in self.by_kind(&groups, &subject.anchors, true)? {
+            table.add(kind, Ends::Apart, difference(&all[&kind], &count));
             table.add(kind, Ends::Reentrant, count);
         }
         Ok(table)

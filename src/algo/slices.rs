@@ -1,0 +1,25 @@
+//! A strategy for a method that is wasteful in short time slices, such as one that restarts.
+
+use super::portfolio::{Outlook, Strategy};
+use crate::kernel::error::Result;
+use crate::run::Run;
+
+/// Runs `method` in slices of its own: `first`, and then each `growth` times the last. It takes each
+/// on credit, and then waits until the portfolio has granted as much work.
+pub fn in_growing_slices<R>(
+    first: u64,
+    growth: f64,
+    mut method: impl FnMut(&mut R, u64, &Run) -> Result<Outlook>,
+) -> impl Strategy<R> {
+    let (mut slice, mut granted, mut taken) = (first, 0u64, 0u64);
+    let mut outlook = Outlook::EVEN;
+    move |record: &mut R, work: u64, run: &Run| {
+        granted = granted.saturating_add(work);
+        if granted > taken {
+            outlook = method(record, slice, run)?;
+            taken = taken.saturating_add(slice);
+            slice = (slice as f64 * growth) as u64;
+        }
+        Ok(outlook)
+    }
+}
