@@ -9,6 +9,8 @@
 //! | [`count`] | The exact number of solutions. |
 //! | [`enumerate`] | Each solution in turn. |
 //! | [`export`] | A [`Cnf`], to write as DIMACS, or to add your own clauses to and solve. |
+//! | [`survey`] | Open and closed tours over ranges of boards. |
+//! | [`picture`] | An answer as SVG. |
 //!
 //! [`check`], [`check_proof`] and [`decode`] verify what came from a file or another solver.
 //! Questions, answers and proofs have the program's JSON as their `serde` form. The library never
@@ -30,32 +32,40 @@
 
 // In layers: a module imports only those above it.
 mod kernel;
-mod answer;
 mod run;
 mod sat;
 mod algo;
 mod solve;
+mod explain;
 mod api;
 mod format;
 mod cli;
 
-pub use answer::place::{OrbitClass, PlacedPiece, PlacementDetails};
-pub use answer::ponder::PonderDetails;
-pub use answer::{Answer, Reason, Verdict};
+pub use api::answer::{Answer, PlacementDetails, Reason, Verdict};
+pub use api::batch::survey::{Entry, Standing, Survey, survey};
 pub use api::{
     Checked, Cnf, Literal, Model, check, check_proof, count, decode, enumerate, export, solve,
 };
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use format::svg::picture;
 pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
-pub use kernel::error::{Error, Result, Stop};
+pub use kernel::check::{Basis, Evidence};
+pub use kernel::error::{Error, Location, Result, Stop};
 pub use kernel::proof::Proof;
-pub use kernel::question::place::Amount;
+pub use kernel::proof::shown::{PlacedPiece, PonderDetails};
+pub use kernel::question::place::{
+    Amount, Army, Fraction, Limits, Objective, Occupants, Region, Rule,
+};
 pub use kernel::question::{
     GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,
 };
 pub use num_bigint::BigUint;
 pub use run::{Interrupt, Method, Options, Progress, SolverChoice};
+pub use solve::details::{
+    ClassCount, Component, ComponentKind, EndsCount, GraphShape, OrbitClass, Snag, SymmetryClass,
+    TourCount, TourDetails,
+};
 
 /// Compiles and runs the programs on the manual's page.
 #[cfg(doctest)]

@@ -1,7 +1,7 @@
 //! Checking an answer that came from anywhere, and saying exactly how much of it that covers.
 
-use crate::answer::{Answer, Verdict};
-use crate::kernel::check;
+use crate::api::answer::{Answer, Verdict};
+use crate::kernel::check::{self, Basis};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Proof;
 use crate::kernel::question::Question;
@@ -48,36 +48,40 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
 /// # Ok::<(), boardsat::Error>(())
 /// ```
 pub fn check(answer: &Answer) -> Result<Checked> {
-    // The checker recounts the kings, so there the queens are evidence of any number of ways.
-    let is_recounted = matches!(answer.question, Question::Kings(_));
-    let has_witness = check::check_witness(answer)?;
-    if answer.verdict == Verdict::No && !(is_recounted && has_witness) {
+    let evidence = answer.verify(None, Basis::External)?;
+    let is_unchecked = |claim| claim == Some(Basis::External);
+    if is_unchecked(evidence.none) {
         bail!(
             Rejected,
-            "the answer says no, but holds no proof of that: ask again with --proof FILE, and check that file"
+            "the answer says no, but holds no proof of that: ask again with the setting `proof`, and check what that gives"
         );
     }
-    if !has_witness {
+    if !evidence.has_certified() {
         let says = match answer.verdict {
             _ if answer.count.is_some() => {
-                "gives a count, which has no certificate: confirm it by a second method, such as --method sat"
+                "gives a count, which has no certificate: confirm it by a second method, such as sat for the setting `method`"
             }
             Verdict::Unknown => "is \"unknown\", and holds nothing to check",
             _ => "holds no solution to check",
         };
         bail!(Rejected, "the answer {says}");
     }
+    let (is_optimal, kind) = (answer.optimal == Some(true), &answer.question);
+    let is_placement = matches!(kind, Question::Place(_) | Question::Puzzle(_));
+    let is_ponder = matches!(kind, Question::Ponder(_) | Question::Kings(_));
+    let is_foreign = (!is_ponder && answer.ponder != Default::default())
+        || (!is_placement && answer.placement != Default::default())
+        || (!matches!(kind, Question::Tour(_)) && answer.moves.is_some());
     let claims = [
-        (answer.count.is_some() && !is_recounted, "the count"),
+        (answer.count.is_some() && !matches!(kind, Question::Kings(_)), "the count"),
         (answer.distinct.is_some(), "the count up to symmetry"),
-        (
-            answer.optimal == Some(true),
-            "that the solution is the best (--proof certifies the bound)",
-        ),
-        (
-            answer.optimal == Some(false) || (answer.optimal.is_none() && answer.bound.is_some()),
-            "the bound",
-        ),
+        (is_optimal, "that the solution is the best (the setting `proof` certifies the bound)"),
+        (!is_optimal && (is_unchecked(evidence.bound) || answer.optimal.is_some()), "the bound"),
+        (!answer.placement.orbits.is_empty(), "the orbits"),
+        (answer.tour != Default::default(), "the breakdowns"),
+        (answer.reason.is_some(), "the reason"),
+        (answer.shard.is_some(), "the shard's record"),
+        (is_foreign, "fields that belong to another kind of question"),
     ];
     let unchecked = claims.iter().filter(|claim| claim.0).map(|claim| claim.1.into()).collect();
     Ok(Checked { shown: shown(answer), unchecked })
@@ -91,6 +95,8 @@ fn shown(answer: &Answer) -> String {
             "The queens do not attack each other, and their kings have the stated number of ways."
                 .into()
         }
-        _ => "The placement keeps every rule of its question.".into(),
+        other => other
+            .puzzle()
+            .map_or(String::new(), |puzzle| format!("{puzzle}. The placement keeps every rule.")),
     }
 }

@@ -7,16 +7,16 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::kernel::board::{Cell, Piece};
-use crate::kernel::check;
+use crate::kernel::check::Basis;
 use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::run::{Options, Run};
 use crate::sat::encode::{self, Export};
 use crate::sat::solver::{self, Purpose, Solver};
-use crate::solve;
+use crate::solve::{self, Outcome, Solution};
 
 /// A variable of a [`Cnf`], or with `!` its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,15 +108,16 @@ pub(super) fn checked_solution(
     model: &Assignment,
     method: &str,
 ) -> Result<Answer> {
-    let mut answer = match question {
-        Question::Tour(tour) => encode::tour::decode(tour, model)?,
+    let found = |solution| (question.clone(), Outcome::solution(solution, method));
+    let (question, outcome) = match question {
+        Question::Tour(tour) => found(Solution::Path(encode::tour::decode(tour, model)?)),
         Question::Ponder(_) | Question::Kings(_) => solve::ponder::decode(question, model)?,
-        Question::Place(_) | Question::Puzzle(_) => encode::place::decode(question, model)?,
+        Question::Place(_) | Question::Puzzle(_) => {
+            found(Solution::Placement(encode::place::decode(&*question.puzzle()?, model)?))
+        }
         Question::Graph(_) => bail!(Input, "a move graph has no formula, and so no model"),
     };
-    answer.checked = check::check_witness(&answer)?;
-    answer.method = method.to_string();
-    Ok(answer)
+    Answer::of(&question, Outcome { method: method.into(), ..outcome })?.verified(Basis::Search)
 }
 
 impl Cnf {

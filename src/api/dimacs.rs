@@ -9,9 +9,10 @@ use std::io::{self, Write};
 use serde::Deserialize;
 
 use super::Cnf;
-use crate::answer::{Answer, Reason, Verdict};
+use crate::api::answer::{Answer, Reason, Verdict};
 use crate::format::input::unknown_key;
 use crate::kernel::board::quoted;
+use crate::kernel::check::Basis;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
@@ -81,7 +82,7 @@ fn read_header(file: &dimacs::DimacsFile) -> Result<(Question, bool)> {
     let (Some(format), Some(question)) = (value(FORMAT_LINE), value(QUESTION_LINE)) else {
         bail!(
             Input,
-            "the formula has no boardsat header: give the file as --dimacs wrote it, with its comments"
+            "the formula has no boardsat header: give the file as it was exported, with its comments"
         )
     };
     ensure!(
@@ -111,9 +112,10 @@ pub fn decode(export: &str, output: &str) -> Result<Answer> {
     let file =
         dimacs::read(export).map_err(|error| Error::Input(format!("in the formula, {error}")))?;
     let (question, is_intact) = read_header(&file)?;
-    let unchecked = |verdict, kind, text: &str| Answer {
-        reason: Some(Reason::new(kind, text)),
-        ..Answer::new(question.clone(), verdict, METHOD)
+    let unchecked = |verdict, kind, text: &str| {
+        let reason = Some(Reason::new(kind, text));
+        Answer { reason, ..Answer::new(question.clone(), verdict, METHOD) }
+            .verified(Basis::External)
     };
     let reply =
         dimacs::read_reply(output, file.formula.variable_count()).map_err(|error| match error {
@@ -131,21 +133,21 @@ pub fn decode(export: &str, output: &str) -> Result<Answer> {
             }
             super::cnf::checked_solution(&question, &model, METHOD)
         }
-        Reply::Unsatisfiable if is_intact => Ok(unchecked(
+        Reply::Unsatisfiable if is_intact => unchecked(
             Verdict::No,
             "unchecked",
-            "An outside solver says that the formula is unsatisfiable. That is unchecked: ask the question with --proof for a certificate.",
-        )),
-        Reply::Unsatisfiable => Ok(unchecked(
+            "An outside solver says that the formula is unsatisfiable. That is unchecked: ask boardsat the question for a certificate.",
+        ),
+        Reply::Unsatisfiable => unchecked(
             Verdict::Unknown,
             "changed-formula",
             "An outside solver says that the formula is unsatisfiable, which is unchecked. Its clauses were changed after the export, so that does not settle the question.",
-        )),
-        Reply::Unknown => Ok(unchecked(
+        ),
+        Reply::Unknown => unchecked(
             Verdict::Unknown,
             "solver-gave-up",
             "The outside solver stopped without a verdict.",
-        )),
+        ),
         Reply::ModelWithheld => bail!(
             Input,
             "the solver says satisfiable but lists no model: let it print one, or for MiniSat give the result file, its second argument"

@@ -1,20 +1,22 @@
 //! The front door: a question goes to its driver, and the answer to the checker.
 
+pub mod answer;
 pub mod batch;
 mod checking;
 mod cnf;
 mod dimacs;
+mod record;
 
 use std::ops::ControlFlow;
 
-use crate::answer::shard::Goal;
-use crate::answer::{Answer, Verdict};
-use crate::kernel::check;
+use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
+use crate::run::shard::Goal;
 use crate::run::{Options, Run};
-use crate::solve as drivers;
+use crate::solve::{self as drivers, Outcome, Request};
+use answer::{Answer, Reason, Verdict};
 pub use checking::{Checked, check, check_proof};
 pub use cnf::{Cnf, Literal, Model, export};
 pub use dimacs::decode;
@@ -33,11 +35,13 @@ pub fn count(question: &Question, options: &Options) -> Result<Answer> {
 
 pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
     if !matches!(question, Question::Ponder(_)) {
-        run.require_undivided("the search for one solution, unlike --count,")?;
+        run.require_undivided("the search for one solution, unlike a count,")?;
     }
     let found = match question {
         Question::Tour(tour) => drivers::tour::solve(tour, run),
-        Question::Ponder(_) | Question::Kings(_) => drivers::ponder::solve(question, run),
+        Question::Ponder(_) | Question::Kings(_) => {
+            drivers::ponder::solve(question, request(run), run)
+        }
         Question::Place(_) | Question::Puzzle(_) => drivers::place::solve(question, run),
         Question::Graph(graph) => drivers::graph::describe(graph, run),
     };
@@ -46,9 +50,13 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
 
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
     let found = match question {
-        Question::Tour(tour) => drivers::tour::count::count(tour, run),
-        Question::Ponder(_) | Question::Kings(_) => drivers::ponder::count(question, run),
-        Question::Place(_) | Question::Puzzle(_) => drivers::place::count(question, run),
+        Question::Tour(tour) => drivers::tour::count::count(tour, request(run), run),
+        Question::Ponder(_) | Question::Kings(_) => {
+            drivers::ponder::count(question, request(run), run)
+        }
+        Question::Place(_) | Question::Puzzle(_) => {
+            drivers::place::count(question, request(run), run)
+        }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),
     };
     finish(question, found, run)
@@ -58,45 +66,81 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
 pub fn enumerate(
     question: &Question,
     options: &Options,
-    mut visit: impl FnMut(Answer) -> ControlFlow<()>,
+    visit: impl FnMut(Answer) -> ControlFlow<()>,
 ) -> Result<()> {
+    list(question, options, visit).map(drop)
+}
+
+/// [`enumerate`], which also says what it rests on that no solution was left out.
+pub(crate) fn list(
+    question: &Question,
+    options: &Options,
+    mut visit: impl FnMut(Answer) -> ControlFlow<()>,
+) -> Result<Basis> {
     question.validate()?;
     ensure!(
         options.checkpoint.is_none(),
         Input,
-        "a list cannot be resumed: drop --checkpoint, or ask for --count"
+        "a list cannot be resumed: drop the setting `checkpoint`, or ask for a count"
     );
     let run = Run::new(options);
-    let mut checked = |answer| Ok(visit(finish(question, Ok(answer), &run)?));
+    let mut checked = |outcome| Ok(visit(finish(question, Ok(outcome), &run)?));
     match question {
-        Question::Tour(tour) => drivers::tour::count::enumerate(tour, &run, &mut checked),
+        Question::Tour(tour) => {
+            drivers::tour::count::enumerate(tour, request(&run), &run, &mut checked)
+        }
         Question::Ponder(_) | Question::Kings(_) => {
-            drivers::ponder::enumerate(question, &run, &mut checked)
+            drivers::ponder::enumerate(question, request(&run), &run, &mut checked)
         }
         Question::Place(_) | Question::Puzzle(_) => {
-            drivers::place::enumerate(question, &run, &mut checked)
+            drivers::place::enumerate(question, request(&run), &run, &mut checked)
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to list"),
-    }
+    }?;
+    Ok(run.basis())
 }
 
-/// Has the witness and the proof checked, and turns a limit into "unknown".
-fn finish(question: &Question, found: Result<Answer>, run: &Run) -> Result<Answer> {
-    let mut answer = match found {
-        Err(Error::Stopped(stop)) => Answer::stopped(question.clone(), stop, "none"),
+fn request(run: &Run) -> Request {
+    let Options { distinct, by_ends, .. } = *run.options();
+    Request { distinct, by_ends }
+}
+
+/// Has each claim verified, and turns a limit into "unknown".
+fn finish(question: &Question, found: Result<Outcome>, run: &Run) -> Result<Answer> {
+    let outcome = match found {
+        Err(Error::Stopped(stop)) => Outcome::stopped(stop, "none"),
         other => other?,
     };
-    run.conclude(&mut answer)?;
-    answer.checked = check::check_witness(&answer)?;
+    let mut answer = Answer::of(question, outcome)?;
+    conclude(&mut answer, run)?;
     if run.options().proof && answer.proof.is_none() && answer.optimal.is_none() {
         answer.proof = witness_proof(&answer);
     }
-    if let Some(proof) = &answer.proof {
-        check::check_proof(proof)?;
-        answer.checked = true;
+    let answer = answer.verified(run.basis())?;
+    Ok(Answer { seconds: run.seconds(), ..answer })
+}
+
+/// Saves the checkpoint, and makes a shard's answer claim no more than the shard knows.
+fn conclude(answer: &mut Answer, run: &Run) -> Result<()> {
+    if run.is_divided() {
+        run.close_checkpoint();
+    } else if answer.verdict == Verdict::Yes && run.is_journalled() {
+        run.require_undivided(&format!("the method for this question ({})", answer.method))?;
     }
-    answer.seconds = run.seconds();
-    Ok(answer)
+    answer.shard = run.shard_part(answer.verdict != Verdict::Unknown);
+    if let Some(part) = answer.shard.as_ref().filter(|part| run.is_divided() && part.of > 1) {
+        answer.distinct = None;
+        if answer.verdict == Verdict::No || (part.finished && answer.count == Some(0u8.into())) {
+            let (index, of) = (part.index, part.of);
+            let text = format!(
+                "Shard {index} of {of} holds no solution. `merge` joins it with the others."
+            );
+            answer.verdict = Verdict::Unknown;
+            answer.reason = Some(Reason::new("shard", text));
+            answer.proof = None;
+        }
+    }
+    Ok(())
 }
 
 /// A solution as its own certificate, where its cells say all there is to it.

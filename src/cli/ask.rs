@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
-use super::{Status, output};
-use crate::answer::{Answer, Verdict};
+use super::{Status, output, text};
 use crate::api;
+use crate::api::answer::{Answer, Verdict};
 use crate::api::batch::cubes;
-use crate::format::{svg, text};
-use crate::kernel::check;
+use crate::format::svg;
+use crate::kernel::check::{self, Basis};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::Proof;
 use crate::kernel::question::Question;
@@ -161,7 +161,7 @@ fn list(
 ) -> Result<Status> {
     let mut listed = 0u64;
     let mut written = Ok(ControlFlow::Continue(()));
-    let ended = api::enumerate(question, options, |answer| {
+    let ended = api::list(question, options, |answer| {
         let line =
             if flags.print.json { output::json_line(&answer) } else { Ok(text::line(&answer)) };
         written = line.and_then(|line| output::stream(&line));
@@ -180,11 +180,14 @@ fn list(
             ));
             return Ok(Status::Unsettled);
         }
-        Ok(()) if listed == 0 && options.shard.is_some() => {
+        Ok(Basis::External) => output::note(format_args!(
+            "Not independently checked: that none is missing from these {listed} rests on the word of an outside solver."
+        )),
+        Ok(_) if listed == 0 && options.shard.is_some() => {
             output::note("This shard holds no solution.");
         }
-        Ok(()) if listed == 0 => output::note("No: there is no solution to list."),
-        other => other?,
+        Ok(_) if listed == 0 => output::note("No: there is no solution to list."),
+        other => other.map(drop)?,
     }
     Ok(Status::Answered)
 }

@@ -6,6 +6,7 @@ mod flags;
 mod interrupt;
 mod output;
 mod progress;
+mod text;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -13,7 +14,7 @@ use std::sync::LazyLock;
 use clap::{ArgAction, Parser};
 use log::LevelFilter;
 
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::kernel::error::{Error, Stop};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {

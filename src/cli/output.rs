@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
-use crate::answer::Answer;
-use crate::format::text::{self, Style};
-use crate::kernel::error::{Error, Result, ensure};
+use super::text::{self, Style};
+use crate::api::answer::Answer;
+use crate::kernel::error::{Error, Result, SETTING, ensure};
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Symbolic links followed from one path, as on Linux.
@@ -40,7 +40,17 @@ pub fn complain(error: &Error) {
         Error::Stopped(_) => "unknown",
         _ => "error",
     };
-    let _ = writeln!(io::stderr(), "{label}: {error}");
+    let _ = writeln!(io::stderr(), "{label}: {}", with_flags(&error.to_string()));
+}
+
+/// A message of the library, with each setting that it names written as its flag.
+pub fn with_flags(message: &str) -> String {
+    let mut parts = message.split(SETTING);
+    let start = parts.next().unwrap_or_default().to_string();
+    parts.fold(start, |text, part| match part.split_once('`') {
+        Some((field, rest)) => format!("{text}--{}{rest}", field.replace('_', "-")),
+        None => text + SETTING + part,
+    })
 }
 
 /// The width and colours that suit standard output.

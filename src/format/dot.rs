@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use crate::answer::tour::GraphShape;
 use crate::kernel::board::MoveGraph;
 use crate::kernel::question::GraphQuestion;
+use crate::solve::details::GraphShape;
 
 /// Each cell is pinned to its place, so that `neato` draws the board. Forced moves are bold.
 pub fn write(

@@ -1,9 +1,9 @@
-//! What people type, read; and answers as text and pictures.
+//! What people type, read; and answers as sentences, tables and pictures.
 
 pub mod input;
-mod ponder;
-mod place;
+pub mod evidence;
+pub mod ponder;
+pub mod place;
 pub mod survey;
 pub mod dot;
 pub mod svg;
-pub mod text;

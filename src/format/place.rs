@@ -1,6 +1,6 @@
 //! What the text and the picture of a placement both say.
 
-use crate::answer::{Answer, Verdict};
+use crate::api::answer::{Answer, Verdict};
 use crate::kernel::board::Cell;
 use crate::kernel::question::Question;
 use crate::kernel::question::place::{Amount, Army, Objective, PlaceQuestion, Puzzle};

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use num_traits::Zero;
 
-use crate::answer::{Answer, Verdict};
+use crate::api::answer::{Answer, Verdict};
 use crate::kernel::board::Board;
 use crate::kernel::error::{Result, bail};
 use crate::kernel::question::{PonderQuestion, Question};

@@ -23,6 +23,36 @@ pub enum Error {
     Stopped(Stop),
 }
 
+/// Where the cause of an [`Error`] lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Location<'a> {
+    /// A step of a proof, from 1.
+    Step(usize),
+    /// A line of a file, from 1.
+    Line(usize),
+    /// A field of the question or of the options.
+    Field(&'a str),
+}
+
+/// How a message begins the name of a field, which a backquote ends.
+pub const SETTING: &str = "the setting `";
+
+impl Error {
+    /// The step, line or field at fault, if the error has one.
+    ///
+    /// The variants hold text alone, so every message writes these in one way: it starts with
+    /// `step 3` or `line 3`, or names ``the setting `closed` ``.
+    pub fn location(&self) -> Option<Location<'_>> {
+        let (Self::Input(text) | Self::Rejected(text) | Self::Failed(text)) = self else {
+            return None;
+        };
+        let number = |word| text.strip_prefix(word)?.split([' ', ':', ',']).next()?.parse().ok();
+        let field = || Some(Location::Field(text.split_once(SETTING)?.1.split_once('`')?.0));
+        number("step ").map(Location::Step).or(number("line ").map(Location::Line)).or_else(field)
+    }
+}
+
 /// The limit that stopped a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::answer::shard::{Jobs, Task};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
+use crate::run::shard::{Jobs, Task};
 
 /// The version of the checkpoint format. It covers what each unit of each job means.
 const FORMAT: u32 = 1;
@@ -115,7 +115,7 @@ impl State {
             return Some(format!("another question, {question}"));
         }
         let flag = self.task.difference(&other.task);
-        let flag = flag.or((self.shard != other.shard).then_some("--shard"))?;
+        let flag = flag.or((self.shard != other.shard).then_some("the setting `shard`"))?;
         Some(format!("a run that differs in {flag}"))
     }
 }

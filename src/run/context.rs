@@ -1,5 +1,6 @@
 //! The state that every search carries: the options, the clock and the limits.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,6 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::journal::Journal;
 use super::{Interrupt, Options, Progress, memory};
+use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, Stop};
 
 /// A run in progress. It is cheap to clone, and may be sent to other threads.
@@ -21,6 +23,8 @@ pub struct Run {
     pub(super) failing: Interrupt,
     /// The switches of the units that this run is a part of.
     pub(super) abandoned: Vec<Interrupt>,
+    /// On once the run has believed an outside solver or a stored file.
+    pub(super) has_believed: Arc<AtomicBool>,
 }
 
 impl Run {
@@ -29,7 +33,18 @@ impl Run {
         let started = Instant::now();
         let deadline = options.timeout.and_then(|timeout| started.checked_add(timeout));
         let (options, failing) = (Arc::new(options.clone()), Interrupt::default());
-        Self { options, started, deadline, journal: None, failing, abandoned: Vec::new() }
+        let (abandoned, has_believed) = (Vec::new(), Arc::default());
+        Self { options, started, deadline, journal: None, failing, abandoned, has_believed }
+    }
+
+    /// Records that the run goes on from something that it has not verified.
+    pub fn believe_outside(&self) {
+        self.has_believed.store(true, Ordering::Relaxed);
+    }
+
+    /// What those of its claims rest on that have no certificate.
+    pub fn basis(&self) -> Basis {
+        if self.has_believed.load(Ordering::Relaxed) { Basis::External } else { Basis::Search }
     }
 
     /// The same run, which also stops when the switch is triggered.

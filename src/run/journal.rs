@@ -7,14 +7,12 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use num_traits::Zero;
 use serde::Serialize;
 
 use super::checkpoint::{Checkpoint, State};
 use super::{Interrupt, Method, Options, Run, Shard};
-use crate::answer::shard::{Goal, Job, Jobs, ShardPart, Task};
-use crate::answer::{Answer, Reason, Verdict};
 use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::run::shard::{Goal, Job, Jobs, ShardPart, Task};
 
 #[derive(Debug)]
 pub struct Journal {
@@ -97,8 +95,12 @@ impl Run {
         let mut state = State { question, task, shard, jobs };
         let checkpoint = options.checkpoint.as_deref();
         let checkpoint = checkpoint.map(|path| Checkpoint::open(path, &mut state)).transpose()?;
+        let run = Self::new(options);
+        if state.jobs.values().any(|job| job.done > 0 || !job.ahead.is_empty()) {
+            run.believe_outside();
+        }
         let journal = Journal { state, checkpoint, begun: BTreeSet::new() };
-        Ok(Self { journal: Some(Arc::new(Mutex::new(journal))), ..Self::new(options) })
+        Ok(Self { journal: Some(Arc::new(Mutex::new(journal))), ..run })
     }
 
     pub(super) fn journal(&self) -> Option<MutexGuard<'_, Journal>> {
@@ -113,8 +115,8 @@ impl Run {
     /// Refuses a shard or a checkpoint, for work that is done in one piece.
     pub fn require_undivided(&self, work: &str) -> Result<()> {
         let flag = match self.options() {
-            Options { shard: Some(_), .. } => "--shard",
-            Options { checkpoint: Some(_), .. } => "--checkpoint",
+            Options { shard: Some(_), .. } => "the setting `shard`",
+            Options { checkpoint: Some(_), .. } => "the setting `checkpoint`",
             _ => return Ok(()),
         };
         bail!(Input, "{work} cannot be split or resumed: drop {flag}")
@@ -127,42 +129,19 @@ impl Run {
         }
     }
 
-    /// Saves the checkpoint, and makes a shard's answer claim no more than the shard knows.
-    pub fn conclude(&self, answer: &mut Answer) -> Result<()> {
-        let Some(is_divided) = self.journal().map(|journal| !journal.begun.is_empty()) else {
-            return Ok(());
-        };
-        if is_divided {
-            self.close_checkpoint();
-        } else if answer.verdict == Verdict::Yes {
-            self.require_undivided(&format!("the method for this question ({})", answer.method))?;
-        }
-        let (Some(Shard { index, of }), Some(journal)) = (self.options().shard, self.journal())
-        else {
-            return Ok(());
-        };
-        let State { task, jobs, .. } = &journal.state;
-        let finished = answer.verdict != Verdict::Unknown;
-        answer.shard = Some(ShardPart {
-            index,
-            of,
-            finished,
-            task: task.clone(),
-            jobs: jobs.clone(),
-            survey: None,
-        });
-        if is_divided && of > 1 {
-            answer.distinct = None;
-            let is_empty = answer.count.as_ref().is_some_and(Zero::is_zero);
-            if answer.verdict == Verdict::No || (finished && is_empty) {
-                let text = format!(
-                    "Shard {index} of {of} holds no solution. `merge` joins it with the others."
-                );
-                answer.verdict = Verdict::Unknown;
-                answer.reason = Some(Reason::new("shard", text));
-                answer.proof = None;
-            }
-        }
-        Ok(())
+    pub fn is_journalled(&self) -> bool {
+        self.journal.is_some()
+    }
+
+    /// Whether any of the work went through the journal.
+    pub fn is_divided(&self) -> bool {
+        self.journal().is_some_and(|journal| !journal.begun.is_empty())
+    }
+
+    /// For a shard: its share of the work.
+    pub fn shard_part(&self, finished: bool) -> Option<ShardPart> {
+        let (Shard { index, of }, journal) = (self.options().shard?, self.journal()?);
+        let (task, jobs) = (journal.state.task.clone(), journal.state.jobs.clone());
+        Some(ShardPart { index, of, finished, task, jobs, survey: None })
     }
 }

@@ -6,8 +6,9 @@ mod context;
 mod journal;
 mod memory;
 mod options;
+pub mod shard;
 mod units;
 
-pub use crate::answer::shard::Tally;
 pub use context::Run;
 pub use options::{Interrupt, Method, Options, Progress, Shard, SolverChoice};
+pub use shard::Tally;

@@ -10,8 +10,8 @@ use std::sync::{Mutex, MutexGuard};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Interrupt, Progress, Run, Shard, Tally};
-use crate::answer::shard::Job;
 use crate::kernel::error::{Error, Result, Stop};
+use crate::run::shard::Job;
 
 /// More threads than this only use up the address space.
 const MAX_WORKERS: u64 = 1024;

@@ -1,7 +1,7 @@
 //! The shape of a move graph: its components, and the moves that a tour cannot avoid.
 
-use crate::answer::tour::{Component, ComponentKind, GraphShape, Snag};
-use crate::answer::{Answer, Reason, Verdict};
+use super::details::{Component, ComponentKind, GraphShape, Snag};
+use super::{Finding, Outcome};
 use crate::kernel::board::{Cell, MoveGraph, move_bound};
 use crate::kernel::error::Result;
 use crate::kernel::question::GraphQuestion;
@@ -197,18 +197,9 @@ fn shape(graph: &MoveGraph, open: bool, run: &Run) -> Result<GraphShape> {
     })
 }
 
-/// "Yes" if the piece can reach every cell, with the shape of its graph.
-pub fn describe(question: &GraphQuestion, run: &Run) -> Result<Answer> {
+pub fn describe(question: &GraphQuestion, run: &Run) -> Result<Outcome> {
     let moves = move_bound(&question.piece, &question.board)?;
     run.require_memory(BYTES.0 * question.board.area() as u64 + BYTES.1 * moves)?;
     let shape = shape(&question.graph()?, question.open, run)?;
-    let verdict = if shape.connected { Verdict::Yes } else { Verdict::No };
-    let mut answer = Answer::new(question.clone(), verdict, "graph search");
-    let mut apart = shape.components.iter().map(|each| &each.cells[0]).chain(&shape.isolated);
-    if let (Some(from), Some(to)) = (apart.next(), apart.next()) {
-        let text = format!("The {} cannot go from {from} to {to}.", question.piece);
-        answer.reason = Some(Reason::new("disconnected", text));
-    }
-    answer.tour.graph = Some(Box::new(shape));
-    Ok(answer)
+    Ok(Outcome::new(Finding::Graph(shape.into()), "graph search"))
 }

@@ -1,14 +1,29 @@
-//! The drivers and their fast paths. Nothing here is trusted: `engine` has it all checked.
+//! The drivers and their fast paths.
+//!
+//! Each returns an [`Outcome`], whose witness and certificate `api` hands to the checker. A claim
+//! that has neither rests on the code here.
 
+pub mod details;
 pub mod graph;
+mod outcome;
 pub mod place;
 pub mod ponder;
 pub mod tour;
 
 use std::ops::ControlFlow;
 
-use crate::answer::Answer;
+pub use outcome::{Count, Finding, Obstacle, Outcome, Solution};
+
 use crate::kernel::error::Result;
 
+/// What a count or a list is asked for, beyond its question.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    /// Count also, or list only, the solutions that differ up to symmetry.
+    pub distinct: bool,
+    /// Break a count of open tours down by their ends.
+    pub by_ends: bool,
+}
+
 /// Receives each solution of an enumeration, and says whether to go on.
-pub type Visit<'a> = &'a mut dyn FnMut(Answer) -> Result<ControlFlow<()>>;
+pub type Visit<'a> = &'a mut dyn FnMut(Outcome) -> Result<ControlFlow<()>>;

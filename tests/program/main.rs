@@ -3,6 +3,7 @@
 mod check;
 mod damage;
 mod dimacs;
+mod evidence;
 mod flags;
 #[cfg(unix)]
 mod process;

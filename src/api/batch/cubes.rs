@@ -130,7 +130,7 @@ pub fn write_icnf(cnf: &Cnf, cubes: &[Vec<Lit>], out: &mut dyn Write) -> io::Res
     write_comment(out, &format!("question {}", serde_json::to_string(cnf.question())?))?;
     write_comment(
         out,
-        "note The cubes are disjoint and cover everything. The variables are those of --dimacs.",
+        "note The cubes are disjoint and cover everything. The variables are those of the DIMACS export.",
     )?;
     writeln!(out, "p inccnf")?;
     write_lines(out, cnf.export().formula.clauses())?;

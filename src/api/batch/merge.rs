@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::survey::{Entry, Survey};
-use crate::answer::shard::{Goal, Job, Jobs, ShardPart};
-use crate::answer::{Answer, Verdict};
 use crate::api;
-use crate::kernel::check;
+use crate::api::answer::{Answer, Verdict};
+use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
+use crate::run::shard::{Goal, Job, Jobs, ShardPart};
 use crate::run::{Interrupt, Run, Shard};
 
 /// The missing shards that a message lists.
@@ -37,7 +37,7 @@ impl Piece {
         let Some(part) = answer.shard.take() else {
             bail!(
                 Input,
-                "{source} is not the output of a shard: give what --shard I/N --json printed"
+                "{source} is not the output of a shard: give the JSON of a run with the setting `shard`"
             )
         };
         let ShardPart { index, of, .. } = part;
@@ -144,9 +144,9 @@ fn entries(survey: &Survey, pieces: Vec<Piece>, of: u32) -> Result<Vec<Entry>> {
                 Input,
                 "{source} is damaged: its {rows}x{cols} board is not the survey's"
             );
-            let has_tour = check::check_witness(&answer)?;
+            let answer = answer.verified(Basis::External)?;
             ensure!(
-                has_tour == (answer.verdict == Verdict::Yes),
+                answer.evidence.solution.is_some() == (answer.verdict == Verdict::Yes),
                 Rejected,
                 "{source} has no tour for its yes on {rows}x{cols}"
             );

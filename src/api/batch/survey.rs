@@ -1,18 +1,20 @@
 //! Open and closed tours over ranges of boards.
 
-use std::ops::ControlFlow;
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::answer::shard::{Goal, Jobs, ShardPart, Task};
-use crate::answer::{Answer, Verdict};
 use crate::api;
+use crate::api::answer::{Answer, Verdict};
 use crate::kernel::board::{Board, Piece, Squares, Wrap};
-use crate::kernel::check;
+use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::{Question, TourQuestion};
+use crate::run::shard::{Goal, Jobs, ShardPart, Task};
 use crate::run::{Options, Run};
 
 /// The boards of one survey.
@@ -21,33 +23,49 @@ const MAX_BOARDS: u64 = 1_000_000;
 /// Which boards can the piece tour? Both ends of each range are included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename = "survey")]
+#[non_exhaustive]
 pub struct Survey {
+    /// The piece that moves.
     pub piece: Piece,
+    /// The ranks.
     pub rows: (u32, u32),
+    /// The files.
     pub cols: (u32, u32),
+    /// The colour to tour, as in a `TourQuestion`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub squares: Option<Squares>,
+    /// The edges to join.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wrap: Option<Wrap>,
 }
 
 /// What is known of one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Standing {
+    /// There is a closed tour.
     Closed,
+    /// There is an open tour, and no closed one.
     OpenOnly,
     /// There is an open tour, and a closed one is not decided.
     Open,
+    /// There is no tour.
     None,
+    /// Neither is decided.
     Unknown,
 }
 
 /// The two answers for one board.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Entry {
+    /// The ranks.
     pub rows: u32,
+    /// The files.
     pub cols: u32,
+    /// Whether there is a closed tour.
     pub closed: Answer,
+    /// Whether there is an open tour.
     pub open: Answer,
 }
 
@@ -59,11 +77,11 @@ pub trait Archive: Sync {
 
 impl Entry {
     /// Each answer with the word for its kind of tour.
-    pub fn answers(&self) -> [(&'static str, &Answer); 2] {
+    pub(crate) fn answers(&self) -> [(&'static str, &Answer); 2] {
         [("closed", &self.closed), ("open", &self.open)]
     }
 
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         format!("{}x{}", self.rows, self.cols)
     }
 
@@ -71,6 +89,7 @@ impl Entry {
         format!("{}-{kind}.json", self.name())
     }
 
+    /// The two answers in a word.
     pub fn standing(&self) -> Standing {
         match (self.closed.verdict, self.open.verdict) {
             (Verdict::Yes, _) => Standing::Closed,
@@ -81,17 +100,18 @@ impl Entry {
         }
     }
 
+    /// Whether both answers are yes or no.
     pub fn is_settled(&self) -> bool {
         self.closed.is_settled() && self.open.is_settled()
     }
 
     /// Whether there is only one cell to visit, which is a tour without a move.
-    pub fn is_trivial(&self) -> bool {
+    pub(crate) fn is_trivial(&self) -> bool {
         matches!(&self.open.question, Question::Tour(tour) if tour.cells().nth(1).is_none())
     }
 
     /// The entry without its tours and figures, which are most of its size.
-    pub fn summary(mut self) -> Self {
+    pub(crate) fn summary(mut self) -> Self {
         for answer in [&mut self.closed, &mut self.open] {
             answer.cells = None;
             answer.reason.iter_mut().for_each(|reason| reason.figures = Vec::new());
@@ -100,29 +120,47 @@ impl Entry {
     }
 }
 
+/// Decides each board of a survey, and returns them row by row. The time limit is for each
+/// question alone.
+pub fn survey(survey: &Survey, options: &Options) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    survey.run(options, None, |entry| {
+        entries.push(entry);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(entries)
+}
+
 impl Survey {
+    /// The boards with so many ranks and files.
+    pub fn new(piece: Piece, rows: RangeInclusive<u32>, cols: RangeInclusive<u32>) -> Self {
+        Self { piece, rows: rows.into_inner(), cols: cols.into_inner(), squares: None, wrap: None }
+    }
+
     fn width(&self) -> u64 {
         u64::from(self.cols.1 - self.cols.0) + 1
     }
 
-    pub fn boards(&self) -> u64 {
+    pub(crate) fn boards(&self) -> u64 {
         (u64::from(self.rows.1 - self.rows.0) + 1) * self.width()
     }
 
     /// The ranks and files of a board. Boards are numbered row by row of the table.
-    pub fn size(&self, number: u64) -> (u32, u32) {
+    pub(crate) fn size(&self, number: u64) -> (u32, u32) {
         (self.rows.0 + (number / self.width()) as u32, self.cols.0 + (number % self.width()) as u32)
     }
 
-    pub fn question(&self, (rows, cols): (u32, u32), closed: bool) -> Result<Question> {
+    pub(crate) fn question(&self, (rows, cols): (u32, u32), closed: bool) -> Result<Question> {
         let board = self.wrap.into_iter().fold(Board::new(rows, cols)?, Board::wrapped);
         let tour = TourQuestion::new(self.piece.clone(), board);
         let question = Question::from(TourQuestion { closed, squares: self.squares, ..tour });
         question.validate().map(|()| question)
     }
 
-    pub fn validate(&self) -> Result<()> {
-        for (flag, (first, last)) in [("--rows", self.rows), ("--cols", self.cols)] {
+    pub(crate) fn validate(&self) -> Result<()> {
+        for (flag, (first, last)) in
+            [("the setting `rows`", self.rows), ("the setting `cols`", self.cols)]
+        {
             ensure!(first <= last, Input, "{flag} {first}..{last} is empty: write {last}..{first}");
         }
         self.question((self.rows.0, self.cols.0), false)?;
@@ -138,7 +176,7 @@ impl Survey {
 
     /// Decides the boards on all threads, and delivers them in order until `deliver` breaks. The
     /// options' time limit is for each question alone.
-    pub fn run(
+    pub(crate) fn run(
         &self,
         options: &Options,
         archive: Option<&dyn Archive>,
@@ -155,7 +193,10 @@ impl Survey {
             entry.is_settled() && archive.is_none_or(|archive| is_stored(entry, archive))
         };
         let peers = run.threads().min(self.boards() as usize);
+        let decided_here = Mutex::new(BTreeSet::new());
+        let decided_here = || decided_here.lock().unwrap_or_else(PoisonError::into_inner);
         let decide = |number, run: &Run| {
+            decided_here().insert(self.size(number));
             let entry = self.decide(self.size(number), options.timeout, peers, run)?;
             for (kind, answer) in entry.answers() {
                 if let (Some(archive), Some(proof)) = (archive, &answer.proof) {
@@ -166,6 +207,12 @@ impl Survey {
         };
         run.each("boards", self.boards(), decide, is_final, |mut entry: Entry| {
             [entry.closed.shard, entry.open.shard] = [part.clone(), part.clone()];
+            if !decided_here().remove(&(entry.rows, entry.cols)) {
+                // A checkpoint keeps the tours, but not the proofs.
+                for answer in [&mut entry.closed, &mut entry.open] {
+                    answer.evidence = answer.verify(None, Basis::External)?;
+                }
+            }
             deliver(entry)
         })?;
         run.close_checkpoint();
@@ -220,7 +267,7 @@ fn opened(closed: &Answer, question: Question) -> Result<Answer> {
     let started = Instant::now();
     let mut open = Answer::new(question, Verdict::Yes, "the closed tour");
     open.cells.clone_from(&closed.cells);
-    open.checked = check::check_witness(&open)?;
+    let mut open = open.verified(Basis::Search)?;
     let witness = |cells| Proof::new(open.question.clone(), Claim::Witness { cells }, Vec::new());
     open.proof = closed.proof.as_ref().and_then(|_| open.cells.clone()).map(witness);
     open.seconds = started.elapsed().as_secs_f64();

@@ -45,7 +45,7 @@ fn require_typed_size(text: &str) -> Result<()> {
     ensure!(
         text.len() <= MAX_TYPED_BYTES,
         Input,
-        "the text has {} bytes, and the limit for what is typed is {} MiB: check that it is the right file, or give it as a --json answer",
+        "the text has {} bytes, and the limit for what is typed is {} MiB: check that it is the right file, or give it as a JSON answer",
         text.len(),
         MAX_TYPED_BYTES >> 20
     );

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
-use crate::answer::{ANSWER_FORMAT, Answer};
+use crate::api::answer::{ANSWER_FORMAT, Answer};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{PROOF_FORMAT, Proof};
@@ -74,11 +74,11 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         Envelope { answer: Some(_), .. } => ("answer", ANSWER_FORMAT),
         _ => bail!(
             Input,
-            "the JSON has no \"answer\" and no \"claim\": give the output of --json or --proof"
+            "the JSON has no \"answer\" and no \"claim\": give an answer or a proof as boardsat wrote it"
         ),
     };
     let Some(format) = &envelope.format else {
-        bail!(Input, "the {kind} has no \"format\": give the output of --json or --proof")
+        bail!(Input, "the {kind} has no \"format\": give an answer or a proof as boardsat wrote it")
     };
     ensure!(
         *format == known,

@@ -38,7 +38,7 @@ pub fn read_tour(text: &str, board: Option<&Board>) -> Result<TypedTour> {
             ensure!(
                 !is_turned || board.rows() == board.cols(),
                 Input,
-                "the numbered board has {} ranks and {} files: write --board {drawn}, not {board}",
+                "the numbered board has {} ranks and {} files: the setting `board` should be {drawn}, not {board}",
                 drawn.rows(),
                 drawn.cols()
             );

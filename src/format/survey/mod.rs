@@ -7,9 +7,10 @@ use std::io;
 pub use page::page;
 
 use super::svg::{Colour, INK, Picture};
-use crate::answer::Verdict;
+use crate::api::answer::Verdict;
 use crate::api::batch::survey::{Entry, Standing, Survey};
 use crate::kernel::board::{Squares, Wrap};
+use crate::kernel::check::Basis;
 
 /// The side of one board's square in the picture.
 const SQUARE: u32 = 22;
@@ -133,6 +134,13 @@ impl Table<'_> {
         findings.push(format!(
             "The checker accepted {checked} of the {decided} answers that are yes or no."
         ));
+        let stored =
+            answers().filter(|answer| answer.evidence.none == Some(Basis::External)).count();
+        findings.extend((stored > 0).then(|| {
+            format!(
+                "Each \"no\" from a stored file is taken on its word, and they number {stored}."
+            )
+        }));
         findings
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Canvas, Colour, Picture};
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::kernel::error::{Result, bail};
 use crate::kernel::question::Question;
 

@@ -10,7 +10,8 @@ mod ponder;
 mod reason;
 mod tour;
 
-use crate::answer::Answer;
+use crate::api::answer::Answer;
+use crate::kernel::check::Basis;
 use crate::kernel::error::Result;
 use crate::kernel::question::Question;
 pub use canvas::Canvas;
@@ -18,7 +19,13 @@ pub use colour::{Colour, INK};
 pub use document::{Picture, escape};
 pub use reason::reason;
 
-/// The picture of an answer, as a whole SVG document.
+/// The picture of an answer, as a whole SVG document. A wrong solution is refused.
+pub fn picture(answer: &Answer) -> Result<String> {
+    answer.verify(None, Basis::External)?;
+    self::answer(answer)
+}
+
+/// [`picture`], for an answer that has been verified.
 pub fn answer(answer: &Answer) -> Result<String> {
     match &answer.question {
         Question::Tour(question) => Ok(tour::answer(question, answer)),

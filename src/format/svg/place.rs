@@ -1,7 +1,8 @@
 //! Pictures of placements.
 
 use super::{Canvas, Colour, Picture, reason};
-use crate::answer::Answer;
+use crate::api::answer::Answer;
+use crate::format::evidence;
 use crate::format::place::{outcome, pieces, title, troop};
 use crate::kernel::error::Result;
 
@@ -35,6 +36,7 @@ pub fn answer(answer: &Answer) -> Result<String> {
         );
     }
     picture.text(outcome(&puzzle, answer));
+    evidence::caveat(answer).into_iter().for_each(|caveat| picture.text(caveat));
     reason(&mut picture, answer, &puzzle.board);
     Ok(picture.finish())
 }

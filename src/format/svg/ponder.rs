@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::{Canvas, Colour, INK, Picture, reason};
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::format::ponder::{board, headline};
 use crate::kernel::error::Result;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Canvas, Colour, Picture};
-use crate::answer::Answer;
-use crate::answer::reason::Figure;
+use crate::api::answer::Answer;
+use crate::explain::Figure;
 use crate::kernel::board::Board;
 
 /// Numbers of more kinds than this are coloured by their sign alone.

@@ -1,7 +1,8 @@
 //! Pictures of tours: the path as a line on its board, or the reason that there is none.
 
 use super::{Canvas, Colour, Picture, reason};
-use crate::answer::Answer;
+use crate::api::answer::Answer;
+use crate::format::evidence;
 use crate::kernel::question::TourQuestion;
 
 pub fn answer(question: &TourQuestion, answer: &Answer) -> String {
@@ -38,5 +39,6 @@ pub fn answer(question: &TourQuestion, answer: &Answer) -> String {
         None => String::new(),
     };
     picture.text(format!("{} cells{ends}.{standing}", cells.len()));
+    evidence::caveat(answer).into_iter().for_each(|caveat| picture.text(caveat));
     picture.finish()
 }

@@ -1,5 +1,6 @@
 //! The checker: witnesses and certificates, in plain integer arithmetic. It shares no search code.
 
+mod claims;
 mod lrat;
 pub mod place;
 pub mod ponder;
@@ -7,23 +8,12 @@ pub mod refutation;
 pub mod tour;
 pub mod typed_tour;
 
-use crate::answer::Answer;
+pub use claims::{Basis, Claims, Evidence, verify};
+
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::{Proof, Step};
 use crate::kernel::question::Question;
-
-/// Checks all that an answer shows. Returns false if it holds no witness to check, and
-/// `Error::Rejected` if what it holds is wrong.
-pub fn check_witness(answer: &Answer) -> Result<bool> {
-    answer.question.validate()?;
-    match &answer.question {
-        Question::Tour(question) => tour::check_witness(question, answer),
-        Question::Ponder(_) | Question::Kings(_) => ponder::check_witness(answer),
-        Question::Place(_) | Question::Puzzle(_) => place::check_witness(answer),
-        Question::Graph(_) => Ok(false),
-    }
-}
 
 /// What an accepted certificate shows.
 pub struct Checked {

@@ -5,39 +5,39 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, refutation};
-use crate::answer::{Answer, Verdict};
+use super::{Checked, Claims, refutation};
 use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
+use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::TourQuestion;
 
 /// Checks the path of an answer, and the figures that describe it. False if it shows none.
-pub fn check_witness(question: &TourQuestion, answer: &Answer) -> Result<bool> {
-    let Some(cells) = &answer.cells else { return Ok(false) };
-    ensure!(answer.verdict != Verdict::No, Rejected, "the answer is no, yet it shows a tour");
+pub fn check_witness(question: &TourQuestion, claims: &Claims) -> Result<bool> {
+    let Some(cells) = claims.cells else { return Ok(false) };
+    ensure!(claims.verdict != Verdict::No, Rejected, "the answer is no, yet it shows a tour");
     check_path(question, cells)?;
     let size = cells.len() as u64;
     ensure!(
-        answer.size.is_none_or(|claimed| claimed == size),
+        claims.size.is_none_or(|claimed| claimed == size),
         Rejected,
         "the path has {size} cells, which is not its stated size"
     );
     let moves = size - u64::from(!question.closed);
     ensure!(
-        answer.moves.is_none_or(|claimed| claimed == moves),
+        claims.moves.is_none_or(|claimed| claimed == moves),
         Rejected,
         "the path has {moves} moves, which is not the stated number"
     );
     ensure!(
-        answer.bound.is_none_or(|bound| bound >= size),
+        claims.bounds.iter().all(|bound| bound.whole() >= Some(size)),
         Rejected,
         "the path has {size} cells, which is more than the stated bound"
     );
     ensure!(
-        answer.optimal != Some(true) || answer.bound == Some(size),
+        claims.optimal != Some(true) || claims.bounds == [cells.len().into()],
         Rejected,
         "the path is called optimal, but does not meet the stated bound"
     );

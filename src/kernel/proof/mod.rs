@@ -1,5 +1,6 @@
 //! Certificates, as plain data. `docs/proof-format.md` defines what each step means.
 
+pub mod shown;
 pub mod ways;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use crate::kernel::question::Question;
 /// The version of the proof format.
 pub const PROOF_FORMAT: u32 = 1;
 
-/// A self-contained certificate. Its JSON form is what `--proof` writes.
+/// A self-contained certificate. Its JSON form is what a proof file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Proof {

@@ -34,3 +34,9 @@ pub struct Group {
     /// fit, or at the number in the question.
     pub counts: Vec<Decimal>,
 }
+
+/// Whether the 2x2 block with this lower left corner holds the cell.
+pub fn covers(corner: Cell, cell: Cell) -> bool {
+    (corner.row..=corner.row + 1).contains(&cell.row)
+        && (corner.col..=corner.col + 1).contains(&cell.col)
+}

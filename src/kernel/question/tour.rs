@@ -92,7 +92,7 @@ impl TourQuestion {
         ensure!(
             self.cells().next().is_some(),
             Input,
-            "the {board} board has no cell of the colour to tour: choose the other with --squares"
+            "the {board} board has no cell of the colour to tour: choose the other with the setting `squares`"
         );
         for cell in self.named_cells() {
             board.require(cell)?;
@@ -100,29 +100,29 @@ impl TourQuestion {
             ensure!(
                 self.toured_squares().include(cell),
                 Input,
-                "{cell} is a {colour} square, and this {piece} tours the other colour: add --squares {colour}, or choose another cell"
+                "{cell} is a {colour} square, and this {piece} tours the other colour: choose {colour} for the setting `squares`, or choose another cell"
             );
         }
         ensure!(
             !(self.closed && self.to.is_some()),
             Input,
-            "a closed tour has no last cell: drop --to, or ask for --open"
+            "a closed tour has no last cell: drop the setting `to`, or the setting `closed`"
         );
         ensure!(
             self.from.is_none() || self.from != self.to || self.cells().nth(1).is_none(),
             Input,
-            "--from and --to name the same cell: for a tour that returns to its start, use --closed"
+            "the setting `from` and the setting `to` name the same cell: for a tour that returns to its start, use the setting `closed`"
         );
         ensure!(
             !self.uncrossed || board.wrap().is_none(),
             Input,
-            "moves on a wrapped board are not straight lines in the plane: drop --uncrossed or --wrap"
+            "moves on a wrapped board are not straight lines in the plane: drop the setting `uncrossed` or the setting `wrap`"
         );
         if let Some(symmetry) = self.symmetry {
             ensure!(
                 self.closed || !symmetry.needs_closed_tour(),
                 Input,
-                "{symmetry} symmetry is for closed tours: add --closed, or ask for half-turn"
+                "{symmetry} symmetry is for closed tours: add the setting `closed`, or ask for half-turn"
             );
             ensure!(
                 symmetry.group().iter().all(|&transform| self.graph_is_fixed_by(transform)),

@@ -1,15 +1,13 @@
-//! Placements as CNF, and a placement as an answer.
+//! Placements as CNF, and a model as a placement.
 //!
 //! The clauses are those of the model's constraints. Gates and counters are defined by
 //! equivalences, so each placement has exactly one model.
 
 use super::Export;
-use crate::answer::place::PlacedPiece;
-use crate::answer::{Answer, Verdict};
+use crate::kernel::board::Cell;
 use crate::kernel::constraint::{self, Assignment, Constraint, Formula, System};
 use crate::kernel::error::Result;
 use crate::kernel::model::place::{Layout, Model, Spot};
-use crate::kernel::question::Question;
 use crate::kernel::question::place::Puzzle;
 
 /// Roughly the most literals that the constraints' clauses can have: a counter has a variable for
@@ -59,31 +57,16 @@ pub fn export(
     })
 }
 
-/// An unchecked "yes" that shows the placement. It claims no optimum.
-pub fn witness(question: &Question, layout: &Layout, placement: &[Spot], method: &str) -> Answer {
+/// The cell and the army of each piece, rank by rank.
+pub fn pieces(layout: &Layout, placement: &[Spot]) -> Vec<(Cell, usize)> {
     let mut pieces: Vec<_> =
         placement.iter().map(|&spot| (layout.cell(spot), layout.army(spot))).collect();
     pieces.sort_unstable();
-    let mut answer = Answer::new(question.clone(), Verdict::Yes, method);
-    answer.cells = Some(pieces.iter().map(|piece| piece.0).collect());
-    answer.size = Some(pieces.len() as u64);
-    if let Question::Puzzle(puzzle) = question {
-        let describe = |&(cell, army): &(_, usize)| {
-            let army = &puzzle.armies[army];
-            PlacedPiece { piece: army.piece_name(), army: army.name.clone(), cell }
-        };
-        answer.placement.pieces = Some(pieces.iter().map(describe).collect());
-        if let (Some(_), Ok(scoring)) = (puzzle.goal, puzzle.scoring()) {
-            let score = pieces.iter().map(|piece| scoring.weights[piece.1]).sum();
-            answer.placement.value = Some(scoring.value(score).to_string());
-        }
-    }
-    answer
+    pieces
 }
 
-pub fn decode(question: &Question, model: &Assignment) -> Result<Answer> {
-    let puzzle = question.puzzle()?;
-    Model::estimate_terms(&puzzle)?;
-    let layout = Layout::new(&puzzle);
-    Ok(witness(question, &layout, &layout.placement(model), "outside solver"))
+pub fn decode(puzzle: &Puzzle, model: &Assignment) -> Result<Vec<(Cell, usize)>> {
+    Model::estimate_terms(puzzle)?;
+    let layout = Layout::new(puzzle);
+    Ok(pieces(&layout, &layout.placement(model)))
 }

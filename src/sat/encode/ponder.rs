@@ -40,7 +40,7 @@ pub fn export_queens(question: &PonderQuestion) -> Result<Export> {
     ensure!(
         question.ways.is_some(),
         Input,
-        "a spectrum has no formula: drop --spectrum to export the queens"
+        "a spectrum has no formula: give the setting `ways` to export the queens"
     );
     require_queens_size(question.size)?;
     let cells: Vec<Cell> = question.board()?.cells().collect();

@@ -6,7 +6,6 @@
 //! the primes divide, and their product is too large for that. The root leaves by its first edge,
 //! so each solution extends to exactly one model.
 
-use crate::answer::{Answer, Verdict};
 use crate::kernel::board::{Cell, MoveGraph, move_bound};
 use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
 use crate::kernel::error::{Result, bail};
@@ -236,26 +235,14 @@ pub fn written_path(question: &TourQuestion, graph: &MoveGraph, mut cycle: Vec<u
     cells
 }
 
-/// "Yes", with the path.
-pub fn path_answer(question: &TourQuestion, cells: Vec<Cell>, method: &str) -> Answer {
-    let mut answer = Answer::new(question.clone(), Verdict::Yes, method);
-    if question.longest {
-        answer.size = Some(cells.len() as u64);
-        answer.moves = Some(cells.len() as u64 - u64::from(!question.closed));
-    }
-    answer.cells = Some(cells);
-    answer
-}
-
 /// The path that a model of the export describes.
-pub fn decode(question: &TourQuestion, solution: &Assignment) -> Result<Answer> {
+pub fn decode(question: &TourQuestion, solution: &Assignment) -> Result<Vec<Cell>> {
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
     let model = TourModel::new(&problem, 0)?;
-    let cells = match (chosen_cycle(&model, solution), one_cell_paths(question).next()) {
+    Ok(match (chosen_cycle(&model, solution), one_cell_paths(question).next()) {
         (Some(cycle), _) => written_path(question, &graph, cycle),
         (None, Some(cell)) if graph.vertex_count() == 1 => vec![cell],
         (None, _) => bail!(Rejected, "the moves that the model chooses do not form a path"),
-    };
-    Ok(path_answer(question, cells, "decoded"))
+    })
 }

@@ -3,7 +3,7 @@
 //! The formula's path is its last argument, or takes the place of `{cnf}`. It prints its model, or
 //! writes it to the path in `{model}`. One that says "satisfiable" and prints no model is taken to
 //! follow MiniSat, and gets that path as a further argument. Every model is checked against the
-//! clauses; "unsatisfiable" has to be taken on trust.
+//! clauses; "unsatisfiable" gets a short second opinion, and is then believed, which the run records.
 
 use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
@@ -13,17 +13,20 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::{Outcome, Solver};
+use super::{Outcome, Purpose, Solver, solver_of};
 use crate::kernel::board::quoted;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
-use crate::run::Run;
+use crate::run::{Run, SolverChoice};
 use crate::sat::dimacs::{Reply, read_reply, write_clauses};
 
 const FORMULA: &str = "{cnf}";
 const MODEL: &str = "{model}";
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// The budget of a second opinion, and the largest formula for one by a solver that keeps none.
+const SECOND_OPINION_CONFLICTS: u64 = 1000;
+const SECOND_OPINION_VARIABLES: u32 = 200;
 
 pub struct External {
     program: String,
@@ -80,6 +83,17 @@ impl External {
         }
         let formula = Formula::default();
         Ok(Self { program: program.clone(), arguments, formula, run: run.clone() })
+    }
+
+    /// Whether a moment's search finds a model. Only CaDiCaL can be held to a moment.
+    fn has_easy_model(&self, assumptions: &[Lit]) -> Result<bool> {
+        if !cfg!(feature = "cadical") && self.formula.variable_count() > SECOND_OPINION_VARIABLES {
+            return Ok(false);
+        }
+        let mut solver = solver_of(&SolverChoice::default(), &self.run, Purpose::Decide)?;
+        self.formula.copy_to(solver.as_mut());
+        let outcome = solver.solve_within(assumptions, Some(SECOND_OPINION_CONFLICTS))?;
+        Ok(matches!(outcome, Outcome::Satisfiable(_)))
     }
 
     fn wait(&self, mut process: Running) -> Result<ExitStatus> {
@@ -178,7 +192,15 @@ impl Solver for External {
                 );
                 Ok(Outcome::Satisfiable(model))
             }
-            Reply::Unsatisfiable => Ok(Outcome::Unsatisfiable),
+            Reply::Unsatisfiable => {
+                ensure!(
+                    !self.has_easy_model(assumptions)?,
+                    Failed,
+                    "the external solver {program:?} says unsatisfiable, but the formula has a model"
+                );
+                self.run.believe_outside();
+                Ok(Outcome::Unsatisfiable)
+            }
             _ => bail!(
                 Failed,
                 "the external solver {program:?} says satisfiable but gives no model: add the option that makes it print one"

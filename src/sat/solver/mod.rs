@@ -48,7 +48,7 @@ pub enum Purpose {
     Enumerate,
 }
 
-const NO_CADICAL: &str = "this build has no CaDiCaL: choose --solver varisat or splr, or build with the default features";
+const NO_CADICAL: &str = "this build has no CaDiCaL: choose varisat or splr for the setting `solver`, or build with the default features";
 
 /// Refuses a solver that could not be started, whether or not the run will come to need it.
 pub fn require_available(choice: &SolverChoice) -> Result<()> {
@@ -67,8 +67,12 @@ pub fn keeps_budget(run: &Run) -> bool {
 
 /// The solver that the run's options choose.
 pub fn new_solver(run: &Run, purpose: Purpose) -> Result<Box<dyn Solver>> {
+    solver_of(&run.options().solver, run, purpose)
+}
+
+fn solver_of(choice: &SolverChoice, run: &Run, purpose: Purpose) -> Result<Box<dyn Solver>> {
     log::trace!("a new solver, to {purpose:?}");
-    Ok(match &run.options().solver {
+    Ok(match choice {
         #[cfg(feature = "cadical")]
         SolverChoice::Cadical => Limited::boxed(cadical::Cadical::new(run, purpose), run),
         #[cfg(not(feature = "cadical"))]

@@ -67,7 +67,7 @@ impl Splr {
                 Ok(finished) => return Ok(finished),
                 Err(RecvTimeoutError::Timeout) => self.run.check()?,
                 Err(RecvTimeoutError::Disconnected) => {
-                    bail!(Failed, "splr crashed: choose another --solver")
+                    bail!(Failed, "splr crashed: change the setting `solver`")
                 }
             }
         }
@@ -108,7 +108,7 @@ impl Solver for Splr {
                 ensure!(
                     self.formula.first_false_clause(&model).is_none(),
                     Failed,
-                    "splr gave a false model: choose another --solver"
+                    "splr gave a false model: change the setting `solver`"
                 );
                 Ok(Outcome::Satisfiable(model))
             }
@@ -118,7 +118,7 @@ impl Solver for Splr {
             }
             Err(error) => {
                 self.run.check()?;
-                bail!(Failed, "splr failed with {error}: choose another --solver")
+                bail!(Failed, "splr failed with {error}: change the setting `solver`")
             }
         }
     }

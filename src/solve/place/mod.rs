@@ -10,7 +10,6 @@ mod choices;
 mod clauses;
 mod clique_cover;
 mod count;
-mod explain;
 mod list;
 mod optimise;
 mod partition;
@@ -21,57 +20,47 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::Visit;
+use super::details::OrbitClass;
+use super::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
 use crate::algo::symmetry::burnside;
-use crate::answer::place::OrbitClass;
-use crate::answer::{Answer, Reason, Verdict};
 use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::proof::{Claim, Proof};
+use crate::kernel::model::place::{Layout, Spot};
 use crate::kernel::question::Question;
-use crate::kernel::question::place::{Puzzle, Scoring};
 use crate::run::Run;
 use crate::sat::encode::{self, Export};
 
-/// States the bound on an optimum, as a number of pieces and as a value, where each applies.
-fn state_bound(answer: &mut Answer, puzzle: &Puzzle, scoring: &Scoring, bound: i64) {
-    let bound = scoring.value(bound).to_string();
-    answer.bound = bound.parse().ok().filter(|_| puzzle.is_unweighted());
-    answer.placement.value_bound = matches!(answer.question, Question::Puzzle(_)).then_some(bound);
+fn solution(layout: &Layout, placement: &[Spot]) -> Solution {
+    Solution::Placement(encode::place::pieces(layout, placement))
 }
 
-fn no_placement(method: &str) -> Reason {
-    Reason::new(
-        "exhausted",
-        format!("No placement meets the rules: every case is ruled out, by {method}."),
-    )
+/// The search's obstacle, in cells.
+fn on_board(obstacle: &optimise::Obstacle, layout: &Layout) -> Obstacle {
+    match *obstacle {
+        optimise::Obstacle::Clash(spots) => Obstacle::Clash(spots.map(|spot| layout.cell(spot))),
+        optimise::Obstacle::Cliques { ref parts, fixed, needed } => {
+            let cells = |part: &Vec<Spot>| part.iter().map(|&spot| layout.cell(spot)).collect();
+            Obstacle::Cliques { groups: parts.iter().map(cells).collect(), fixed, needed }
+        }
+    }
 }
 
-pub fn solve(question: &Question, run: &Run) -> Result<Answer> {
+pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
     let puzzle = question.puzzle()?;
     let (problem, layout) = board::problem(&puzzle, run)?;
     let (known, stop) = optimise::settle_and_certify(&problem, run)?;
     let (incumbent, method) = (&known.incumbent, known.incumbent.method());
-    let (mut answer, claim) = match (incumbent.solution(), stop) {
-        (None, Some(stop)) => return Ok(Answer::stopped(question.clone(), stop, &method)),
-        (None, None) => {
-            let told =
-                known.obstacle.as_ref().map(|why| explain::obstacle(why, &puzzle.board, &layout));
-            let reason = told.or_else(|| Some(no_placement(&method)));
-            (
-                Answer { reason, ..Answer::new(question.clone(), Verdict::No, &method) },
-                Claim::Impossible,
-            )
-        }
+    let finding = match (incumbent.solution(), stop) {
+        (None, Some(stop)) => return Ok(Outcome::stopped(stop, &method)),
+        (None, None) => Finding::Impossible(
+            known.obstacle.as_ref().map_or(Obstacle::Exhausted, |why| on_board(why, &layout)),
+        ),
         (Some(best), _) => {
-            let mut answer = encode::place::witness(question, &layout, best, &method);
-            let Some(scoring) = &problem.goal else { return Ok(answer) };
-            state_bound(&mut answer, &puzzle, scoring, incumbent.bound());
-            answer.optimal = Some(incumbent.is_closed());
-            answer.reason = stop.map(Reason::stopped);
-            answer.placement.bound_certified = Some(incumbent.is_certified());
-            (answer, Claim::Bound { bound: scoring.value(incumbent.bound()).to_string() })
+            let best = solution(&layout, best);
+            let Some(scoring) = &problem.goal else { return Ok(Outcome::solution(best, &method)) };
+            let stop = stop.filter(|_| !incumbent.is_closed());
+            Finding::Optimum { best, bound: scoring.value(incumbent.bound()), stop }
         }
     };
     let steps = incumbent
@@ -79,24 +68,21 @@ pub fn solve(question: &Question, run: &Run) -> Result<Answer> {
         .filter(|_| incumbent.is_certified())
         .map(|proof| proof.steps.clone());
     drop(known);
-    answer.proof =
-        steps.map(|steps| Proof::new(question.clone(), claim, Arc::unwrap_or_clone(steps)));
-    Ok(answer)
+    Ok(Outcome::new(finding, &method).certified_by(steps.map(Arc::unwrap_or_clone)))
 }
 
 fn symmetry_name(subgroup: Subset) -> &'static str {
     Symmetry::of_subgroup(subgroup).map_or("none", Symmetry::name)
 }
 
-pub fn count(question: &Question, run: &Run) -> Result<Answer> {
+pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome> {
     let puzzle = question.puzzle()?;
     let (problem, _) = board::problem(&puzzle, run)?;
     let name = |subgroup| format!("symmetry {}", symmetry_name(subgroup));
     let counted = count::count(&problem, None, &name(problem.demanded), run)?;
     let is_zero = counted.count == BigUint::ZERO;
-    let verdict = if is_zero { Verdict::No } else { Verdict::Yes };
-    let mut answer = Answer::new(question.clone(), verdict, counted.method);
-    if run.options().distinct {
+    let mut count = Count::default();
+    if request.distinct {
         if let Some(score) = counted.score {
             let fixed_by = |subgroup| {
                 if subgroup == problem.demanded {
@@ -112,27 +98,24 @@ pub fn count(question: &Question, run: &Run) -> Result<Answer> {
                 size,
                 count,
             };
-            answer.placement.orbits = classes.into_iter().map(named).collect();
+            count.orbits = classes.into_iter().map(named).collect();
         }
-        answer.distinct = Some(answer.placement.orbits.iter().map(|class| &class.count).sum());
+        count.distinct = Some(count.orbits.iter().map(|class| &class.count).sum());
     }
-    answer.count = Some(counted.count);
+    count.total = counted.count;
     if is_zero {
-        answer.reason = Some(no_placement(counted.method));
+        count.beside = Some(Finding::Impossible(Obstacle::Exhausted));
     } else if let Some((scoring, score)) = problem.goal.as_ref().zip(counted.score) {
-        state_bound(&mut answer, &puzzle, scoring, score);
-        (answer.size, answer.placement.value) =
-            (answer.bound, answer.placement.value_bound.clone());
-        answer.optimal = Some(true);
+        count.optimum = Some(scoring.value(score));
     }
-    Ok(answer)
+    Ok(Outcome::counted(count, counted.method))
 }
 
-pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
+pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit) -> Result<()> {
     run.require_undivided("a list of placements")?;
     let (problem, layout) = board::problem(&*question.puzzle()?, run)?;
-    list::for_each(&problem, run.options().distinct, run, &mut |placement, method| {
-        visit(encode::place::witness(question, &layout, placement, method))
+    list::for_each(&problem, request.distinct, run, &mut |placement, method| {
+        visit(Outcome::solution(solution(&layout, placement), method))
     })
 }
 

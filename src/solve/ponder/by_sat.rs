@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::polynomial::add_shifted;
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{System, Var};
-use crate::kernel::error::Result;
+use crate::kernel::error::{Result, ensure};
 use crate::kernel::model::ponder::{
     kings_system, queens_system, require_kings_size, require_queens_size,
 };
@@ -49,6 +49,7 @@ pub fn counts(cells: &[Cell], most: usize, run: &Run) -> Result<Vec<BigUint>> {
         add_shifted(&mut counts, &[BigUint::from(1u8)], kings, most);
         Ok(ControlFlow::Continue(()))
     })?;
+    ensure!(!counts.is_empty(), Failed, "the solver finds no model, but placing no king is one");
     Ok(counts)
 }
 

@@ -9,17 +9,17 @@ use rustc_hash::FxHashSet;
 use super::count::{Counted, Counter};
 use super::polynomial::coefficient;
 use super::sweep::Sweep;
-use super::{by_sat, explain};
+use super::{by_sat, certify};
 use crate::algo::pseudo_boolean::{Decision, NoLazyConstraints, SatSearch, Trail};
-use crate::answer::{Answer, Verdict};
 use crate::kernel::board::{Cell, Transform};
 use crate::kernel::error::{Error, Result, Stop, ensure};
 use crate::kernel::model::ponder::{around, groups, king_cells, kings_system, safe_squares};
+use crate::kernel::proof::shown::PonderDetails;
 use crate::kernel::proof::ways::WaysCertificate;
-use crate::kernel::proof::{Claim, Proof, Step};
-use crate::kernel::question::{KingsQuestion, Question};
+use crate::kernel::proof::{Claim, Step};
+use crate::kernel::question::KingsQuestion;
 use crate::run::{Method, Run};
-use crate::solve::Visit;
+use crate::solve::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
 
 /// The SAT count is left out if its shapes pass this many cells in all.
 const MAX_CONFIRMED_CELLS: u64 = 200_000;
@@ -27,13 +27,12 @@ const MAX_CONFIRMED_CELLS: u64 = 200_000;
 const MAX_RESOLVED_CELLS: usize = 400;
 const MAX_CONFLICTS: u64 = 200_000;
 
-/// The answer with its queens and their safe squares.
-pub fn with_queens(mut answer: Answer, queens: &[Cell]) -> Answer {
+/// The queens and their safe squares, with these kings.
+pub fn position(queens: &[Cell], kings: Option<Vec<Cell>>) -> PonderDetails {
     let mut queens = queens.to_vec();
     queens.sort_unstable();
-    answer.ponder.safe = Some(safe_squares(&queens));
-    answer.ponder.queens = Some(queens);
-    answer
+    let safe = Some(safe_squares(&queens));
+    PonderDetails { queens: Some(queens), safe, kings, ..PonderDetails::default() }
 }
 
 /// Whether the SAT count was made, for it to agree with a count of the tuned path.
@@ -102,15 +101,14 @@ fn resolution(given: &KingsQuestion, run: &Run) -> Result<Option<Vec<Step>>> {
     Ok(if let Decision::Refuted(steps) = decision { Some(steps) } else { None })
 }
 
-/// All there is to say of the given queens, as the answer to `question`. `search` names how they
-/// were found.
+/// All there is to say of the given queens, and their ways. `search` names how they were found for
+/// a `ponder` question; such queens are a solution even if they leave no way.
 pub fn describe(
-    question: &Question,
     given: &KingsQuestion,
     search: Option<&str>,
     run: &Run,
-) -> Result<Answer> {
-    let (options, is_ponder) = (run.options(), matches!(question, Question::Ponder(_)));
+) -> Result<(Outcome, BigUint)> {
+    let options = run.options();
     let counted = Counter::new(given.kings, options.method, run).count(&given.queens)?;
     let count = match options.method {
         Method::Sat => "SAT model count",
@@ -119,32 +117,28 @@ pub fn describe(
     };
     let method = search.into_iter().chain([count]).collect::<Vec<_>>().join(", ");
     let fits = !counted.ways.is_zero();
-    let verdict = if fits || is_ponder { Verdict::Yes } else { Verdict::No };
-    let mut answer = with_queens(Answer::new(question.clone(), verdict, &method), &given.queens);
-    let evidence = if fits {
-        answer.ponder.kings = Some(arrangement(&counted, given.kings, run)?);
-        options.proof.then(|| explain::by_groups(&counted))
-    } else if is_ponder {
-        options.proof.then(|| explain::no_way(&counted, given.kings).0)
-    } else {
-        let (evidence, reason) = explain::no_way(&counted, given.kings);
-        answer.reason = Some(reason);
-        Some(evidence)
+    let kings = fits.then(|| arrangement(&counted, given.kings, run)).transpose()?;
+    let ways = counted.ways.clone();
+    let shown = PonderDetails { ways: Some(ways.clone()), ..position(&given.queens, kings) };
+    let evidence = || match fits {
+        true => certify::by_groups(&counted),
+        false => certify::no_way(&counted, given.kings),
     };
-    answer.proof = evidence.map(|evidence| {
-        let certificate =
-            WaysCertificate { queens: given.queens.clone(), ways: counted.ways.clone(), evidence };
-        Proof::new(question.clone(), Claim::Ways(certificate), Vec::new())
-    });
-    if verdict == Verdict::No
-        && options.method == Method::Sat
-        && options.proof
-        && let Some(steps) = resolution(given, run)?
-    {
-        answer.proof = Some(Proof::new(question.clone(), Claim::Impossible, steps));
-    }
-    answer.ponder.ways = Some(counted.ways);
-    Ok(answer)
+    let certificate = |evidence| {
+        let (queens, ways) = (given.queens.clone(), ways.clone());
+        (Claim::Ways(WaysCertificate { queens, ways, evidence }), Vec::new())
+    };
+    let (finding, certificate) = if fits || search.is_some() {
+        (Finding::Solution(Solution::Queens(shown)), options.proof.then(evidence).map(certificate))
+    } else {
+        let (evidence, by_solver) = (evidence(), options.method == Method::Sat && options.proof);
+        let certificate = match by_solver.then(|| resolution(given, run)).transpose()?.flatten() {
+            Some(steps) => (Claim::Impossible, steps),
+            None => certificate(evidence.clone()),
+        };
+        (Finding::Impossible(Obstacle::NoRoom(shown, evidence)), Some(certificate))
+    };
+    Ok((Outcome { finding, method, certificate }, ways))
 }
 
 fn turned(given: &KingsQuestion, turn: Transform, cell: Cell) -> Cell {
@@ -198,25 +192,25 @@ fn fixed_ways(given: &KingsQuestion, turns: &[Transform], run: &Run) -> Result<B
     coefficient(factors.iter().map(Vec::as_slice), kings / order, &mut Vec::new(), run)
 }
 
-pub fn count(given: &KingsQuestion, run: &Run) -> Result<Answer> {
-    let mut answer = describe(&given.clone().into(), given, None, run)?;
-    answer.count.clone_from(&answer.ponder.ways);
-    if let Some(ways) = answer.count.as_ref().filter(|_| run.options().distinct) {
+pub fn count(given: &KingsQuestion, request: Request, run: &Run) -> Result<Outcome> {
+    let (described, total) = describe(given, None, run)?;
+    let mut distinct = None;
+    if request.distinct {
         // Burnside's lemma. The two quarter turns fix the same arrangements.
         let turns = turns(given);
-        let mut fixed = ways.clone();
+        let mut fixed = total.clone();
         for order in [2, 4].into_iter().filter(|&order| order <= turns.len()) {
             fixed += fixed_ways(given, &turns[..order], run)? * (order / 2);
         }
-        answer.distinct = Some(fixed / turns.len());
+        distinct = Some(fixed / turns.len());
     }
-    Ok(answer)
+    Ok(described.beside(Count { total, distinct, ..Count::default() }))
 }
 
-pub fn enumerate(given: &KingsQuestion, run: &Run, visit: Visit) -> Result<()> {
+pub fn enumerate(given: &KingsQuestion, request: Request, run: &Run, visit: Visit) -> Result<()> {
     let method = if run.options().method == Method::Sat { "SAT model listing" } else { "sweep" };
-    let bare = with_queens(Answer::new(given.clone(), Verdict::Yes, method), &given.queens);
-    let turns = if run.options().distinct { turns(given) } else { Vec::new() };
+    let bare = position(&given.queens, None);
+    let turns = if request.distinct { turns(given) } else { Vec::new() };
     for_each_arrangement(&groups(&safe_squares(&given.queens)), given.kings, run, &mut |kings| {
         let has_less = turns.iter().any(|&turn| {
             let mut image: Vec<Cell> =
@@ -227,8 +221,7 @@ pub fn enumerate(given: &KingsQuestion, run: &Run, visit: Visit) -> Result<()> {
         if has_less {
             return Ok(ControlFlow::Continue(()));
         }
-        let mut answer = bare.clone();
-        answer.ponder.kings = Some(kings);
-        visit(answer)
+        let shown = PonderDetails { kings: Some(kings), ..bare.clone() };
+        visit(Outcome::solution(Solution::Queens(shown), method))
     })
 }

@@ -5,7 +5,7 @@ mod bitboard;
 mod by_sat;
 mod core;
 mod count;
-mod explain;
+mod certify;
 mod kings;
 mod placements;
 mod polynomial;
@@ -16,8 +16,7 @@ mod walk;
 #[cfg(test)]
 mod tests;
 
-use super::Visit;
-use crate::answer::{Answer, Verdict};
+use super::{Outcome, Request, Solution, Visit};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::Assignment;
 use crate::kernel::error::{Error, Result, bail};
@@ -45,25 +44,32 @@ fn either<T>(
     }
 }
 
-pub fn solve(question: &Question, run: &Run) -> Result<Answer> {
+pub fn solve(question: &Question, request: Request, run: &Run) -> Result<Outcome> {
     let ponder = |ponder: &PonderQuestion| match &ponder.ways {
         Some(target) => queens::find(ponder, target, run),
-        None => queens::count(ponder, run),
+        None => queens::count(ponder, request, run),
     };
-    either(question, ponder, |given| kings::describe(question, given, None, run))
+    either(question, ponder, |given| Ok(kings::describe(given, None, run)?.0))
 }
 
-pub fn count(question: &Question, run: &Run) -> Result<Answer> {
-    either(question, |ponder| queens::count(ponder, run), |given| kings::count(given, run))
+pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome> {
+    either(
+        question,
+        |ponder| queens::count(ponder, request, run),
+        |given| kings::count(given, request, run),
+    )
 }
 
-pub fn enumerate(question: &Question, run: &Run, visit: Visit) -> Result<()> {
+pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit) -> Result<()> {
     match question {
-        Question::Kings(given) => kings::enumerate(given, run, visit),
+        Question::Kings(given) => kings::enumerate(given, request, run, visit),
         Question::Ponder(ponder @ PonderQuestion { ways: Some(target), .. }) => {
-            queens::enumerate(ponder, target, run, visit)
+            queens::enumerate(ponder, target, request, run, visit)
         }
-        _ => bail!(Input, "a spectrum is one table: to list placements, give --ways in its place"),
+        _ => bail!(
+            Input,
+            "a spectrum is one table: to list placements, give the setting `ways` in its place"
+        ),
     }
 }
 
@@ -73,7 +79,7 @@ pub fn export(question: &Question, _run: &Run) -> Result<Export> {
 
 /// What a model of an export stands for. The queens stage knows nothing of the target, so queens
 /// that miss it are answered as the question of their kings.
-pub fn decode(question: &Question, model: &Assignment) -> Result<Answer> {
+pub fn decode(question: &Question, model: &Assignment) -> Result<(Question, Outcome)> {
     let ponder = |ponder: &PonderQuestion| {
         let cells: Vec<Cell> = ponder.board()?.cells().collect();
         let given = KingsQuestion { queens: chosen(&cells, model), kings: ponder.kings };
@@ -82,17 +88,16 @@ pub fn decode(question: &Question, model: &Assignment) -> Result<Answer> {
             .then_some(())
             .ok_or_else(|| Error::Rejected("the model is no placement of the queens".into()))?;
         let run = Run::new(&Options::default());
-        let answer = kings::describe(&given.clone().into(), &given, None, &run)?;
-        if answer.ponder.ways == ponder.ways {
-            kings::describe(question, &given, None, &run)
+        let (described, ways) = kings::describe(&given, None, &run)?;
+        if Some(ways) == ponder.ways {
+            Ok((question.clone(), kings::describe(&given, Some("model"), &run)?.0))
         } else {
-            Ok(answer)
+            Ok((given.into(), described))
         }
     };
     either(question, ponder, |given| {
-        let mut answer =
-            kings::with_queens(Answer::new(given.clone(), Verdict::Yes, "model"), &given.queens);
-        answer.ponder.kings = Some(chosen(&king_cells(&given.queens), model));
-        Ok(answer)
+        let kings = chosen(&king_cells(&given.queens), model);
+        let shown = kings::position(&given.queens, Some(kings));
+        Ok((question.clone(), Outcome::solution(Solution::Queens(shown), "model")))
     })
 }

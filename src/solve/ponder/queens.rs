@@ -11,11 +11,10 @@ use super::bitboard::{self, ShapeCounter, Squares};
 use super::count::Counter;
 use super::placements::{Placements, class};
 use super::{anneal, cells_of, kings, walk};
-use crate::answer::{Answer, Reason, Verdict};
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::question::{KingsQuestion, PonderQuestion};
 use crate::run::{Method, Run, Shard, Tally};
-use crate::solve::Visit;
+use crate::solve::{Count, Finding, Obstacle, Outcome, Request, Visit};
 
 /// Below this, a count in floating point is exact.
 const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
@@ -115,35 +114,17 @@ impl<'a> Bench<'a> {
 }
 
 /// Why no placement can have the ways, where that is plain without trying any.
-fn plainly_impossible(question: &PonderQuestion, target: &BigUint) -> Option<Reason> {
+fn plainly_impossible(question: &PonderQuestion, target: &BigUint) -> Option<Obstacle> {
     let PonderQuestion { size, kings, .. } = *question;
     let blocks = size.div_ceil(2).pow(2);
-    let text = if kings == 0 && *target != BigUint::from(1u8) {
-        "There is always exactly one way to place no kings.".to_string()
+    if kings == 0 && *target != BigUint::from(1u8) {
+        Some(Obstacle::NoKings)
     } else if kings > blocks && !target.is_zero() {
-        format!(
-            "A 2x2 block holds one king at most, and the board is covered by {blocks}: {kings} kings never fit."
-        )
-    } else if kings > 0 && target.bits() > u64::from(kings) * u64::from((size * size).ilog2() + 1) {
-        format!("That is more than all the ways to choose {kings} of the board's squares.")
+        Some(Obstacle::FewBlocks { blocks, kings })
     } else {
-        return None;
-    };
-    Some(Reason::new("bound", text))
-}
-
-fn no(question: &PonderQuestion, reason: Reason, method: &str) -> Answer {
-    Answer { reason: Some(reason), ..Answer::new(question.clone(), Verdict::No, method) }
-}
-
-fn exhausted(question: &PonderQuestion, run: &Run) -> Answer {
-    let text = match question.size {
-        size @ (2 | 3) => {
-            format!("{size} queens cannot stand on this board without attacking each other.")
-        }
-        _ => "Every placement of the queens was tried.".to_string(),
-    };
-    no(question, Reason::new("exhausted", text), method(false, run))
+        let bits = u64::from(kings) * u64::from((size * size).ilog2() + 1);
+        (kings > 0 && target.bits() > bits).then_some(Obstacle::FewSquares { kings })
+    }
 }
 
 fn take_walk(
@@ -164,18 +145,18 @@ fn take_walk(
     anneal::Walk::new(kings, near, &accept, run).take(size as usize, number)
 }
 
-/// The answer for queens that a search, or its saved work, says have the ways.
-fn found(question: &PonderQuestion, files: &[u32], search: &str, run: &Run) -> Result<Answer> {
+/// The outcome for queens that a search, or its saved work, says have the ways.
+fn found(question: &PonderQuestion, files: &[u32], search: &str, run: &Run) -> Result<Outcome> {
     let given = KingsQuestion { queens: cells_of(files), kings: question.kings };
     given.validate()?;
-    kings::describe(&question.clone().into(), &given, Some(search), run)
+    Ok(kings::describe(&given, Some(search), run)?.0)
 }
 
 /// On a small board every placement is tried. A few walks come first, as they are quick where
 /// answers are common.
-pub fn find(question: &PonderQuestion, target: &BigUint, run: &Run) -> Result<Answer> {
-    if let Some(reason) = plainly_impossible(question, target) {
-        return Ok(no(question, reason, "bound"));
+pub fn find(question: &PonderQuestion, target: &BigUint, run: &Run) -> Result<Outcome> {
+    if let Some(obstacle) = plainly_impossible(question, target) {
+        return Ok(Outcome::new(Finding::Impossible(obstacle), "bound"));
     }
     let bench = can_exhaust(question, run).then(|| Bench::new(question, run)).transpose()?;
     let walks = 2 * u64::from(question.size.saturating_sub(MAX_UNWALKED_SIZE));
@@ -195,12 +176,12 @@ pub fn find(question: &PonderQuestion, target: &BigUint, run: &Run) -> Result<An
     })?;
     match find {
         Some((files, is_walk)) => found(question, &files, method(is_walk, run), &run.with_grace()),
-        None => Ok(exhausted(question, run)),
+        None => Ok(Outcome::new(Finding::Impossible(Obstacle::Exhausted), method(false, run))),
     }
 }
 
 /// The spectrum, or the one entry of it that the question names.
-pub fn count(question: &PonderQuestion, run: &Run) -> Result<Answer> {
+pub fn count(question: &PonderQuestion, request: Request, run: &Run) -> Result<Outcome> {
     let bench = Bench::new(question, run)?;
     let wanted = question.ways.clone().map(Ways::from);
     let tally = run.tally("placements", bench.placements.units(), |unit| {
@@ -229,15 +210,14 @@ pub fn count(question: &PonderQuestion, run: &Run) -> Result<Answer> {
         tally.iter().filter(|sum| sum.0 != CLASSES).map(entry).collect();
     let spectrum = spectrum.ok_or_else(|| Error::Input("the saved spectrum is damaged".into()))?;
     let total: BigUint = spectrum.values().sum();
-    let mut answer = if total.is_zero() {
-        exhausted(question, run)
-    } else {
-        Answer::new(question.clone(), Verdict::Yes, method(false, run))
+    let count = Count {
+        beside: total.is_zero().then_some(Finding::Impossible(Obstacle::Exhausted)),
+        total,
+        distinct: request.distinct.then(|| tally.get(CLASSES)),
+        spectrum: question.ways.is_none().then_some(spectrum),
+        ..Count::default()
     };
-    answer.count = Some(total);
-    answer.distinct = run.options().distinct.then(|| tally.get(CLASSES));
-    answer.ponder.spectrum = question.ways.is_none().then_some(spectrum);
-    Ok(answer)
+    Ok(Outcome::counted(count, method(false, run)))
 }
 
 /// The name in a tally of the number of classes. Every other name is a number of ways.
@@ -248,6 +228,7 @@ const CLASSES: &str = "classes";
 pub fn enumerate(
     question: &PonderQuestion,
     target: &BigUint,
+    request: Request,
     run: &Run,
     visit: Visit,
 ) -> Result<()> {
@@ -255,13 +236,13 @@ pub fn enumerate(
     ensure!(
         !is_walk || shard.is_none(),
         Input,
-        "at this size the list comes from walks, whose finds overlap: drop --shard, and vary --seed"
+        "at this size the list comes from walks, whose finds overlap: drop the setting `shard`, and vary the setting `seed`"
     );
     if plainly_impossible(question, target).is_some() {
         return Ok(());
     }
     let mut visit_class = |images: Vec<Vec<u32>>| {
-        for files in images.iter().take(if run.options().distinct { 1 } else { usize::MAX }) {
+        for files in images.iter().take(if request.distinct { 1 } else { usize::MAX }) {
             if visit(found(question, files, method(is_walk, run), run)?)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }

@@ -7,6 +7,7 @@ use rand::Rng;
 use super::bitboard::{ShapeCounter, Squares, diagonals};
 use super::sweep::Sweep;
 use super::*;
+use crate::kernel::proof::ways::Evidence;
 
 /// Entry k is the number of ways to add k kings.
 fn brute_force(cells: &[Cell]) -> Vec<BigUint> {
@@ -64,7 +65,6 @@ fn a_ring_that_blocks_cannot_bound_is_explained_by_its_count() {
     let ring = [(0, 1), (0, 2), (1, 0), (1, 3), (2, 0), (2, 2), (3, 1)].map(Cell::from).to_vec();
     let counts = Sweep::along(&ring, &run).unwrap().counts(9, &run).unwrap();
     let counted = count::Counted { groups: vec![(ring, counts)], ways: BigUint::ZERO };
-    assert_eq!(counted.room(), 3);
-    assert_eq!(explain::no_way(&counted, 4).1.kind, "groups");
-    assert_eq!(explain::no_way(&counted, 5).1.kind, "blocks");
+    assert!(matches!(certify::no_way(&counted, 4), Evidence::Groups(_)));
+    assert!(matches!(certify::no_way(&counted, 5), Evidence::Blocks(_)));
 }

@@ -6,7 +6,7 @@
 use super::deduce::deduce;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var, require_size};
-use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::Step;
 use crate::kernel::question::TourQuestion;
@@ -37,20 +37,14 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
     }
     let mut least_cells = 1;
     if question.longest {
-        let answer = super::solve(question, run)?;
-        if !answer.is_settled() {
-            run.check()?;
-            bail!(
-                Failed,
-                "the length of the longest path, which the export needs, was not settled"
-            );
+        let longest = super::solve(question, run)?;
+        if let Some(stop) = longest.stop() {
+            return Err(Error::Stopped(stop));
         }
-        least_cells = answer
-            .size
-            .map_or(Ok(1), u32::try_from)
-            .map_err(|error| Error::Failed(error.to_string()))?;
+        let size = longest.path().map(|cells| cells.len() as u32);
+        least_cells = size.unwrap_or(1);
         ensure!(
-            answer.size != Some(1),
+            size != Some(1),
             Input,
             "the longest path is a single cell, so there is no move to encode"
         );
@@ -65,7 +59,7 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
         let implied = implied_clauses(&model, run)?;
         implied.iter().for_each(|clause| export.formula.add_clause(clause));
         export.notes.push(format!(
-            "The last {} clauses follow from the others by counting; --method sat leaves them out.",
+            "The last {} clauses follow from the others by counting; the SAT method leaves them out.",
             implied.len()
         ));
     }

@@ -114,5 +114,5 @@ impl Args {
 }
 
 fn rejection(text: &str) -> serde_json::Value {
-    json!({"format": REPORT_FORMAT, "checked": false, "reason": {"kind": "rejected", "text": text}})
+    json!({"format": REPORT_FORMAT, "checked": false, "reason": {"kind": "rejected", "text": output::with_flags(text)}})
 }

@@ -7,10 +7,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Args, Expected, REPORT_FORMAT, rejection};
-use crate::answer::Verdict;
+use crate::api::answer::Verdict;
 use crate::api::{self, Checked};
 use crate::cli::{Status, ask, output};
 use crate::format::input::{self, Stored};
+use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::{GraphQuestion, Question};
 
@@ -47,7 +48,7 @@ fn acceptance(stored: &Stored, checked: &Checked) -> Value {
         "question": stored.question(),
         "checked": true,
         "shown": checked.shown,
-        "unchecked": checked.unchecked,
+        "unchecked": checked.unchecked.iter().map(|claim| output::with_flags(claim)).collect::<Vec<_>>(),
     })
 }
 
@@ -70,7 +71,9 @@ pub fn check_text(args: &Args, expected: &Expected, text: &str) -> Result<Status
                 Input,
                 "an answer holds no SAT proof: give --lrat a --proof file"
             );
-            ask::draw(answer, &args.print)?;
+            if args.print.svg.is_some() {
+                ask::draw(&answer.clone().verified(Basis::External)?, &args.print)?;
+            }
         }
         Stored::Proof(proof) => {
             ensure!(
@@ -83,7 +86,7 @@ pub fn check_text(args: &Args, expected: &Expected, text: &str) -> Result<Status
     }
     let mut text = format!("Accepted. {}\n", checked.shown);
     if !checked.unchecked.is_empty() {
-        text += &format!("Not checked: {}.\n", checked.unchecked.join("; "));
+        text += &format!("Not checked: {}.\n", output::with_flags(&checked.unchecked.join("; ")));
     }
     args.report(&acceptance(stored, &checked), &text)
 }
@@ -167,7 +170,7 @@ impl<'a> Batch<'a> {
 
     fn check(&mut self, source: &str, stored: Result<Stored>) -> Result<()> {
         let claims_nothing = matches!(&stored, Ok(Stored::Answer(answer))
-            if answer.verdict == Verdict::Unknown && crate::kernel::check::check_witness(answer) == Ok(false));
+            if answer.verdict == Verdict::Unknown && answer.verify(None, Basis::External).is_ok_and(|evidence| !evidence.has_certified()));
         let outcome = stored.and_then(|stored| Ok((check_one(&stored, self.expected)?, stored)));
         match &outcome {
             Ok((checked, _)) => {
@@ -186,14 +189,19 @@ impl<'a> Batch<'a> {
             report["source"] = source.into();
             return output::print(&output::json_line(&report)?);
         }
-        outcome.map_or_else(|error| output::print(&format!("{source}: {error}\n")), |_| Ok(()))
+        outcome.map_or_else(
+            |error| {
+                output::print(&format!("{source}: {}\n", output::with_flags(&error.to_string())))
+            },
+            |_| Ok(()),
+        )
     }
 
     fn finish(self) -> Result<Status> {
         let total = self.accepted + self.unknown + self.rejected + self.unreadable;
         let mut summary = format!("Accepted {} of {total}.", self.accepted);
         for (count, what) in [
-            (self.in_part, "Accepted for the solution, but not the count or the bound"),
+            (self.in_part, "Accepted for the solution, but not for all that is said of it"),
             (self.unknown, "Unknown, with nothing to check"),
             (self.rejected, "Rejected"),
             (self.unreadable, "Unreadable"),

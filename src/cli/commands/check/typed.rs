@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Args, Expected, REPORT_FORMAT};
-use crate::answer::{Answer, Verdict};
+use crate::api::answer::{Answer, Verdict};
 use crate::cli::{Status, ask, output};
 use crate::format::input;
 use crate::kernel::board::{Board, Cell, Squares};

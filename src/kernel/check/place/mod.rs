@@ -4,40 +4,40 @@ mod position;
 
 use position::Position;
 
-use super::{Checked, refutation};
-use crate::answer::{Answer, Verdict};
+use super::{Checked, Claims, refutation};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::model::place::Model;
+use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
 use crate::kernel::question::place::{Fraction, Objective, Puzzle};
 
-pub fn check_witness(answer: &Answer) -> Result<bool> {
-    let puzzle = answer.question.puzzle()?;
-    let Some(pieces) = pieces(&puzzle, answer)? else {
-        let is_count = answer.count.is_some() || answer.shard.is_some();
+pub fn check_witness(claims: &Claims) -> Result<bool> {
+    let puzzle = claims.question.puzzle()?;
+    let Some(pieces) = pieces(&puzzle, claims)? else {
+        let is_count = claims.count.is_some();
         ensure!(
-            answer.verdict != Verdict::Yes || is_count,
+            claims.verdict != Verdict::Yes || is_count,
             Rejected,
             "the answer is yes, but it shows no placement"
         );
         return Ok(false);
     };
     ensure!(
-        answer.verdict == Verdict::Yes,
+        claims.verdict == Verdict::Yes,
         Rejected,
         "the answer shows a placement, but does not say yes"
     );
     Position::new(&puzzle, &pieces)?.check()?;
-    check_figures(&puzzle, answer, &pieces)?;
+    check_figures(&puzzle, claims, &pieces)?;
     Ok(true)
 }
 
 /// Each piece of the answer's placement, with its army.
-fn pieces(puzzle: &Puzzle, answer: &Answer) -> Result<Option<Vec<(Cell, usize)>>> {
-    let Some(listed) = &answer.placement.pieces else {
-        return answer.cells.as_deref().map(|cells| of_only_army(puzzle, cells)).transpose();
+fn pieces(puzzle: &Puzzle, claims: &Claims) -> Result<Option<Vec<(Cell, usize)>>> {
+    let Some(listed) = claims.pieces else {
+        return claims.cells.map(|cells| of_only_army(puzzle, cells)).transpose();
     };
     let mut pieces = Vec::new();
     for placed in listed {
@@ -54,10 +54,7 @@ fn pieces(puzzle: &Puzzle, answer: &Answer) -> Result<Option<Vec<(Cell, usize)>>
         pieces.push((placed.cell, army));
     }
     ensure!(
-        answer
-            .cells
-            .as_ref()
-            .is_none_or(|cells| cells.iter().eq(pieces.iter().map(|piece| &piece.0))),
+        claims.cells.is_none_or(|cells| cells.iter().eq(pieces.iter().map(|piece| &piece.0))),
         Rejected,
         "the cells are not those of the pieces"
     );
@@ -69,14 +66,14 @@ fn of_only_army(puzzle: &Puzzle, cells: &[Cell]) -> Result<Vec<(Cell, usize)>> {
     Ok(cells.iter().map(|&cell| (cell, 0)).collect())
 }
 
-fn fraction(text: &str) -> Result<Fraction> {
+pub fn fraction(text: &str) -> Result<Fraction> {
     text.parse().map_err(|error: Error| Error::Rejected(error.to_string()))
 }
 
 /// The size and the value must be the placement's, and the bounds must agree with them.
-fn check_figures(puzzle: &Puzzle, answer: &Answer, pieces: &[(Cell, usize)]) -> Result<()> {
+fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> Result<()> {
     let size = pieces.len() as u64;
-    if let Some(stated) = answer.size {
+    if let Some(stated) = claims.size {
         ensure!(
             stated == size,
             Rejected,
@@ -86,30 +83,27 @@ fn check_figures(puzzle: &Puzzle, answer: &Answer, pieces: &[(Cell, usize)]) -> 
     let scoring = puzzle.scoring()?;
     let score = pieces.iter().map(|piece| scoring.weights[piece.1]).sum();
     let value = scoring.value(score);
-    if let Some(stated) = &answer.placement.value {
+    if let Some(stated) = claims.value {
         ensure!(
-            fraction(stated)? == value,
+            stated == value,
             Rejected,
             "the value is given as {stated}, but the pieces are worth {value}"
         );
     }
-    let stated =
-        [answer.bound.map(|bound| bound.to_string()), answer.placement.value_bound.clone()];
-    for bound in stated.iter().flatten() {
-        let bound = fraction(bound)?;
+    for &bound in &claims.bounds {
         ensure!(
             puzzle.goal.is_some() && score < scoring.beating(bound),
             Rejected,
             "the placement reaches {value}, so {bound} is no bound"
         );
         ensure!(
-            answer.optimal.is_none_or(|optimal| optimal == (bound == value)),
+            claims.optimal.is_none_or(|optimal| optimal == (bound == value)),
             Rejected,
             "the placement reaches {value} and the bound is {bound}, which is not what \"optimal\" says"
         );
     }
     ensure!(
-        answer.optimal.is_none() || stated.iter().any(Option::is_some),
+        claims.optimal.is_none() || !claims.bounds.is_empty(),
         Rejected,
         "the answer speaks of an optimum, but gives no bound"
     );
@@ -125,28 +119,24 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
         system.constraints.extend(demand);
         refutation::check(&system, &proof.steps, None)
     };
-    let (board, pieces) =
-        (puzzle.board.description(), matches!(proof.question, Question::Place(_)));
-    match (&proof.claim, puzzle.goal) {
-        (Claim::Impossible, _) => {
-            let sentence = format!("No placement on {board} meets the rules.");
-            Ok(Checked { sentence, formula: refute(None)? })
-        }
+    let (shown, formula) = match (&proof.claim, puzzle.goal) {
+        (Claim::Impossible, _) => ("No placement meets these rules".into(), refute(None)?),
         (Claim::Bound { bound }, Some(goal)) => {
             let bound = fraction(bound)?;
-            let beyond = match (goal, pieces) {
+            let beyond = match (goal, matches!(proof.question, Question::Place(_))) {
                 (Objective::Most, true) => format!("has more than {bound} pieces"),
                 (Objective::Fewest, true) => format!("has fewer than {bound} pieces"),
                 (Objective::Most, false) => format!("is worth more than {bound}"),
                 (Objective::Fewest, false) => format!("is worth less than {bound}"),
             };
-            let sentence = format!("No placement on {board} that meets the rules {beyond}.");
-            Ok(Checked { sentence, formula: refute(Some(bound))? })
+            (format!("No placement that meets these rules {beyond}"), refute(Some(bound))?)
         }
         (Claim::Witness { cells }, _) => {
+            ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
             Position::new(&puzzle, &of_only_army(&puzzle, cells)?)?.check()?;
-            Ok(format!("The {} pieces on {board} meet the rules.", cells.len()).into())
+            (format!("The {} pieces meet these rules", cells.len()), None)
         }
         _ => bail!(Rejected, "the claim does not fit this placement question"),
-    }
+    };
+    Ok(Checked { sentence: format!("{puzzle}. {shown}."), formula })
 }

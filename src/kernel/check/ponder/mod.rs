@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Checked, refutation};
-use crate::answer::{Answer, Verdict};
+use super::{Checked, Claims, refutation};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::model::ponder::{king_cells, kings_system, require_kings_size};
+use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::ways::{Evidence, Group, WaysCertificate};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::{KingsQuestion, Question};
@@ -145,7 +145,7 @@ impl<'a> Setting<'a> {
     }
 }
 
-fn sorted(cells: &[Cell]) -> Vec<Cell> {
+pub(super) fn sorted(cells: &[Cell]) -> Vec<Cell> {
     let mut cells = cells.to_vec();
     cells.sort_unstable();
     cells
@@ -171,9 +171,9 @@ fn safe_squares(queens: &[Cell]) -> BTreeSet<Cell> {
 }
 
 /// Recomputes all that the answer shows. A spectrum, or a count of placements, shows no queens.
-pub fn check_witness(answer: &Answer) -> Result<bool> {
-    let shown = &answer.ponder;
-    let is_foreign = answer.cells.is_some() || answer.size.is_some() || answer.bound.is_some();
+pub fn check_witness(claims: &Claims) -> Result<bool> {
+    let shown = claims.ponder;
+    let is_foreign = claims.cells.is_some() || claims.size.is_some() || !claims.bounds.is_empty();
     ensure!(
         !is_foreign,
         Rejected,
@@ -185,7 +185,7 @@ pub fn check_witness(answer: &Answer) -> Result<bool> {
         return Ok(false);
     };
     ensure!(shown.spectrum.is_none(), Rejected, "the answer shows both queens and a spectrum");
-    let setting = Setting::new(&answer.question, queens)?;
+    let setting = Setting::new(claims.question, queens)?;
     if let Some(safe) = &shown.safe {
         let is_right = sorted(safe).iter().eq(&setting.safe);
         ensure!(
@@ -197,7 +197,7 @@ pub fn check_witness(answer: &Answer) -> Result<bool> {
     shown.kings.as_deref().map_or(Ok(()), |kings| setting.check_kings(kings))?;
     let is_kings = setting.wanted.is_none();
     let counts: Vec<&BigUint> =
-        shown.ways.iter().chain(answer.count.iter().filter(|_| is_kings)).collect();
+        shown.ways.iter().chain(claims.count.filter(|_| is_kings)).collect();
     let is_yes = if is_kings && counts.is_empty() && shown.kings.is_some() {
         true
     } else {
@@ -209,7 +209,7 @@ pub fn check_witness(answer: &Answer) -> Result<bool> {
         !is_kings || !ways.is_zero()
     };
     let (verdict, word) = if is_yes { (Verdict::Yes, "yes") } else { (Verdict::No, "no") };
-    ensure!(answer.verdict == verdict, Rejected, "what the answer shows makes it a {word}");
+    ensure!(claims.verdict == verdict, Rejected, "what the answer shows makes it a {word}");
     Ok(true)
 }
 

@@ -47,7 +47,7 @@ pub fn crossing_pairs(graph: &MoveGraph) -> Result<Vec<(usize, usize)>> {
     ensure!(
         comparisons(&spans) <= MAX_COMPARISONS,
         Input,
-        "too many moves lie side by side on this board for --uncrossed (the limit is {MAX_COMPARISONS} pairs): choose a smaller board"
+        "too many moves lie side by side on this board for the setting `uncrossed` (the limit is {MAX_COMPARISONS} pairs): choose a smaller board"
     );
     let mut pairs = Vec::new();
     for (span, later) in overlaps(&spans) {
@@ -58,7 +58,7 @@ pub fn crossing_pairs(graph: &MoveGraph) -> Result<Vec<(usize, usize)>> {
         ensure!(
             pairs.len() <= MAX_CROSSINGS,
             Input,
-            "too many moves cross on this board for --uncrossed (the limit is {MAX_CROSSINGS} pairs): choose a smaller board"
+            "too many moves cross on this board for the setting `uncrossed` (the limit is {MAX_CROSSINGS} pairs): choose a smaller board"
         );
     }
     pairs.sort_unstable();

@@ -3,6 +3,7 @@
 mod puzzle;
 mod rule;
 mod score;
+mod statement;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -100,10 +101,6 @@ impl PlaceQuestion {
             times: Limits { at_least: 1, at_most: None },
         });
         Puzzle {
-            title: None,
-            board: self.board.clone(),
-            blocking: true,
-            armies: vec![army],
             rules: peace.into_iter().chain(cover).collect(),
             goal: match self.pieces {
                 Amount::Most => Some(Objective::Most),
@@ -111,6 +108,7 @@ impl PlaceQuestion {
                 Amount::Any | Amount::Exactly(_) => None,
             },
             symmetry: self.symmetry,
+            ..Puzzle::new(self.board.clone(), vec![army])
         }
     }
 

@@ -14,15 +14,20 @@ pub const MAX_ARMIES: usize = 64;
 /// Which end of the total value is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Objective {
+    /// As much as possible.
     Most,
+    /// As little as possible.
     Fewest,
 }
 
 /// Pieces of one kind, which are not told apart.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Army {
+    /// What answers call it.
     pub name: String,
     /// `None` is a stone, which takes up a cell and attacks nothing.
     pub piece: Option<Piece>,
@@ -55,33 +60,33 @@ impl Army {
         }
     }
 
-    pub fn piece_name(&self) -> String {
+    pub(crate) fn piece_name(&self) -> String {
         self.piece.as_ref().map_or("stone".into(), Piece::to_string)
     }
 
     /// A leap that is the first step of a ride adds nothing, and is left out.
-    pub fn leaps(&self) -> Vec<(i32, i32)> {
+    pub(crate) fn leaps(&self) -> Vec<(i32, i32)> {
         let (mut leaps, rides) =
             (self.piece.as_ref().map_or(Vec::new(), Piece::leap_vectors), self.rides());
         leaps.retain(|leap| !rides.contains(leap));
         leaps
     }
 
-    pub fn rides(&self) -> Vec<(i32, i32)> {
+    pub(crate) fn rides(&self) -> Vec<(i32, i32)> {
         self.piece.as_ref().map_or(Vec::new(), Piece::ride_vectors)
     }
 
     /// Whether the fixed pieces use up the count.
-    pub fn is_wholly_fixed(&self) -> bool {
+    pub(crate) fn is_wholly_fixed(&self) -> bool {
         self.count.at_most == Some(self.fixed.len() as u64)
     }
 
-    pub fn may_stand_on(&self, cell: Cell) -> bool {
+    pub(crate) fn may_stand_on(&self, cell: Cell) -> bool {
         self.within.contains(cell) && (!self.is_wholly_fixed() || self.fixed.contains(&cell))
     }
 
     /// Refuses fixed pieces that the army's own terms rule out.
-    pub fn validate(&self, board: &Board) -> Result<()> {
+    pub(crate) fn validate(&self, board: &Board) -> Result<()> {
         self.within.listed().try_for_each(|cell| board.require(cell))?;
         for &cell in &self.fixed {
             board.require(cell)?;
@@ -114,22 +119,35 @@ fn require_order(limits: Limits) -> Result<()> {
 ///
 /// [`Question::from_puzzle`](crate::Question::from_puzzle) reads one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Puzzle {
+    /// A heading for its answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) title: Option<String>,
+    pub title: Option<String>,
+    /// The board.
     #[serde(flatten)]
-    pub(crate) board: Board,
+    pub board: Board,
     /// Whether a ride ends at the first piece that it meets.
-    pub(crate) blocking: bool,
-    pub(crate) armies: Vec<Army>,
-    pub(crate) rules: Vec<Rule>,
+    pub blocking: bool,
+    /// The armies. Rules name them by their places here.
+    pub armies: Vec<Army>,
+    /// What a placement must meet.
+    pub rules: Vec<Rule>,
+    /// Which total value is best, if only the best will do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) goal: Option<Objective>,
+    pub goal: Option<Objective>,
+    /// A symmetry that the placement must have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) symmetry: Option<Symmetry>,
+    pub symmetry: Option<Symmetry>,
 }
 
 impl Puzzle {
+    /// The armies on the board, with no rule and no goal. Set the fields to ask for more.
+    pub fn new(board: Board, armies: Vec<Army>) -> Self {
+        let rules = Vec::new();
+        Self { title: None, board, blocking: true, armies, rules, goal: None, symmetry: None }
+    }
+
     pub(crate) fn scoring(&self) -> Result<Scoring> {
         Scoring::new(self)
     }

@@ -19,7 +19,18 @@ const MAX_WEIGHT: i64 = 1_000_000_000;
 pub struct Fraction(Ratio<i64>);
 
 impl Fraction {
-    pub const ONE: Self = Self(Ratio::new_raw(1, 1));
+    pub(crate) const ONE: Self = Self(Ratio::new_raw(1, 1));
+
+    /// The fraction as a count, if it is one.
+    pub fn whole(self) -> Option<u64> {
+        self.0.to_integer().try_into().ok().filter(|_| self.0.is_integer())
+    }
+}
+
+impl From<usize> for Fraction {
+    fn from(count: usize) -> Self {
+        Self((count as i64).into())
+    }
 }
 
 fn parse_fraction(text: &str) -> Option<Ratio<i64>> {

@@ -21,25 +21,25 @@ use num_bigint::BigUint;
 use super::quotient::network;
 use super::quotient::route::Route;
 use super::quotient::subject::Subject;
-use crate::answer::{Answer, Reason, Verdict};
-use crate::kernel::board::MoveGraph;
-use crate::kernel::error::{Error, Result, Stop, ensure};
+use crate::kernel::board::{Cell, MoveGraph};
+use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::model::tour::TourProblem;
 use crate::kernel::question::TourQuestion;
 use crate::run::{Method, Run};
-use crate::sat::encode::tour::{path_answer, written_path};
-use crate::solve::{Visit, tour};
-use choose::{BACKTRACKING, BEYOND_ANY_MEMORY, Counter};
+use crate::sat::encode::tour::written_path;
+use crate::solve::{Count, Finding, Outcome, Request, Solution, Visit, tour};
+pub use choose::BEYOND_ANY_MEMORY;
+use choose::{BACKTRACKING, Counter};
 use symmetric::OrbitCounter;
 use table::Table;
 
 const BY_SAT: &str = "model counting";
 
-fn refuse_senseless(question: &TourQuestion, run: &Run) -> Result<()> {
+fn refuse_senseless(question: &TourQuestion, request: Request, run: &Run) -> Result<()> {
     ensure!(
-        !(run.options().by_ends && question.closed),
+        !(request.by_ends && question.closed),
         Input,
-        "a closed tour has no ends: drop --by-ends, or ask for --open"
+        "a closed tour has no ends: drop the setting `by_ends`, or the setting `closed`"
     );
     if run.options().method == Method::Sat {
         run.require_undivided("the model-counting loop")?;
@@ -51,10 +51,9 @@ fn refuse_senseless(question: &TourQuestion, run: &Run) -> Result<()> {
 fn subject_of<'a>(
     problem: &'a TourProblem<'a>,
     graph: &MoveGraph,
-    found: &Answer,
+    cells: &[Cell],
     run: &Run,
 ) -> Result<(Subject<'a>, Route)> {
-    let cells = found.cells.as_deref().unwrap_or_default();
     let subject = Subject::new(problem, cells.len() as u32, run)?;
     let vertices: Vec<_> = cells.iter().filter_map(|&cell| graph.vertex(cell)).collect();
     let route = Route::along(&subject, &vertices);
@@ -65,51 +64,37 @@ fn subject_of<'a>(
 ///
 /// One solution is sought first. If there is none, that gives the reason and the proof; and for a
 /// longest path it gives the length.
-pub fn count(question: &TourQuestion, run: &Run) -> Result<Answer> {
-    refuse_senseless(question, run)?;
-    let mut answer = tour::solve(question, run)?;
-    if answer.verdict == Verdict::No {
-        answer.count = Some(BigUint::ZERO);
-        answer.distinct = run.options().distinct.then_some(BigUint::ZERO);
-        return Ok(answer);
-    }
-    let counted = match answer.is_settled() {
-        true => count_like(question, &mut answer, run),
-        false => run.check(),
+pub fn count(question: &TourQuestion, request: Request, run: &Run) -> Result<Outcome> {
+    refuse_senseless(question, request, run)?;
+    let found = tour::solve(question, run)?;
+    let counted = match (found.stop(), found.path()) {
+        (Some(stop), _) => run.check().and(Err(Error::Stopped(stop))),
+        (None, Some(cells)) => count_like(question, cells, request, run),
+        (None, None) => {
+            let distinct = request.distinct.then_some(BigUint::ZERO);
+            return Ok(found.beside(Count { distinct, ..Count::default() }));
+        }
     };
     match counted {
-        Ok(()) if answer.count.is_some() => {
-            // The checker cannot vouch for a count, and a witness beside it would suggest so.
-            (answer.cells, answer.proof) = (None, None);
+        Err(Error::Stopped(stop)) if question.longest => {
+            let so_far = found.path().is_some().then(|| found.finding.into());
+            Ok(Outcome { finding: Finding::Stopped { stop, so_far }, ..found })
         }
-        Ok(()) => answer.verdict = Verdict::Unknown,
-        Err(Error::Stopped(stop)) => {
-            (answer.verdict, answer.reason) = (Verdict::Unknown, Some(reason_for(stop)));
-            if !question.longest {
-                (answer.cells, answer.method) = (None, "none".to_string());
-            }
-        }
-        Err(error) => return Err(error),
+        other => other,
     }
-    Ok(answer)
 }
 
-fn reason_for(stop: Stop) -> Reason {
-    let mut reason = Reason::stopped(stop);
-    if matches!(stop, Stop::Memory { needed: BEYOND_ANY_MEMORY, .. }) {
-        reason.text =
-            "Not settled: there are too many to count one by one, and a sweep of so wide \
-                       a board needs more memory than any machine has."
-                .to_string();
-    }
-    reason
-}
-
-/// Counts the solutions that are as long as the one in `answer`, and records that there.
-fn count_like(question: &TourQuestion, answer: &mut Answer, run: &Run) -> Result<()> {
+/// Counts the solutions that are as long as this one. It is not shown beside the count, which
+/// would suggest that the checker vouches for both.
+fn count_like(
+    question: &TourQuestion,
+    cells: &[Cell],
+    request: Request,
+    run: &Run,
+) -> Result<Outcome> {
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
-    let (subject, guide) = subject_of(&problem, &graph, answer, run)?;
+    let (subject, guide) = subject_of(&problem, &graph, cells, run)?;
     let by_sat = run.options().method == Method::Sat;
     let (table, method) = if by_sat || subject.is_tiny() {
         let mut table = Table::default();
@@ -123,46 +108,45 @@ fn count_like(question: &TourQuestion, answer: &mut Answer, run: &Run) -> Result
         (table, if by_sat { BY_SAT } else { BACKTRACKING }.to_string())
     } else {
         let mut orbits = OrbitCounter::new(&subject, run);
-        (orbits.table()?, orbits.counter.method())
+        (orbits.table(request)?, orbits.counter.method())
     };
-    table.report(&subject, &graph, run.options(), answer);
+    let mut count = table.report(&subject, &graph, request);
+    count.optimum = question.longest.then(|| cells.len().into());
     if run.options().shard.is_some_and(|shard| shard.of > 1) {
         // The breakdowns are differences of whole counts, which only the merged shards have.
-        answer.tour = Default::default();
+        count.tours = Default::default();
     }
-    answer.method = method;
     ensure!(
-        run.options().shard.is_some() || answer.count != Some(BigUint::ZERO),
+        run.options().shard.is_some() || count.total != BigUint::ZERO,
         Failed,
         "the count is 0, but a solution was found"
     );
-    Ok(())
+    Ok(Outcome::counted(count, &method))
 }
 
 /// Visits each solution, or with `distinct` one of each orbit.
-pub fn enumerate(question: &TourQuestion, run: &Run, visit: Visit) -> Result<()> {
-    refuse_senseless(question, run)?;
+pub fn enumerate(question: &TourQuestion, request: Request, run: &Run, visit: Visit) -> Result<()> {
+    refuse_senseless(question, request, run)?;
     let found = tour::solve(question, run)?;
-    if found.verdict == Verdict::No {
-        return Ok(());
+    if let Some(stop) = found.stop() {
+        return Err(Error::Stopped(stop));
     }
-    if !found.is_settled() {
-        run.check()?;
-        let limit = run.memory_limit();
-        return Err(Error::Stopped(Stop::Memory { needed: limit + 1, limit }));
-    }
+    let Some(cells) = found.path() else { return Ok(()) };
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
-    let (subject, guide) = subject_of(&problem, &graph, &found, run)?;
+    let (subject, guide) = subject_of(&problem, &graph, cells, run)?;
+    let bound = cells.len().into();
     let mut outwards: Vec<_> = (0..subject.graph.vertex_count()).collect();
     outwards.sort_by_key(|&vertex| network::distance(problem.layout.position(vertex)));
     let method = if run.options().method == Method::Sat { BY_SAT } else { BACKTRACKING };
     list::for_each(&subject, &guide, run.options().shard, run, &mut |route| {
-        if run.options().distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
+        if request.distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
             return Ok(ControlFlow::Continue(()));
         }
-        let cells = written_path(question, &graph, route.cycle(&subject));
-        let answer = path_answer(question, cells, method);
-        visit(Answer { bound: found.bound, optimal: found.optimal, ..answer })
+        let best = Solution::Path(written_path(question, &graph, route.cycle(&subject)));
+        visit(match question.longest {
+            true => Outcome::new(Finding::Optimum { best, bound, stop: None }, method),
+            false => Outcome::solution(best, method),
+        })
     })
 }

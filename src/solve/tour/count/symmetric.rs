@@ -14,6 +14,7 @@ use crate::algo::symmetry::burnside::{by_stabiliser, difference};
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Element, Subset};
 use crate::run::Run;
+use crate::solve::Request;
 use crate::solve::tour::quotient::cases::{self, Case};
 use crate::solve::tour::quotient::fold::fold;
 use crate::solve::tour::quotient::route::Kind;
@@ -134,16 +135,16 @@ impl<'a> OrbitCounter<'a> {
         Ok(exact)
     }
 
-    /// As much of the table as the options ask for.
-    pub fn table(&mut self) -> Result<Table> {
-        let (subject, options) = (self.subject, self.run.options());
+    /// As much of the table as the request asks for.
+    pub fn table(&mut self, request: Request) -> Result<Table> {
+        let subject = self.subject;
         let mut groups = vec![subject.demanded];
-        if options.distinct {
+        if request.distinct {
             groups =
                 subject.group().subgroups_between(subject.demanded, subject.symmetries.members);
         }
         let mut table = Table::default();
-        if options.by_ends {
+        if request.by_ends {
             let vertices = subject.graph.vertex_count();
             for (u, v) in (0..vertices).flat_map(|u| (u + 1..vertices).map(move |v| (u, v))) {
                 if subject.anchors.iter().all(|end| [u, v].contains(end)) {
@@ -155,7 +156,7 @@ impl<'a> OrbitCounter<'a> {
             return Ok(table);
         }
         let all = self.by_kind(&groups, &subject.anchors, false)?;
-        if subject.closed || !options.distinct {
+        if subject.closed || !request.distinct {
             all.into_iter().for_each(|(kind, count)| table.add(kind, Ends::Any, count));
             return Ok(table);
         }

@@ -8,13 +8,12 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use crate::algo::symmetry::burnside::solutions_in_orbit;
-use crate::answer::Answer;
-use crate::answer::tour::{Amount, ClassCount, EndsCount, SymmetryClass};
 use crate::kernel::board::{MoveGraph, Transform};
 use crate::kernel::graph::Element;
-use crate::run::Options;
+use crate::solve::details::{ClassCount, EndsCount, SymmetryClass, TourCount, TourDetails};
 use crate::solve::tour::quotient::route::{Kind, Route};
 use crate::solve::tour::quotient::subject::{Move, Subject};
+use crate::solve::{Count, Request};
 
 /// What is recorded of a solution's ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +46,8 @@ impl Sum {
         self.shares += count * shares_each;
     }
 
-    fn amount(self, options: &Options) -> Amount {
-        Amount { count: self.count, distinct: options.distinct.then(|| self.shares / SHARES) }
+    fn amount(self, request: Request) -> TourCount {
+        TourCount { count: self.count, distinct: request.distinct.then(|| self.shares / SHARES) }
     }
 }
 
@@ -83,14 +82,8 @@ impl Table {
         self.add(route.kind(subject), ends, 1u8.into());
     }
 
-    /// Sets the count of an answer, and the breakdowns that the options ask for.
-    pub fn report(
-        &self,
-        subject: &Subject,
-        graph: &MoveGraph,
-        options: &Options,
-        answer: &mut Answer,
-    ) {
+    /// The count, and the breakdowns that the request asks for.
+    pub fn report(&self, subject: &Subject, graph: &MoveGraph, request: Request) -> Count {
         let closed = subject.closed;
         let equivalences = subject.equivalences();
         let mut total = Sum::default();
@@ -116,7 +109,7 @@ impl Table {
                     let [a, b] = cells.map(|cell| (cell.col, cell.row));
                     [a.min(b), a.max(b)]
                 };
-                let images = if options.distinct { 8 } else { 1 };
+                let images = if request.distinct { 8 } else { 1 };
                 let row = equivalences.iter().take(images).map(written).min();
                 let own = written(Element::IDENTITY);
                 let (shown, sum) = by_ends.entry(row).or_insert((own, Sum::default()));
@@ -124,27 +117,27 @@ impl Table {
                 sum.add(count, shares);
             }
         }
-        let Amount { count, distinct } = total.amount(options);
-        (answer.count, answer.distinct) = (Some(count), distinct);
-        let details = &mut answer.tour;
-        if !closed && (options.distinct || options.by_ends) {
+        let TourCount { count, distinct } = total.amount(request);
+        let mut details = TourDetails::default();
+        if !closed && (request.distinct || request.by_ends) {
             [details.not_reentrant, details.reentrant] =
-                by_reentry.map(|s| Some(s.amount(options)));
+                by_reentry.map(|s| Some(s.amount(request)));
         }
-        if options.distinct {
+        if request.distinct {
             let row = |(symmetry, [all, closable]): (_, [Sum; 2])| ClassCount {
                 symmetry,
-                all: all.amount(options),
-                reentrant: (!closed).then(|| closable.amount(options)),
+                all: all.amount(request),
+                reentrant: (!closed).then(|| closable.amount(request)),
             };
             details.symmetry_classes = by_class.into_iter().map(row).collect();
         }
-        if options.by_ends {
+        if request.by_ends {
             let row = |(shown, sum): ([(u32, u32); 2], Sum)| EndsCount {
                 ends: shown.map(|(col, row)| (row, col).into()),
-                all: sum.amount(options),
+                all: sum.amount(request),
             };
             details.by_ends = by_ends.into_values().map(row).collect();
         }
+        Count { total: count, distinct, tours: details, ..Count::default() }
     }
 }

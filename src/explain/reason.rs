@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernel::board::Cell;
 use crate::kernel::error::Stop;
+use crate::solve::tour::count::BEYOND_ANY_MEMORY;
 
 /// The reason for a no or an unknown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +41,18 @@ impl Reason {
             Stop::Interrupted => "interrupted",
             Stop::Memory { .. } => "memory",
         };
+        if matches!(stop, Stop::Memory { needed: BEYOND_ANY_MEMORY, .. }) {
+            let text = "Not settled: there are too many to count one by one, and a sweep of so wide a board needs more memory than any machine has.";
+            return Self::new(kind, text);
+        }
         Self::new(kind, format!("Not settled: {stop}."))
+    }
+
+    /// Adds a board with these marks, if there are any.
+    pub(super) fn with_figure(mut self, caption: &str, labels: Vec<(Cell, String)>) -> Self {
+        if !labels.is_empty() {
+            self.figures.push(Figure { caption: caption.into(), labels, moves: Vec::new() });
+        }
+        self
     }
 }

@@ -1,4 +1,4 @@
-//! The fields of a count of tours, and of `graph`.
+//! The breakdowns of counts, and the shape of a move graph.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -7,27 +7,33 @@ use crate::kernel::board::Cell;
 
 /// The fields of a count of tours, and of `graph`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TourDetails {
     /// The tours of each symmetry class that has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub symmetry_classes: Vec<ClassCount>,
     /// The open tours whose ends are a move apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reentrant: Option<Amount>,
+    pub reentrant: Option<TourCount>,
+    /// The other open tours.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub not_reentrant: Option<Amount>,
+    pub not_reentrant: Option<TourCount>,
     /// The open tours of each pair of ends that has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub by_ends: Vec<EndsCount>,
+    /// For a `GraphQuestion`: the shape of its graph.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graph: Option<Box<GraphShape>>,
 }
 
 /// A number of tours, and of their orbits if those were asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Amount {
+#[non_exhaustive]
+pub struct TourCount {
+    /// The tours.
     #[serde(with = "crate::kernel::decimal")]
     pub count: BigUint,
+    /// Their orbits.
     #[serde(
         default,
         skip_serializing_if = "Option::is_none",
@@ -39,21 +45,32 @@ pub struct Amount {
 /// All the symmetry that a tour has, up to turning the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum SymmetryClass {
+    /// No symmetry.
     Asymmetric,
     /// Of an open tour. A closed one is Eulerian or Bergholtian.
     HalfTurn,
+    /// A half turn that keeps a closed tour's direction.
     Eulerian,
+    /// A half turn that reverses it.
     Bergholtian,
+    /// A reflection of the ranks or of the files.
     Mirror,
+    /// A reflection in a diagonal.
     Diagonal,
+    /// A quarter turn.
     QuarterTurn,
+    /// Reflections of the ranks and of the files.
     BothMirrors,
+    /// Reflections in both diagonals.
     BothDiagonals,
+    /// All eight turns and reflections.
     Full,
 }
 
 impl SymmetryClass {
+    /// Its name in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Asymmetric => "asymmetric",
@@ -72,27 +89,50 @@ impl SymmetryClass {
 
 /// The tours of one symmetry class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ClassCount {
+    /// The class.
     pub symmetry: SymmetryClass,
+    /// Its tours.
     #[serde(flatten)]
-    pub all: Amount,
+    pub all: TourCount,
     /// For open tours: those whose ends are a move apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reentrant: Option<Amount>,
+    pub reentrant: Option<TourCount>,
 }
 
 /// The tours between two cells. In a distinct count, also those between their images.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct EndsCount {
+    /// The two cells.
     pub ends: [Cell; 2],
+    /// Its tours.
     #[serde(flatten)]
-    pub all: Amount,
+    pub all: TourCount,
+}
+
+/// The distinct solutions that have one kind of symmetry, and no more.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OrbitClass {
+    /// `none`, or the name of a symmetry. Of two that a turn of the question exchanges, such as
+    /// `diagonal` and `antidiagonal`, the first stands for both.
+    pub symmetry: String,
+    /// How many different images each solution has, itself included.
+    pub size: u32,
+    /// How many such orbits there are.
+    #[serde(with = "crate::kernel::decimal")]
+    pub count: BigUint,
 }
 
 /// The shape of a move graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct GraphShape {
+    /// The number of cells.
     pub cells: u64,
+    /// The number of moves.
     pub moves: u64,
     /// Whether the piece can go from any cell to any other.
     pub connected: bool,
@@ -117,8 +157,11 @@ pub struct GraphShape {
 /// What a component looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ComponentKind {
+    /// Two cells have one move, and the others two.
     Path,
+    /// Every cell has two moves.
     Circuit,
     /// Some cell has three moves or more.
     Branched,
@@ -126,9 +169,13 @@ pub enum ComponentKind {
 
 /// A set of cells within which the piece can go anywhere, and which it cannot leave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Component {
+    /// Its shape.
     pub kind: ComponentKind,
+    /// The number of cells.
     pub size: u64,
+    /// The number of moves.
     pub moves: u64,
     /// In order along a path or a circuit; otherwise rank by rank.
     pub cells: Vec<Cell>,
@@ -136,7 +183,9 @@ pub struct Component {
 
 /// A cell at which too many forced moves meet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Snag {
+    /// Where they meet.
     pub cell: Cell,
     /// The far ends of those moves.
     pub forced_from: Vec<Cell>,

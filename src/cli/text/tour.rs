@@ -1,7 +1,7 @@
 //! Tours as text: the numbered board and the moves, or the reason that there is none.
 
 use super::{Style, footer, grid, reason};
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::kernel::board::Cell;
 use crate::kernel::question::TourQuestion;
 
@@ -15,7 +15,7 @@ pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String 
         let standing = match answer.bound {
             Some(bound) if bound == size => ", and none is longer".to_string(),
             Some(bound) => {
-                format!("; the proved bound is {bound} cells, a gap of {}", bound - size)
+                format!("; the bound is {bound} cells, a gap of {}", bound - size)
             }
             None => String::new(),
         };

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Style, Tint, footer, grid, paint, reason};
-use crate::answer::{Answer, Verdict};
+use crate::api::answer::{Answer, Verdict};
 use crate::format::ponder::{board, headline};
 use crate::kernel::board::{Board, Cell};
 use crate::kernel::question::Question;

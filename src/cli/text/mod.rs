@@ -7,7 +7,7 @@ mod place;
 mod ponder;
 mod tour;
 
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::kernel::question::Question;
 use parts::{Tint, footer, grid, paint, reason};
 

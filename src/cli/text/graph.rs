@@ -1,11 +1,11 @@
 //! The shape of a move graph, as text.
 
 use super::{Style, Tint, footer, grid, paint, reason};
-use crate::answer::Answer;
-use crate::answer::tour::{Component, ComponentKind, GraphShape};
+use crate::api::answer::Answer;
 use crate::format::ponder::counted;
 use crate::kernel::board::{Cell, Squares, file_name};
 use crate::kernel::question::{GraphQuestion, Question};
+use crate::solve::details::{Component, ComponentKind, GraphShape};
 
 /// A list shows this many of its items. The JSON has them all.
 const MAX_LISTED: usize = 64;

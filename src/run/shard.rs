@@ -6,7 +6,6 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Answer;
 use crate::kernel::decimal::Decimal;
 
 /// Counts by name. A missing name counts zero.
@@ -52,14 +51,14 @@ pub struct Task {
 }
 
 impl Task {
-    /// The flag in which two tasks differ.
+    /// The setting in which two tasks differ.
     pub fn difference(&self, other: &Self) -> Option<&'static str> {
         let flags = [
-            (self.goal == other.goal, "--count"),
-            (self.sat == other.sat, "--method"),
-            (self.seed == other.seed, "--seed"),
-            (self.distinct == other.distinct, "--distinct"),
-            (self.by_ends == other.by_ends, "--by-ends"),
+            (self.goal == other.goal, "the setting `count`"),
+            (self.sat == other.sat, "the setting `method`"),
+            (self.seed == other.seed, "the setting `seed`"),
+            (self.distinct == other.distinct, "the setting `distinct`"),
+            (self.by_ends == other.by_ends, "the setting `by_ends`"),
         ];
         flags.into_iter().find(|(same, _)| !same).map(|(_, flag)| flag)
     }
@@ -111,10 +110,4 @@ pub struct ShardPart {
     /// For one line of a survey: the whole survey.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub survey: Option<Value>,
-}
-
-impl Answer {
-    pub(crate) fn is_finished_shard(&self) -> bool {
-        self.shard.as_ref().is_some_and(|part| part.finished)
-    }
 }

@@ -1,4 +1,4 @@
-//! The fields of `ponder` and `kings`.
+//! What an answer shows the checker: its verdict, its pieces, and its queens and kings.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,41 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::board::Cell;
+
+/// The three outcomes. A limit reached is never `No`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// There is a solution.
+    Yes,
+    /// There is none.
+    No,
+    /// A limit was reached first.
+    Unknown,
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Yes => "yes",
+            Self::No => "no",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// One piece of a solution.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlacedPiece {
+    /// The kind of piece, such as `rook`.
+    pub piece: String,
+    /// The name of its army.
+    pub army: String,
+    /// Where it stands.
+    pub cell: Cell,
+}
 
 /// The fields of `ponder` and `kings`. Cells are listed rank by rank from a1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Style, Tint, footer, grid, paint, reason};
-use crate::answer::Answer;
+use crate::api::answer::Answer;
 use crate::format::place::{outcome, pieces, title, troop};
 use crate::kernel::board::Cell;
 use crate::kernel::question::place::Puzzle;
@@ -16,9 +16,6 @@ pub fn answer(answer: &Answer, style: Style) -> String {
         text += &placement(&puzzle, answer, style);
     }
     text += &reason(answer, &puzzle.board, style);
-    if answer.placement.bound_certified == Some(false) {
-        text += "The bound rests on the search alone: --proof FILE makes a certificate.\n";
-    }
     text + &footer(answer)
 }
 

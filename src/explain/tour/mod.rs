@@ -7,8 +7,7 @@ mod counts;
 mod forced;
 mod words;
 
-use crate::answer::Reason;
-use crate::answer::reason::Figure;
+use crate::explain::{Figure, Reason};
 use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::model::tour::TourModel;
@@ -89,7 +88,7 @@ fn summary(steps: &[Step]) -> Reason {
             ),
         ),
     };
-    Reason::new(kind, format!("{text} ({size}). --proof FILE writes it."))
+    Reason::new(kind, format!("{text} ({size}). The certificate holds it."))
 }
 
 fn tell(

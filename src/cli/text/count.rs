@@ -1,9 +1,9 @@
 //! Counts of tours, and move graphs, as text.
 
 use super::{Style, footer, reason};
-use crate::answer::Answer;
-use crate::answer::tour::Amount;
+use crate::api::answer::Answer;
 use crate::kernel::question::TourQuestion;
+use crate::solve::details::TourCount;
 
 /// Rows of a name and numbers, in columns under a heading.
 fn table(rows: &[Vec<String>]) -> String {
@@ -20,7 +20,7 @@ fn table(rows: &[Vec<String>]) -> String {
     text
 }
 
-fn row<'a>(name: &str, amounts: impl IntoIterator<Item = &'a Amount>) -> Vec<String> {
+fn row<'a>(name: &str, amounts: impl IntoIterator<Item = &'a TourCount>) -> Vec<String> {
     let numbers = amounts.into_iter().flat_map(|a| std::iter::once(&a.count).chain(&a.distinct));
     std::iter::once(name.to_string()).chain(numbers.map(ToString::to_string)).collect()
 }

@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Style;
-use crate::answer::reason::Figure;
-use crate::answer::{Answer, Verdict};
+use crate::api::answer::{Answer, Verdict};
+use crate::explain::Figure;
+use crate::format::evidence;
 use crate::kernel::board::{Board, Cell, file_name};
+use crate::kernel::check::{Basis, Evidence};
 
 /// A terminal shows no board with more ranks than this.
 const MAX_TERMINAL_RANKS: u32 = 200;
@@ -138,21 +140,27 @@ pub fn reason(answer: &Answer, board: &Board, style: Style) -> String {
     std::iter::once(wrapped(&reason.text, style)).chain(figures).collect()
 }
 
-/// The last line: the method, the time, and whether the checker accepted the answer.
+/// The last lines: the method, the time, and what was and was not verified.
 pub fn footer(answer: &Answer) -> String {
     let time = match answer.seconds {
         short if short < 1.0 => format!("{:.1} ms", short * 1000.0),
         long => format!("{long:.2} s"),
     };
-    let checked = match (answer.checked, &answer.proof) {
-        (false, _) if answer.verdict == Verdict::Unknown && answer.method == "none" => {
-            return format!("Stopped after {time}.\n");
-        }
-        (false, _) => "Not independently checked.",
-        (true, Some(_)) => "The checker accepted the proof.",
-        (true, None) => "The checker accepted the solution.",
+    let claims_nothing =
+        answer.verdict == Verdict::Unknown && answer.evidence == Evidence::default();
+    if claims_nothing && !answer.is_finished_shard() {
+        return format!("Stopped after {time}.\n");
+    }
+    let mut said = match (evidence::accepted(answer), evidence::caveat(answer)) {
+        (Some(accepted), Some(caveat)) => format!("{accepted}\n{caveat}"),
+        (accepted, caveat) => accepted.or(caveat).unwrap_or("Not independently checked.".into()),
     };
-    format!("Method: {}, {time}. {checked}\n", answer.method)
+    if answer.count.is_none()
+        && answer.evidence.bound.is_some_and(|basis| basis != Basis::Certified)
+    {
+        said += " --proof FILE makes a certificate.";
+    }
+    format!("Method: {}, {time}. {said}\n", answer.method)
 }
 
 #[cfg(test)]

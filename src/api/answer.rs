@@ -1,46 +1,21 @@
-//! What comes back, as plain data. Its JSON form is what `--json` prints.
-
-pub mod place;
-pub mod ponder;
-pub mod reason;
-pub mod shard;
-pub mod tour;
+//! What comes back, as plain data. Its JSON form is what the program prints.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-pub use reason::Reason;
-
+pub use crate::explain::Reason;
 use crate::kernel::board::Cell;
-use crate::kernel::error::Stop;
+use crate::kernel::check::{self, Basis, Claims, Evidence};
+use crate::kernel::error::Result;
 use crate::kernel::proof::Proof;
+pub use crate::kernel::proof::shown::Verdict;
+use crate::kernel::proof::shown::{PlacedPiece, PonderDetails};
 use crate::kernel::question::Question;
+use crate::run::shard::ShardPart;
+use crate::solve::details::{OrbitClass, TourDetails};
 
 /// The version of the answer format.
 pub const ANSWER_FORMAT: u32 = 1;
-
-/// The three outcomes. A limit reached is never `No`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// There is a solution.
-    Yes,
-    /// There is none.
-    No,
-    /// A limit was reached first.
-    Unknown,
-}
-
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Yes => "yes",
-            Self::No => "no",
-            Self::Unknown => "unknown",
-        })
-    }
-}
 
 /// The answer to a question. Only the fields that bear on the question are set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,10 +32,10 @@ pub struct Answer {
     pub cells: Option<Vec<Cell>>,
     /// The fields of `ponder` and `kings`.
     #[serde(flatten)]
-    pub ponder: ponder::PonderDetails,
+    pub ponder: PonderDetails,
     /// The fields of `place` and of puzzle files.
     #[serde(flatten)]
-    pub placement: place::PlacementDetails,
+    pub placement: PlacementDetails,
     /// The number of solutions.
     #[serde(
         default,
@@ -77,7 +52,7 @@ pub struct Answer {
     pub distinct: Option<BigUint>,
     /// The fields of a count of tours, and of `graph`.
     #[serde(flatten)]
-    pub(crate) tour: tour::TourDetails,
+    pub tour: TourDetails,
     /// For an optimum: the cells or pieces reached.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u64>,
@@ -95,9 +70,12 @@ pub struct Answer {
     pub reason: Option<Reason>,
     /// For one shard of a run: its share of the work, which `merge` joins with the others.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) shard: Option<shard::ShardPart>,
+    pub(crate) shard: Option<ShardPart>,
     /// Whether the independent checker accepted the witness or the proof.
     pub checked: bool,
+    /// What each claim rests on. It is empty in an answer that an older version stored.
+    #[serde(default)]
+    pub evidence: Evidence,
     /// How the answer was found.
     pub method: String,
     /// How long that took.
@@ -105,6 +83,27 @@ pub struct Answer {
     /// The certificate of a no, a bound or a number of ways, where the method made one.
     #[serde(skip)]
     pub proof: Option<Proof>,
+}
+
+/// The fields of `place` and of puzzle files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlacementDetails {
+    /// For a puzzle: what stands on each of the answer's `cells`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<Vec<PlacedPiece>>,
+    /// For a puzzle with a goal: the pieces' total value, as an exact fraction such as `299/224`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// The proved bound on `value`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value_bound: Option<String>,
+    /// For an optimum: whether its bound has a certificate. If not, it rests on the search alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound_certified: Option<bool>,
+    /// The distinct solutions, by the symmetry that each has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub orbits: Vec<OrbitClass>,
 }
 
 impl Answer {
@@ -115,11 +114,11 @@ impl Answer {
             question: question.into(),
             verdict,
             cells: None,
-            ponder: ponder::PonderDetails::default(),
-            placement: place::PlacementDetails::default(),
+            ponder: PonderDetails::default(),
+            placement: PlacementDetails::default(),
             count: None,
             distinct: None,
-            tour: tour::TourDetails::default(),
+            tour: TourDetails::default(),
             size: None,
             moves: None,
             bound: None,
@@ -127,18 +126,46 @@ impl Answer {
             reason: None,
             shard: None,
             checked: false,
+            evidence: Evidence::default(),
             method: method.to_string(),
             seconds: 0.0,
             proof: None,
         }
     }
 
-    /// "Unknown", because of a limit. The caller may add the best found so far.
-    pub(crate) fn stopped(question: impl Into<Question>, stop: Stop, method: &str) -> Self {
-        Self {
-            reason: Some(Reason::stopped(stop)),
-            ..Self::new(question, Verdict::Unknown, method)
+    /// What the checker makes of the claims and this proof. The others rest on `otherwise`.
+    pub(crate) fn verify(&self, proof: Option<&Proof>, otherwise: Basis) -> Result<Evidence> {
+        let read = |text: Option<&str>| text.map(check::place::fraction).transpose();
+        let bound = self.bound.map(|bound| (bound.min(i64::MAX as u64) as usize).into());
+        let claims = Claims {
+            question: &self.question,
+            verdict: self.verdict,
+            cells: self.cells.as_deref(),
+            pieces: self.placement.pieces.as_deref(),
+            ponder: &self.ponder,
+            size: self.size,
+            moves: self.moves,
+            value: read(self.placement.value.as_deref())?,
+            bounds: bound.into_iter().chain(read(self.placement.value_bound.as_deref())?).collect(),
+            optimal: self.optimal,
+            count: self.count.as_ref(),
+            distinct: self.distinct.as_ref(),
+        };
+        check::verify(&claims, proof, otherwise)
+    }
+
+    /// The answer with what the checker makes of it, whatever it said of that before.
+    pub(crate) fn verified(mut self, otherwise: Basis) -> Result<Self> {
+        self.evidence = self.verify(self.proof.as_ref(), otherwise)?;
+        self.checked = self.evidence.has_certified();
+        if let Some(is_certified) = &mut self.placement.bound_certified {
+            *is_certified = self.evidence.bound == Some(Basis::Certified);
         }
+        Ok(self)
+    }
+
+    pub(crate) fn is_finished_shard(&self) -> bool {
+        self.shard.as_ref().is_some_and(|part| part.finished)
     }
 
     /// Whether the question is settled: the answer is yes or no, and any optimum is proved.

@@ -1,7 +1,7 @@
 //! Names for cells, moves and lists of them.
 
 use super::Story;
-use crate::answer::Reason;
+use crate::explain::Reason;
 use crate::kernel::board::Symmetry;
 use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::model::tour::TourModel;
