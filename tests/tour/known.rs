@@ -53,7 +53,7 @@ fn the_table_holds_both_ways_round_and_nearly_every_no_can_be_read() {
             assert!(answer.checked && answer.proof.is_some() != exists, "{question}");
             noes += usize::from(!exists);
             summarised +=
-                usize::from(answer.reason.is_some_and(|reason| reason.text.contains("--proof")));
+                usize::from(answer.reason.is_some_and(|reason| reason.text.contains("`proof`")));
         }
         assert!(100 * summarised <= noes, "{summarised} of {noes} reasons are only summaries");
     }

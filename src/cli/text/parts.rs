@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Style;
 use crate::api::answer::{Answer, Verdict};
+use crate::cli::output::with_flags;
 use crate::explain::Figure;
 use crate::format::evidence;
 use crate::kernel::board::{Board, Cell, file_name};
@@ -137,7 +138,7 @@ fn figure(figure: &Figure, board: &Board, style: Style) -> String {
 pub fn reason(answer: &Answer, board: &Board, style: Style) -> String {
     let Some(reason) = &answer.reason else { return String::new() };
     let figures = reason.figures.iter().map(|each| figure(each, board, style));
-    std::iter::once(wrapped(&reason.text, style)).chain(figures).collect()
+    std::iter::once(wrapped(&with_flags(&reason.text), style)).chain(figures).collect()
 }
 
 /// The last lines: the method, the time, and what was and was not verified.

@@ -88,7 +88,7 @@ fn summary(steps: &[Step]) -> Reason {
             ),
         ),
     };
-    Reason::new(kind, format!("{text} ({size}). The certificate holds it."))
+    Reason::new(kind, format!("{text} ({size}). To keep it, use the setting `proof`."))
 }
 
 fn tell(

@@ -100,7 +100,7 @@ impl TourQuestion {
             ensure!(
                 self.toured_squares().include(cell),
                 Input,
-                "{cell} is a {colour} square, and this {piece} tours the other colour: choose {colour} for the setting `squares`, or choose another cell"
+                "{cell} is a {colour} square, and this {piece} tours the other colour: add the setting `squares` {colour}, or choose another cell"
             );
         }
         ensure!(
