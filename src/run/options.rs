@@ -113,6 +113,8 @@ pub struct Options {
     pub interrupt: Interrupt,
     /// Receives news while the run goes on.
     pub progress: Option<Sender<Progress>>,
+    /// Whether a certificate must do without `mirror` steps, which other proof systems lack.
+    pub(crate) proof_without_symmetry: bool,
     pub(crate) shard: Option<Shard>,
     pub(crate) checkpoint: Option<PathBuf>,
 }

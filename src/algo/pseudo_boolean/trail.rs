@@ -409,11 +409,14 @@ impl<'a> Trail<'a> {
 
 fn cited_constraints(step: &mut Step) -> Box<dyn Iterator<Item = &mut u32> + '_> {
     match step {
-        Step::Round { weights, .. } | Step::Force { weights, .. } | Step::Refute { weights } => {
-            Box::new(weights.iter_mut().flat_map(|group| &mut group.1))
+        Step::Round { weights, .. }
+        | Step::Saturate { weights, .. }
+        | Step::Force { weights, .. }
+        | Step::Refute { weights } => Box::new(weights.iter_mut().flat_map(|group| &mut group.1)),
+        Step::Lrat { constraints, .. } | Step::Part { constraints, .. } => {
+            Box::new(constraints.iter_mut())
         }
-        Step::Lrat { constraints, .. } => Box::new(constraints.iter_mut()),
-        Step::Cut { .. } | Step::Clique { .. } | Step::Assume { .. } => {
+        Step::Cut { .. } | Step::Clique { .. } | Step::Assume { .. } | Step::Mirror { .. } => {
             Box::new(std::iter::empty())
         }
     }

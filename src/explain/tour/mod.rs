@@ -173,7 +173,7 @@ impl Story<'_> {
                     self.fix(!assumption);
                 }
             }
-            Step::Round { .. } | Step::Clique { .. } | Step::Lrat { .. } => return None,
+            _ => return None,
         }
         Some(())
     }

@@ -81,9 +81,9 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         bail!(Input, "the {kind} has no \"format\": give an answer or a proof as boardsat wrote it")
     };
     ensure!(
-        *format == known,
+        format.as_u64().is_some_and(|format| (1..=known.into()).contains(&format)),
         Input,
-        "the {kind} has format {}, and this version of boardsat reads format {known}: use the version that wrote it",
+        "the {kind} has format {}, and this version of boardsat reads no later than format {known}: use the version that wrote it",
         format.as_u64().map_or_else(|| quoted(&format.to_string()), |number| number.to_string())
     );
     let stored = match envelope.claim {

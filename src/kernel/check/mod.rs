@@ -53,15 +53,20 @@ pub struct LratPair {
 
 /// Checks a certificate, and returns its SAT part if it has one.
 pub fn lrat_pair(proof: &Proof) -> Result<Option<LratPair>> {
+    let (mut last, mut stated) = (proof.steps.last(), "the question");
+    while let Some(Step::Part { steps, .. }) = last {
+        (last, stated) =
+            (steps.last(), "the part of the question that the proof's earlier steps leave");
+    }
     let (Some(formula), Some(Step::Lrat { constraints, units, lines })) =
-        (accept(proof)?.formula, proof.steps.last())
+        (accept(proof)?.formula, last)
     else {
         return Ok(None);
     };
     let given = formula.clause_count() - constraints.len() - units.len();
     let notes = vec![
         "An LRAT checker takes every clause of this formula on trust; `boardsat check` justifies each.".to_string(),
-        format!("The first {given} clauses state the question."),
+        format!("The first {given} clauses state {stated}."),
         format!("The next {} are lemmas, such as cuts: every solution crosses the border of a set.", constraints.len()),
         format!("The last {} are units that the proof's counting steps derive.", units.len()),
     ];

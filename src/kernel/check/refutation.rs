@@ -8,7 +8,8 @@ use super::lrat;
 use crate::kernel::constraint::{ClauseSink, Constraint, Formula, Lit, System, Var};
 use crate::kernel::error::{Error, Result, bail};
 use crate::kernel::limits::MAX_LITERALS;
-use crate::kernel::proof::{Step, Weights};
+use crate::kernel::proof::part::{is_automorphism, part};
+use crate::kernel::proof::{Step, Supposed, Weights};
 
 /// A refusal, not yet tied to its step.
 pub type Check<T = ()> = std::result::Result<T, String>;
@@ -35,6 +36,8 @@ struct Checker<'a> {
     cases: Vec<usize>,
     /// The given constraints that hold each variable; built for the first clique.
     occurrences: Vec<Vec<u32>>,
+    /// The latest permutation that was verified, since steps repeat one.
+    automorphism: Vec<Var>,
     finished: bool,
     /// The formula of the latest `lrat` step.
     formula: Option<Formula>,
@@ -54,6 +57,7 @@ pub fn check(
         fixed: Vec::new(),
         cases: Vec::new(),
         occurrences: Vec::new(),
+        automorphism: Vec::new(),
         finished: false,
         formula: None,
     };
@@ -92,6 +96,13 @@ impl Checker<'_> {
             }
             Step::Round { weights, divisor, flipped } => {
                 self.added.push(self.round(weights, *divisor, flipped)?);
+            }
+            Step::Saturate { weights, weakened } => {
+                self.added.push(self.saturate(weights, weakened)?);
+            }
+            Step::Mirror { images, literal } => self.mirror(images, *literal)?,
+            Step::Part { constraints, variables, supposed, steps } => {
+                self.part(constraints, variables, supposed.as_ref(), steps)?
             }
             Step::Force { weights, literals } => self.force(weights, literals)?,
             Step::Assume { literal } => {
@@ -227,6 +238,88 @@ impl Checker<'_> {
             }
         }
         Ok(Constraint::new(terms, Some(divide(lower)?), None))
+    }
+
+    /// Written over literals with positive coefficients, a sum stays valid if a term is dropped and
+    /// taken off the limit. And a term that meets the limit alone still does when cut down to it.
+    fn saturate(&self, weights: &Weights, weakened: &[Var]) -> Check<Constraint> {
+        require(weakened.is_sorted_by(|a, b| a < b), || {
+            "the weakened variables are not in order".into()
+        })?;
+        let Combination { mut coefficients, mut lower } = self.sum(weights)?;
+        coefficients.retain(|&(variable, coefficient)| {
+            let is_kept = weakened.binary_search(&variable).is_err();
+            lower -= if is_kept { coefficient.min(0) } else { coefficient.max(0) };
+            is_kept
+        });
+        let limit = i64::from(i32::try_from(lower.max(0)).map_err(|_| OVERFLOW)?);
+        let term = |(variable, coefficient): (Var, i128)| {
+            (variable.lit(coefficient > 0), coefficient.abs().min(limit.into()) as i64)
+        };
+        Ok(Constraint::new(coefficients.into_iter().map(term), Some(limit), None))
+    }
+
+    /// Take a solution that meets the assumptions, and give each variable the value of its image.
+    /// That is a solution too, and meets the assumptions since their images are fixed. So it has
+    /// the literal, which means that the first solution has the literal's image.
+    fn mirror(&mut self, images: &[Var], literal: Lit) -> Check {
+        require(self.cut_rule.is_none(), || "a tour's cuts need not share a symmetry".into())?;
+        require(self.value(literal)? == Some(true), || format!("{literal} has not been shown"))?;
+        if images.is_empty() || self.automorphism != images {
+            require(is_automorphism(self.system, images), || {
+                "the images are no symmetry of the constraints".into()
+            })?;
+            self.automorphism = images.to_vec();
+        }
+        let image = |of: Lit| images[of.var().index() - 1].lit(of.is_positive());
+        for assumption in self.cases.iter().map(|&place| self.fixed[place]) {
+            require(self.value(image(assumption))? == Some(true), || {
+                format!("the image of the assumption {assumption} has not been shown")
+            })?;
+        }
+        match self.value(image(literal))? {
+            Some(false) => self.close_case(),
+            _ => self.fix(image(literal)),
+        }
+    }
+
+    /// Every solution in the current case solves the part. A negation holds for good, so it may
+    /// only rest on values that do.
+    fn part(
+        &mut self,
+        numbers: &[u32],
+        variables: &[Var],
+        supposed: Option<&Supposed>,
+        steps: &[Step],
+    ) -> Check {
+        let terms =
+            || supposed.iter().flat_map(|sum| &sum.terms).map(|term| (term.0, term.1.into()));
+        for variable in variables.iter().copied().chain(terms().map(|term| term.0)) {
+            require((1..=self.system.variables).contains(&variable.number()), || {
+                format!("there is no variable {variable}")
+            })?;
+        }
+        let least = supposed.map(|sum| sum.at_least);
+        require(least.is_none_or(|least| least.unsigned_abs() < 1 << 60), || OVERFLOW.into())?;
+        require(least.is_none() || self.cases.is_empty(), || "a case is still open".into())?;
+        require(numbers.is_sorted_by(|a, b| a < b), || "the constraints are not in order".into())?;
+
+        let demand = least.map(|least| Constraint::new(terms(), Some(least), None));
+        let cited: Vec<_> =
+            numbers.iter().map(|&number| self.constraint(number)).collect::<Check<_>>()?;
+        let system = part(cited.into_iter().chain(&demand), variables, |variable| {
+            self.values[variable.index()]
+        });
+        let system = system.ok_or("it must list each unfixed variable of its constraints, once")?;
+        let formula = check(&system, steps, None).map_err(|error| error.to_string())?;
+        match least {
+            Some(least) => self.added.push(Constraint::new(terms(), None, Some(least - 1))),
+            None => {
+                self.formula = formula;
+                self.close_case()?;
+            }
+        }
+        Ok(())
     }
 
     /// Each pair of the literals must be ruled out by one given constraint, whatever else is true.

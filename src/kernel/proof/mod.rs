@@ -1,5 +1,6 @@
 //! Certificates, as plain data. `docs/proof-format.md` defines what each step means.
 
+pub mod part;
 pub mod shown;
 pub mod ways;
 
@@ -9,8 +10,8 @@ use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::question::Question;
 
-/// The version of the proof format.
-pub const PROOF_FORMAT: u32 = 1;
+/// The latest version of the proof format. A proof has the least version that holds its steps.
+pub const PROOF_FORMAT: u32 = 2;
 
 /// A self-contained certificate. Its JSON form is what a proof file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +67,22 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         flipped: Vec<Var>,
     },
+    /// Adds a weighted sum of constraints without the variables in `weakened`, with no coefficient
+    /// larger than its limit.
+    Saturate { weights: Weights, weakened: Vec<Var> },
+    /// Fixes the image of a fixed literal, under a symmetry of the constraints that keeps the open
+    /// assumptions true. If the image is already false, that closes the innermost case.
+    Mirror { images: Vec<Var>, literal: Lit },
+    /// Refutes some constraints on their own, under the fixed values and over `variables` numbered
+    /// from 1. That closes the innermost case; or, if they are refuted together with a `supposed`
+    /// constraint, it adds the negation of that.
+    Part {
+        constraints: Vec<u32>,
+        variables: Vec<Var>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        supposed: Option<Supposed>,
+        steps: Vec<Step>,
+    },
     /// Fixes literals, without any one of which the weighted sum cannot hold.
     Force { weights: Weights, literals: Vec<Lit> },
     /// Opens a case in which the literal is true.
@@ -83,13 +100,32 @@ pub enum Step {
     },
 }
 
+/// The sum of the terms is at least `at_least`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Supposed {
+    pub terms: Vec<(Var, i32)>,
+    pub at_least: i64,
+}
+
 impl Step {
+    /// The first version of the format that has it.
+    pub fn format(&self) -> u32 {
+        match self {
+            Self::Saturate { .. } | Self::Mirror { .. } | Self::Part { .. } => 2,
+            _ => 1,
+        }
+    }
+
     /// The name of its rule, as stored.
     pub fn rule(&self) -> &'static str {
         match self {
             Self::Cut { .. } => "cut",
             Self::Clique { .. } => "clique",
             Self::Round { .. } => "round",
+            Self::Saturate { .. } => "saturate",
+            Self::Mirror { .. } => "mirror",
+            Self::Part { .. } => "part",
             Self::Force { .. } => "force",
             Self::Assume { .. } => "assume",
             Self::Refute { .. } => "refute",
@@ -100,7 +136,8 @@ impl Step {
 
 impl Proof {
     pub(crate) fn new(question: impl Into<Question>, claim: Claim, steps: Vec<Step>) -> Self {
-        Self { format: PROOF_FORMAT, question: question.into(), claim, steps }
+        let format = steps.iter().map(Step::format).fold(1, u32::max);
+        Self { format, question: question.into(), claim, steps }
     }
 
     /// The question that it is about.
