@@ -86,6 +86,9 @@ impl Reader<'_> {
 impl<'a> Choices<'a> {
     /// The choices among the placements that the group fixes, if the rules have this shape.
     pub fn new(problem: &'a Problem, group: Subset) -> Option<Self> {
+        if !problem.scores_by_army() {
+            return None;
+        }
         let leaders = problem.spots().map(|spot| problem.leader(group, spot)).collect();
         let mut reader = Reader { problem, leaders, members: Vec::new() };
         let mut choices = Self {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::kernel::constraint::{Assignment, Constraint, Lit, System, Var};
 use crate::kernel::graph::{Element, Layout, Permutations, Subset};
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::model::place::{Gate, Role, Spot};
 use crate::kernel::question::place::{Limits, Scoring};
 
 /// Pieces that are not told apart.
@@ -19,7 +19,7 @@ pub struct Army {
     pub limits: Limits,
     /// An earlier army that has as many pieces.
     pub as_many_as: Option<usize>,
-    /// What each piece adds to the score.
+    /// What each piece adds to the score. It is 0 unless [`Problem::scores_by_army`].
     pub weight: i64,
     /// A hint: whether its constraints run along long lines, as a rider's do.
     pub rides: bool,
@@ -32,8 +32,8 @@ pub struct Problem {
     pub system: System,
     /// The role of each constraint.
     pub roles: Vec<Role>,
-    /// The inputs of each gate, which is their OR.
-    pub gates: Vec<Vec<Lit>>,
+    /// Each reads earlier variables only. Its constraints have [`Role::Gate`].
+    pub gates: Vec<Gate>,
     pub armies: Vec<Army>,
     /// What a score stands for, if the best solutions are wanted. Otherwise every score is 0.
     pub goal: Option<Scoring>,
@@ -64,10 +64,26 @@ impl Problem {
         Some(variable.number() - 1).filter(|&spot| spot < self.spot_count())
     }
 
-    /// The inputs of a variable, if it is a gate.
+    /// The gate of a variable, unless it is a spot.
+    pub fn definition(&self, variable: Var) -> Option<&Gate> {
+        self.gates.get(variable.index().checked_sub(self.spot_count() as usize + 1)?)
+    }
+
+    /// The inputs of a variable, if it is their OR.
     pub fn gate(&self, variable: Var) -> Option<&[Lit]> {
-        let place = variable.index().checked_sub(self.spot_count() as usize + 1)?;
-        self.gates.get(place).map(Vec::as_slice)
+        self.definition(variable).filter(|gate| gate.is_or()).map(|gate| &gate.inputs[..])
+    }
+
+    /// The value that a placement gives to every variable.
+    pub fn assignment(&self, placement: &[Spot]) -> Assignment {
+        let mut values = vec![false; self.spot_count() as usize];
+        placement.iter().for_each(|&spot| values[spot as usize] = true);
+        for gate in &self.gates {
+            values.push(
+                gate.evaluate(|input| values[input.var().index() - 1] == input.is_positive()),
+            );
+        }
+        values.into_iter().collect()
     }
 
     /// The place of a spot's army in `armies`.
@@ -81,12 +97,35 @@ impl Problem {
         numbered.map(|((number, &role), constraint)| (number, role, constraint))
     }
 
+    /// The score's terms, if it is not a weight for each army.
+    fn single_weights(&self) -> &[(Var, i64)] {
+        self.goal.as_ref().map_or(&[], |scoring| &scoring.terms)
+    }
+
+    /// Whether the armies' weights are the whole score.
+    pub fn scores_by_army(&self) -> bool {
+        self.single_weights().is_empty()
+    }
+
+    /// What a variable adds to the score when it is true.
+    pub fn coefficient(&self, variable: Var) -> i64 {
+        let terms = self.single_weights();
+        match terms.binary_search_by_key(&variable, |term| term.0) {
+            Ok(place) => terms[place].1,
+            Err(_) => self.spot(variable).map_or(0, |spot| self.armies[self.army(spot)].weight),
+        }
+    }
+
     pub fn weight(&self, spot: Spot) -> i64 {
-        self.armies[self.army(spot)].weight
+        self.coefficient(variable(spot))
     }
 
     pub fn score(&self, placement: &[Spot]) -> i64 {
-        placement.iter().map(|&spot| self.weight(spot)).sum()
+        if self.scores_by_army() {
+            return placement.iter().map(|&spot| self.weight(spot)).sum();
+        }
+        let values = self.assignment(placement);
+        self.objective().filter(|term| values.holds(term.0)).map(|term| term.1).sum()
     }
 
     /// The terms of the score.
@@ -95,7 +134,8 @@ impl Problem {
             let weight = army.weight;
             army.spots.clone().map(move |spot| (variable(spot), weight))
         };
-        self.armies.iter().flat_map(terms)
+        let weighted = self.armies.iter().filter(|_| self.scores_by_army());
+        weighted.flat_map(terms).chain(self.single_weights().iter().copied())
     }
 
     /// The constraint "the score is at least `floor`".

@@ -1,6 +1,7 @@
 //! The constraints under construction, and the gates that name what the rules speak of.
 //!
-//! A gate's variable is true exactly when one of its inputs is, so a placement fixes every gate.
+//! A gate's variable is tied to earlier literals by an equivalence, so a placement fixes every
+//! gate.
 
 use rustc_hash::FxHashMap;
 
@@ -8,6 +9,35 @@ use super::{Layout, Role};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Constraint, Lit};
 use crate::kernel::question::place::{Occupants, Puzzle};
+
+/// A variable that is true exactly when its true inputs weigh at least the threshold.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Gate {
+    pub inputs: Vec<Lit>,
+    /// One positive weight for each input, or none if each weighs 1.
+    weights: Vec<i64>,
+    pub threshold: i64,
+}
+
+impl Gate {
+    pub fn or(inputs: Vec<Lit>) -> Self {
+        Self { inputs, weights: Vec::new(), threshold: 1 }
+    }
+
+    pub fn is_or(&self) -> bool {
+        self.threshold == 1
+    }
+
+    /// Each input with its weight.
+    pub fn terms(&self) -> impl Iterator<Item = (Lit, i64)> + Clone {
+        self.inputs.iter().copied().zip(self.weights.iter().copied().chain(std::iter::repeat(1)))
+    }
+
+    /// Its value, given the truth of earlier literals.
+    pub fn evaluate(&self, holds: impl Fn(Lit) -> bool) -> bool {
+        self.terms().filter(|term| holds(term.0)).map(|term| term.1).sum::<i64>() >= self.threshold
+    }
+}
 
 /// A literal, or a value that the puzzle settles in advance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +70,7 @@ pub struct Builder<'a> {
     pub layout: Layout,
     pub constraints: Vec<Constraint>,
     pub roles: Vec<Role>,
-    pub gates: Vec<Vec<Lit>>,
+    pub gates: Vec<Gate>,
     gate_of: FxHashMap<Vec<Lit>, Lit>,
 }
 
@@ -93,7 +123,7 @@ impl<'a> Builder<'a> {
         }
         self.push(Role::Gate, Constraint::at_least(1, inputs.iter().copied().chain([!gate])));
         self.gate_of.insert(inputs.clone(), gate);
-        self.gates.push(inputs);
+        self.gates.push(Gate::or(inputs));
         gate
     }
 

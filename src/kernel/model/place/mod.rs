@@ -14,6 +14,7 @@ mod exclusion;
 mod gates;
 mod layout;
 
+pub use gates::Gate;
 pub use layout::{Layout, Spot};
 
 use gates::{Builder, Signal};
@@ -47,8 +48,8 @@ pub struct Model {
     pub system: System,
     /// The role of each constraint.
     pub roles: Vec<Role>,
-    /// The inputs of each gate, in the order of the gates' variables.
-    pub gates: Vec<Vec<Lit>>,
+    /// The gates, in the order of their variables.
+    pub gates: Vec<Gate>,
 }
 
 impl Model {
@@ -107,7 +108,7 @@ impl Model {
         let weight = |spot| self.scoring.weights[self.layout.army(spot)];
         let terms =
             (0..self.layout.spot_count()).map(|spot| (Layout::variable(spot), weight(spot)));
-        Constraint::new(terms, Some(floor), None)
+        Constraint::new(terms.chain(self.scoring.terms.iter().copied()), Some(floor), None)
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Objective, Puzzle};
 use crate::kernel::board::quoted;
+use crate::kernel::constraint::Var;
 use crate::kernel::error::{Error, Result};
 
 /// The common denominator of the armies' values, and each value times it.
@@ -83,6 +84,9 @@ impl From<Fraction> for String {
 pub struct Scoring {
     /// The weight of a piece of each army. They have no common factor.
     pub weights: Vec<i64>,
+    /// The weights of single variables, gates among them, in order. They state a goal that is not a
+    /// weight for each army, so if there are any, all of `weights` are 0.
+    pub terms: Vec<(Var, i64)>,
     /// The value of one point. It is negative if the fewest are wanted.
     point: Ratio<i64>,
 }
@@ -107,12 +111,13 @@ impl Scoring {
         let common = scaled.iter().fold(0, |common: i64, weight| common.gcd(weight)).max(1);
         let step = if puzzle.goal == Some(Objective::Fewest) { -common } else { common };
         let weigh = |weight: &i64| puzzle.goal.map_or(0, |_| weight / step);
-        Ok(Self { weights: scaled.iter().map(weigh).collect(), point: Ratio::new(step, scale) })
+        let weights = scaled.iter().map(weigh).collect();
+        Ok(Self { weights, terms: Vec::new(), point: Ratio::new(step, scale) })
     }
 
     /// One army, of which the most are wanted.
     pub fn by_number() -> Self {
-        Self { weights: vec![1], point: Ratio::ONE }
+        Self { weights: vec![1], terms: Vec::new(), point: Ratio::ONE }
     }
 
     /// The value that a score stands for.

@@ -14,7 +14,6 @@ use super::tuning::{ANNEALING_SHARE, FIRST_COOLING, LONGEST_COOLING};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::algo::pseudo_boolean::Trail;
-use crate::kernel::constraint::Lit;
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Position, Subset};
 use crate::kernel::model::place::{Role, Spot};
@@ -32,21 +31,24 @@ const MOVES: u32 = 256;
 /// The values of all the variables, and how far the constraints are from holding.
 struct Circuit {
     values: Vec<bool>,
-    /// For each variable that is a gate: its true inputs.
-    true_inputs: Vec<i32>,
-    /// For each variable: the gates that read it, negative if they read its negation.
-    readers: Vec<Vec<Lit>>,
+    /// For each gate: the weight of its true inputs, less its threshold. Negative for a spot.
+    margins: Vec<i64>,
+    /// For each variable: the gates that read it, and what it adds to their margins.
+    readers: Vec<Vec<(u32, i64)>>,
+    /// For each variable: what it adds to the score.
+    weights: Vec<i64>,
+    score: i64,
     /// For each variable: its constraints and its coefficients.
-    uses: Vec<Vec<(u32, i32)>>,
+    uses: Vec<Vec<(u32, i64)>>,
     /// For each constraint: its sum and its limits.
-    constraints: Vec<[i32; 3]>,
+    constraints: Vec<[i64; 3]>,
     broken: i64,
     stale: Vec<usize>,
     work: u64,
 }
 
-fn excess([sum, lower, upper]: [i32; 3]) -> i64 {
-    ((lower - sum).max(0) + (sum - upper).max(0)).into()
+fn excess([sum, lower, upper]: [i64; 3]) -> i64 {
+    (lower - sum).max(0) + (sum - upper).max(0)
 }
 
 impl Circuit {
@@ -54,31 +56,45 @@ impl Circuit {
     fn new(problem: &Problem) -> Self {
         let variables = problem.system.variables as usize + 1;
         let (mut readers, mut uses) = (vec![Vec::new(); variables], vec![Vec::new(); variables]);
-        let (mut true_inputs, mut constraints) = (vec![0; variables], Vec::new());
-        for (gate, inputs) in (problem.spot_count()..).map(variable).zip(&problem.gates) {
-            inputs
-                .iter()
-                .for_each(|input| readers[input.var().index()].push(gate.lit(input.is_positive())));
-            true_inputs[gate.index()] =
-                inputs.iter().filter(|&&input| !input.is_positive()).count() as i32;
+        let (mut margins, mut constraints) = (vec![-1; variables], Vec::new());
+        for (output, gate) in (problem.spot_count()..).map(variable).zip(&problem.gates) {
+            margins[output.index()] = -gate.threshold;
+            for (input, weight) in gate.terms() {
+                let change = if input.is_positive() { weight } else { -weight };
+                readers[input.var().index()].push((output.number(), change));
+                margins[output.index()] -= change.min(0);
+            }
         }
+        let mut weights = vec![0; variables];
+        problem.objective().for_each(|(variable, weight)| weights[variable.index()] = weight);
         for (_, _, constraint) in problem
             .constraints()
             .filter(|constraint| !matches!(constraint.1, Role::Gate | Role::Implied))
         {
-            constraint.terms().iter().for_each(|term| {
-                uses[term.0.index()].push((constraints.len() as u32, term.1 as i32))
-            });
+            constraint
+                .terms()
+                .iter()
+                .for_each(|term| uses[term.0.index()].push((constraints.len() as u32, term.1)));
             constraints.push([
                 0,
-                constraint.lower.unwrap_or(-1 << 30) as i32,
-                constraint.upper.unwrap_or(1 << 30) as i32,
+                constraint.lower.unwrap_or(-1 << 60),
+                constraint.upper.unwrap_or(1 << 60),
             ]);
         }
         let (values, stale) = (vec![false; variables], (0..variables).rev().collect());
         let broken = constraints.iter().copied().map(excess).sum();
-        let mut circuit =
-            Self { values, true_inputs, readers, uses, constraints, broken, stale, work: 0 };
+        let mut circuit = Self {
+            values,
+            margins,
+            readers,
+            weights,
+            score: 0,
+            uses,
+            constraints,
+            broken,
+            stale,
+            work: 0,
+        };
         circuit.settle();
         circuit
     }
@@ -86,16 +102,17 @@ impl Circuit {
     fn toggle(&mut self, variable: usize) {
         self.values[variable] ^= true;
         let change = if self.values[variable] { 1 } else { -1 };
+        self.score += change * self.weights[variable];
         for &(constraint, coefficient) in &self.uses[variable] {
             let constraint = &mut self.constraints[constraint as usize];
             self.broken -= excess(*constraint);
             constraint[0] += change * coefficient;
             self.broken += excess(*constraint);
         }
-        for &reader in &self.readers[variable] {
-            let gate = reader.var().index();
-            self.true_inputs[gate] += if reader.is_positive() { change } else { -change };
-            if self.values[gate] != (self.true_inputs[gate] > 0) {
+        for &(gate, weight) in &self.readers[variable] {
+            let gate = gate as usize;
+            self.margins[gate] += change * weight;
+            if self.values[gate] != (self.margins[gate] >= 0) {
                 self.stale.push(gate);
             }
         }
@@ -104,7 +121,7 @@ impl Circuit {
 
     fn settle(&mut self) {
         while let Some(gate) = self.stale.pop() {
-            if self.values[gate] != (self.true_inputs[gate] > 0) {
+            if self.values[gate] != (self.margins[gate] >= 0) {
                 self.toggle(gate);
             }
         }
@@ -185,7 +202,8 @@ struct Cooling<'a> {
     problem: &'a Problem,
     subgroup: Subset,
     circuit: Circuit,
-    score: i64,
+    /// The least and the greatest size of a weight in the score.
+    extremes: (f64, f64),
     /// The work that it takes.
     length: u64,
     /// The orbits that may be filled or emptied, and the one that each spot is in.
@@ -204,11 +222,13 @@ impl<'a> Cooling<'a> {
             .filter(|&step| step != (0, 0));
         let steps =
             problem.armies.iter().map(|army| around.clone().chain(army.leaps.clone()).collect());
+        let weights = || problem.objective().map(|term| term.1.abs()).filter(|&weight| weight > 0);
+        let heaviest = weights().fold(1, i64::max);
         let mut cooling = Self {
             problem,
             subgroup,
             circuit: Circuit::new(problem),
-            score: 0,
+            extremes: (weights().fold(heaviest, i64::min) as f64, heaviest as f64),
             length,
             orbits: Vec::new(),
             orbit_of: vec![None; forced.len()],
@@ -237,8 +257,6 @@ impl<'a> Cooling<'a> {
 
     fn toggle(&mut self, orbit: usize) {
         let spots = &self.orbits[orbit];
-        let worth = self.problem.score(spots);
-        self.score += if self.holds(spots[0]) { -worth } else { worth };
         spots.iter().for_each(|&spot| self.circuit.toggle(variable(spot).index()));
         self.circuit.settle();
     }
@@ -283,23 +301,17 @@ impl<'a> Cooling<'a> {
         random: &mut impl Rng,
     ) {
         let problem = self.problem;
-        let weights = || {
-            problem
-                .armies
-                .iter()
-                .map(|army| army.weight.abs() as f64)
-                .filter(|&weight| weight > 0.0)
-        };
-        let heaviest = weights().fold(1.0, f64::max);
-        let middling = (weights().fold(heaviest, f64::min) / heaviest).sqrt();
+        let (lightest, heaviest) = self.extremes;
+        let middling = (lightest / heaviest).sqrt();
         let images = f64::from(self.subgroup.order());
         let energy = |cooling: &Self| {
-            (cooling.circuit.broken as f64 - REWARD * cooling.score as f64 / heaviest) / images
+            (cooling.circuit.broken as f64 - REWARD * cooling.circuit.score as f64 / heaviest)
+                / images
         };
         let temperature =
             middling * (HOT + (COLD - HOT) * self.circuit.work as f64 / self.length as f64);
         for _ in 0..MOVES {
-            if self.circuit.broken == 0 && Some(self.score) > known.incumbent.score() {
+            if self.circuit.broken == 0 && Some(self.circuit.score) > known.incumbent.score() {
                 known.offer(
                     problem,
                     problem.spots().filter(|&spot| self.holds(spot)).collect(),

@@ -37,7 +37,7 @@ pub struct Relaxation<'a> {
 
 pub fn build(Given { problem, .. }: Given<'_>) -> Option<Relaxation<'_>> {
     let variables = problem.system.variables as usize + 1;
-    let unit = problem.armies.iter().map(|army| army.weight.abs()).fold(1, i64::max) as f64;
+    let unit = problem.objective().map(|term| term.1.abs()).fold(1, i64::max) as f64;
     let mut costs = vec![0.0; variables];
     problem
         .objective()
