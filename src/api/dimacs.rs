@@ -10,12 +10,11 @@ use serde::Deserialize;
 
 use super::Cnf;
 use crate::api::answer::{Answer, Reason, Verdict};
-use crate::format::input::unknown_key;
 use crate::kernel::board::quoted;
 use crate::kernel::check::Basis;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::question::Question;
+use crate::kernel::question::{Question, unknown_key};
 use crate::sat::dimacs::{self, Reply, write_comment, write_lines};
 
 const EXPORT_FORMAT: u32 = 1;

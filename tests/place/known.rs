@@ -193,7 +193,9 @@ fn shards_add_up() {
             .iter()
             .for_each(|name| assert_eq!(merged[name], whole[name]));
     }
-    run("place king 8 --count --shard 1/2").expect_error(2, "cannot be split");
+    // A sweep is one unit of work, which falls to one shard.
+    let part = |shard| json(&format!("place king 8 --count --shard {shard}/2"))["count"].clone();
+    assert_eq!([part(1), part(2)], ["281571", "0"]);
 }
 
 #[test]

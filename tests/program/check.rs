@@ -89,7 +89,7 @@ fn unreadable_input_and_later_formats_are_refused_by_name() {
     check(&with(&tour, "/format", 2.into())).expect_error(2, "answer has format 2");
     let proof = run("tour zebra 8 --proof -").json();
     check(&with(&proof, "/format", 7.into())).expect_error(2, "proof has format 7");
-    check(&value!({"name": "x"})).expect_error(2, "--json or --proof");
+    check(&value!({"name": "x"})).expect_error(2, "an answer or a proof");
     run_with_input("check -", &tour.to_string()[..60]).expect_error(2, "cut off");
     run_with_input("check -", "").expect_error(2, "empty");
 }

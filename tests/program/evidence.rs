@@ -7,7 +7,7 @@ use crate::support::{json, run, run_with_input};
 
 #[test]
 fn each_claim_has_its_evidence() {
-    let kings = "kings 1,3,0,2";
+    let kings = "kings 1,3,0,2 --kings 5";
     for (question, evidence) in [
         ("tour knight 5", json!({"solution": "certified"})),
         ("tour knight 4", json!({"none": "certified"})),

@@ -66,7 +66,7 @@ fn the_first_bad_move_is_named_with_what_it_really_is() {
     }
     run_with_input("check - --piece knight --closed", "a1 b3 c5").expect_error(1, "not closed");
     run("check tests/data/typed/giraffe-5x8-numbered.txt --board 8x5")
-        .expect_error(2, "--board 5x8");
+        .expect_error(2, "--board should be 5x8");
 }
 
 #[test]

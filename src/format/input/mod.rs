@@ -21,7 +21,7 @@ pub use drawing::{board_argument, read_drawing};
 pub use fixed::read_fixed;
 pub use queens::read_queens;
 pub use region::Regions;
-pub use stored::{Stored, is_json, is_stored, read_stored, unknown_key};
+pub use stored::{Stored, is_json, is_stored, read_stored};
 pub use text::{read_file, text_argument};
 pub use tour::read_tour;
 

@@ -11,7 +11,7 @@ use crate::api::answer::{ANSWER_FORMAT, Answer};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{PROOF_FORMAT, Proof};
-use crate::kernel::question::Question;
+use crate::kernel::question::{Question, unknown_key};
 
 /// The keys under which a JSON object may hold the cells of a tour.
 pub(super) const TOUR_KEYS: [&str; 4] = ["cells", "tour", "moves", "path"];
@@ -98,30 +98,6 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         bail!(Rejected, "the {kind} is damaged: its question has the unknown key {key}");
     }
     Ok(stored)
-}
-
-/// A key that reading the question passed over. Left unsaid, a misspelled rule would seem checked.
-pub fn unknown_key(given: &Value, question: &Question) -> Option<String> {
-    lost_key(given, &serde_json::to_value(question).ok()?).map(quoted)
-}
-
-fn lost_key<'a>(given: &'a Value, kept: &Value) -> Option<&'a str> {
-    let says_nothing = |value: &Value| {
-        matches!(value, Value::Null | Value::Bool(false))
-            || value.as_array().is_some_and(Vec::is_empty)
-    };
-    match (given, kept) {
-        (Value::Object(given), Value::Object(kept)) => {
-            given.iter().find_map(|(key, value)| match kept.get(key) {
-                Some(kept) => lost_key(value, kept),
-                None => (!says_nothing(value)).then_some(key.as_str()),
-            })
-        }
-        (Value::Array(given), Value::Array(kept)) => {
-            given.iter().zip(kept).find_map(|(given, kept)| lost_key(given, kept))
-        }
-        _ => None,
-    }
 }
 
 /// Each object of the text, with the line that it starts on. Malformed JSON ends the sequence.

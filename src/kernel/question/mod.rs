@@ -4,6 +4,7 @@
 pub mod graph;
 pub mod place;
 pub mod ponder;
+mod stored;
 pub mod tour;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use graph::GraphQuestion;
 pub use place::{PlaceQuestion, Puzzle};
 pub use ponder::{KingsQuestion, PonderQuestion};
+pub use stored::unknown_key;
 pub use tour::TourQuestion;
 
 use crate::kernel::error::Result;
