@@ -51,6 +51,7 @@ pub use cli::run_command_line;
 pub use format::svg::picture;
 pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 pub use kernel::check::{Basis, Evidence};
+pub use kernel::constraint::Encoding;
 pub use kernel::error::{Error, Location, Result, Stop};
 pub use kernel::proof::Proof;
 pub use kernel::proof::shown::{PlacedPiece, PonderDetails};

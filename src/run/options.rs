@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::{path::PathBuf, time::Duration};
 
+use crate::kernel::constraint::Encoding;
+
 /// Which methods a run may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -95,6 +97,8 @@ pub struct Options {
     pub method: Method,
     /// The SAT solver.
     pub solver: SolverChoice,
+    /// How sums become clauses, for that solver and in exports.
+    pub encoding: Encoding,
     /// The same seed gives the same answer at any number of threads.
     pub seed: u64,
     /// The number of threads; one for each core if `None`.

@@ -17,6 +17,8 @@ pub struct Outcome {
     pub method: String,
     /// A claim about the question, with the steps that show it.
     pub certificate: Option<(Claim, Vec<Step>)>,
+    /// Whether those steps leave out the cells that fixed pieces keep empty.
+    pub is_narrowed: bool,
 }
 
 pub enum Finding {
@@ -79,7 +81,7 @@ pub struct Count {
 
 impl Outcome {
     pub fn new(finding: Finding, method: &str) -> Self {
-        Self { finding, method: method.into(), certificate: None }
+        Self { finding, method: method.into(), certificate: None, is_narrowed: false }
     }
 
     pub fn solution(solution: Solution, method: &str) -> Self {

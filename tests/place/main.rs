@@ -5,6 +5,7 @@ mod support;
 
 mod brute;
 mod checker;
+mod encodings;
 mod files;
 mod known;
 mod random;

@@ -1,18 +1,19 @@
 //! The SAT solver on a trail's system, with lazy constraints added as clauses until it ends.
 //!
 //! Each lazy constraint rules out the model that violated it and no solution, so the loop is
-//! complete. A refutation is made again from scratch with LRAT, and cut down to the lemmas that it
-//! cites.
+//! complete. A refutation is cut down to the lemmas that it cites. If the solver has not kept its
+//! steps, it is made again from scratch.
 
 use std::collections::BTreeSet;
 
 use super::trail::Contradiction;
 use super::tuning::CONFLICTS_PER_MODEL;
 use super::{Decision, LazyConstraints, Trail, as_point};
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, System, require_size};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Step;
 use crate::run::Run;
+use crate::sat::encode::tight::{self, Tight};
 use crate::sat::solver::{self, Outcome, Purpose, Solver};
 
 /// A SAT search that can be advanced a little at a time.
@@ -21,16 +22,44 @@ pub struct SatSearch<'a> {
     solver: Box<dyn Solver>,
     /// The added constraints whose clauses the solver has.
     lemmas: Vec<u32>,
+    /// The counts that some of those replace.
+    omitted: Vec<u32>,
+    /// The number of clauses before the lemmas'.
+    given: usize,
+}
+
+/// The trail's system under its fixed values, without the counts that are tight.
+fn reduced(trail: &Trail) -> (System, Vec<Tight>) {
+    let tight = tight::tight_counts(trail.system(), |x| trail.value(x) == Some(false));
+    (trail.system().reduced(&Vec::from_iter(trail.fixed()), &tight::replaced(&tight)), tight)
 }
 
 impl<'a> SatSearch<'a> {
+    /// About the most literals that the solver would get.
+    pub fn literal_bound(trail: &Trail, run: &Run) -> u64 {
+        run.options().encoding.literal_bounds(&reduced(trail).0.constraints)
+    }
+
     /// The solver gets the system and the fixed values. The trail must have no open assumption.
-    pub fn new(trail: Trail<'a>, run: &Run) -> Result<Self> {
-        trail.system().require_translatable()?;
-        let mut solver = solver::new_solver(run, Purpose::Decide)?;
-        trail.system().add_to(solver.as_mut());
-        trail.fixed().for_each(|literal| solver.add_clause(&[literal]));
-        Ok(Self { trail, solver, lemmas: Vec::new() })
+    pub fn new(mut trail: Trail<'a>, run: &Run) -> Result<Self> {
+        let (system, tight) = reduced(&trail);
+        let omitted = tight::replaced(&tight);
+        require_size(run.options().encoding.literal_bounds(&system.constraints))?;
+        let mut solver = solver::new_solver(run, Purpose::Prove)?;
+        let mut formula = Formula::new(run.options().encoding);
+        system.add_to(&mut formula);
+        formula.copy_to(solver.as_mut());
+        let given = formula.clause_count();
+
+        let mut lemmas = Vec::new();
+        for each in &tight {
+            let clauses: Vec<_> = each.clauses(trail.system()).collect();
+            for (step, constraint) in each.steps().zip(clauses) {
+                solver.add_clause(&constraint.clause().unwrap_or_default());
+                lemmas.push(trail.add_lemma(step, constraint));
+            }
+        }
+        Ok(Self { trail, solver, lemmas, omitted, given })
     }
 
     /// Searches for about so many more conflicts, or to the end.
@@ -73,28 +102,34 @@ impl<'a> SatSearch<'a> {
         Ok(Decision::Undecided)
     }
 
-    fn certify(&mut self, run: &Run) -> Result<Vec<Step>> {
-        let mut formula = Formula::default();
-        self.trail.system().add_to(&mut formula);
-        let given = formula.clause_count();
-        let units: Vec<Lit> = self.trail.fixed().collect();
+    /// The solver's own steps, or else those of a second search.
+    fn lines(&mut self, units: &[Lit], run: &Run) -> Result<Vec<String>> {
+        if let Some(lines) = self.solver.refutation() {
+            return Ok(lines);
+        }
+        let mut formula = Formula::new(run.options().encoding);
+        self.trail.system().reduced(units, &self.omitted).add_to(&mut formula);
         self.lemmas.iter().for_each(|&number| {
             formula.add_clause(&self.trail.constraint(number).clause().unwrap_or_default())
         });
-        units.iter().for_each(|&unit| formula.add_clause(&[unit]));
         let Some(lines) = solver::refute(&formula, run)? else {
             bail!(Failed, "the solver said \"unsatisfiable\", but the formula has a model");
         };
-        let (kept, lines) = without_unused(&lines, given, formula.clause_count());
-        let (constraints, unit_places): (Vec<usize>, Vec<usize>) =
-            kept.into_iter().partition(|&place| place < self.lemmas.len());
-        let constraints = constraints.into_iter().map(|place| self.lemmas[place]).collect();
-        let units: Vec<Lit> =
-            unit_places.into_iter().map(|place| units[place - self.lemmas.len()]).collect();
-        match self.trail.close(Contradiction::new(
-            Step::Lrat { constraints, units: units.clone(), lines },
-            units,
-        )) {
+        Ok(lines)
+    }
+
+    fn certify(&mut self, run: &Run) -> Result<Vec<Step>> {
+        let units: Vec<Lit> = self.trail.fixed().collect();
+        let lines = self.lines(&units, run)?;
+        let (kept, lines) = without_unused(&lines, self.given, self.given + self.lemmas.len());
+        let step = Step::Lrat {
+            encoding: Some(run.options().encoding),
+            omitted: self.omitted.clone(),
+            constraints: kept.into_iter().map(|place| self.lemmas[place]).collect(),
+            units: units.clone(),
+            lines,
+        };
+        match self.trail.close(Contradiction::new(step, units)) {
             Some(steps) => Ok(steps),
             None => bail!(Failed, "a SAT refutation was asked for inside a case"),
         }

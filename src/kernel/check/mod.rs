@@ -58,17 +58,30 @@ pub fn lrat_pair(proof: &Proof) -> Result<Option<LratPair>> {
         (last, stated) =
             (steps.last(), "the part of the question that the proof's earlier steps leave");
     }
-    let (Some(formula), Some(Step::Lrat { constraints, units, lines })) =
+    let (Some(formula), Some(Step::Lrat { encoding, constraints, units, lines, .. })) =
         (accept(proof)?.formula, last)
     else {
         return Ok(None);
     };
     let given = formula.clause_count() - constraints.len() - units.len();
-    let notes = vec![
-        "An LRAT checker takes every clause of this formula on trust; `boardsat check` justifies each.".to_string(),
-        format!("The first {given} clauses state {stated}."),
-        format!("The next {} are lemmas, such as cuts: every solution crosses the border of a set.", constraints.len()),
-        format!("The last {} are units that the proof's counting steps derive.", units.len()),
+    let mut kinds = vec![
+        format!("{given} clauses state {stated}."),
+        format!(
+            "{} are lemmas, such as cuts: every solution crosses the border of a set.",
+            constraints.len()
+        ),
+        format!("{} are units that the proof's counting steps derive.", units.len()),
     ];
+    if encoding.is_some() && !units.is_empty() {
+        kinds = vec![
+            format!("{} clauses are units that the proof's counting steps derive.", units.len()),
+            format!("{given} state {stated}, under those values."),
+            kinds.swap_remove(1),
+        ];
+    }
+    let trust = "An LRAT checker takes every clause of this formula on trust; `boardsat check` justifies each.";
+    let kinds =
+        ["first", "next", "last"].iter().zip(kinds).map(|(at, kind)| format!("The {at} {kind}"));
+    let notes = std::iter::once(trust.to_string()).chain(kinds).collect();
     Ok(Some(LratPair { formula, lines: lines.clone(), notes }))
 }

@@ -5,7 +5,9 @@
 //! no assumption open, there is no solution. All arithmetic is on integers, and overflow refuses.
 
 use super::lrat;
-use crate::kernel::constraint::{ClauseSink, Constraint, Formula, Lit, System, Var};
+use crate::kernel::constraint::{
+    ClauseSink, Constraint, Encoding, Formula, Lit, System, Var, require_size,
+};
 use crate::kernel::error::{Error, Result, bail};
 use crate::kernel::limits::MAX_LITERALS;
 use crate::kernel::proof::part::{is_automorphism, part};
@@ -114,8 +116,8 @@ impl Checker<'_> {
                 require(spare < 0, || format!("the weighted sum can hold, with {spare} to spare"))?;
                 self.close_case()?;
             }
-            Step::Lrat { constraints, units, lines } => {
-                let formula = self.clauses(constraints, units)?;
+            Step::Lrat { encoding, omitted, constraints, units, lines } => {
+                let formula = self.clauses(*encoding, omitted, constraints, units)?;
                 lrat::check(&formula, lines)?;
                 self.formula = Some(formula);
                 self.close_case()?;
@@ -342,21 +344,36 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn clauses(&self, constraints: &[u32], units: &[Lit]) -> Check<Formula> {
-        self.system.require_translatable().map_err(|error| error.to_string())?;
-        let mut formula = Formula::default();
-        self.system.add_to(&mut formula);
+    fn clauses(
+        &self,
+        encoding: Option<Encoding>,
+        omitted: &[u32],
+        constraints: &[u32],
+        units: &[Lit],
+    ) -> Check<Formula> {
+        for &unit in units {
+            require(self.value(unit)? == Some(true), || {
+                format!("the unit {unit} has not been shown")
+            })?;
+        }
+        let may_omit = encoding.is_some() || omitted.is_empty();
+        require(may_omit && omitted.is_sorted_by(|a, b| a < b), || {
+            "the omitted constraints must be in order, and need an encoding".into()
+        })?;
+        let reduced = encoding.map(|_| self.system.reduced(units, omitted));
+        let system = reduced.as_ref().unwrap_or(self.system);
+        let mut formula = Formula::new(encoding.unwrap_or(Encoding::Counter));
+        require_size(formula.encoding().literal_bounds(&system.constraints))
+            .map_err(|error| error.to_string())?;
+        system.add_to(&mut formula);
         for &number in constraints {
             let clause = self.constraint(number)?.clause();
             formula.add_clause(
                 &clause.ok_or_else(|| format!("constraint {number} implies no clause"))?,
             );
         }
-        for &unit in units {
-            require(self.value(unit)? == Some(true), || {
-                format!("the unit {unit} has not been shown")
-            })?;
-            formula.add_clause(&[unit]);
+        if encoding.is_none() {
+            units.iter().for_each(|&unit| formula.add_clause(&[unit]));
         }
         formula.require_whole().map_err(|error| error.to_string())?;
         Ok(formula)

@@ -3,8 +3,9 @@
 //! A question stated this way can go to the SAT solver as clauses, to the linear relaxation as it
 //! is, and to the checker as the premises of a proof.
 
-use super::translate::literal_bound;
-use super::{Assignment, ClauseSink, Lit, Var, add_constraint, require_size};
+use std::borrow::Cow;
+
+use super::{Assignment, ClauseSink, Encoding, Lit, Var, add_constraint, require_size};
 use crate::kernel::error::Result;
 
 /// `lower <= sum of coefficient * variable <= upper`.
@@ -83,6 +84,20 @@ impl Constraint {
         (i128::from(self.lower?) > least).then(|| raising.collect())
     }
 
+    /// The same with the variables that have a value taken out.
+    pub fn under(&self, value: impl Fn(Var) -> Option<bool>) -> Cow<'_, Self> {
+        if self.terms.iter().all(|term| value(term.0).is_none()) {
+            return Cow::Borrowed(self);
+        }
+        let true_terms = self.terms.iter().filter(|term| value(term.0) == Some(true));
+        let known: i64 = true_terms.map(|term| term.1).sum();
+        Cow::Owned(Self {
+            terms: self.terms.iter().copied().filter(|term| value(term.0).is_none()).collect(),
+            lower: self.lower.map(|limit| limit - known),
+            upper: self.upper.map(|limit| limit - known),
+        })
+    }
+
     pub fn holds(&self, assignment: &Assignment) -> bool {
         self.admits(
             self.terms.iter().filter(|term| assignment.holds(term.0)).map(|term| term.1).sum(),
@@ -110,7 +125,19 @@ impl System {
 
     /// Refuses a system whose clauses would pass the limit on literals.
     pub fn require_translatable(&self) -> Result<()> {
-        require_size(self.constraints.iter().map(literal_bound).fold(0, u64::saturating_add))
+        require_size(Encoding::default().literal_bounds(&self.constraints))
+    }
+
+    /// The same question, more cheaply put: a constraint for each of the `units`, then the others
+    /// under those values, less the `omitted` ones, which are in order.
+    pub fn reduced(&self, units: &[Lit], omitted: &[u32]) -> Self {
+        let mut values = vec![None; self.variables as usize + 1];
+        units.iter().for_each(|unit| values[unit.var().index()] = Some(unit.is_positive()));
+        let kept =
+            (0..).zip(&self.constraints).filter(|(at, _)| omitted.binary_search(at).is_err());
+        let rest = kept.map(|(_, each)| each.under(|x| values[x.index()]).into_owned());
+        let constraints = units.iter().map(|&unit| Constraint::at_least(1, [unit])).chain(rest);
+        Self { variables: self.variables, constraints: constraints.collect() }
     }
 
     /// Writes the system to an empty sink. Each solution extends to exactly one model.

@@ -1,4 +1,4 @@
-//! Clauses, linear constraints over 0/1 variables, and the one translation from constraints to
+//! Clauses, linear constraints over 0/1 variables, and the translations from constraints to
 //! clauses.
 
 mod linear;
@@ -9,4 +9,4 @@ mod translate;
 pub use linear::{Constraint, System};
 pub use literal::{Lit, Var};
 pub use sink::{Assignment, ClauseSink, Formula, require_size};
-pub use translate::add_constraint;
+pub use translate::{Encoding, add_constraint};

@@ -1,6 +1,6 @@
 //! Where clauses go. Encoders write to a sink, so a solver and an exported file get the same ones.
 
-use super::{Lit, Var};
+use super::{Encoding, Lit, Var};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::limits::MAX_LITERALS;
 
@@ -14,6 +14,17 @@ pub trait ClauseSink {
 
     /// Adds a clause, perhaps empty, over declared variables.
     fn add_clause(&mut self, clause: &[Lit]);
+
+    /// How it wants linear constraints translated.
+    fn encoding(&self) -> Encoding {
+        Encoding::default()
+    }
+
+    /// Declares a variable that the next clauses define as "the true literals weigh at least so
+    /// much". Only a sink that justifies those clauses needs to know that.
+    fn add_threshold(&mut self, _terms: &[(Lit, i64)], _at_least: i64) -> Lit {
+        self.add_variables(1).positive()
+    }
 }
 
 /// Refuses a formula of so many literals. An encoder calls this with an estimate before it starts,
@@ -34,9 +45,14 @@ pub struct Formula {
     variables: u32,
     literals: Vec<Lit>,
     ends: Vec<u32>,
+    encoding: Encoding,
 }
 
 impl Formula {
+    pub fn new(encoding: Encoding) -> Self {
+        Self { encoding, ..Self::default() }
+    }
+
     pub fn clause_count(&self) -> usize {
         self.ends.len()
     }
@@ -68,6 +84,10 @@ impl Formula {
 }
 
 impl ClauseSink for Formula {
+    fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
     fn variable_count(&self) -> u32 {
         self.variables
     }

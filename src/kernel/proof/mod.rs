@@ -7,7 +7,7 @@ pub mod ways;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Lit, Var};
+use crate::kernel::constraint::{Encoding, Lit, Var};
 use crate::kernel::question::Question;
 
 /// The latest version of the proof format. A proof has the least version that holds its steps.
@@ -20,6 +20,9 @@ pub struct Proof {
     pub(crate) format: u32,
     pub(crate) question: Question,
     pub(crate) claim: Claim,
+    /// Whether the steps are about a placement without the cells that its fixed pieces keep empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) narrowed: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) steps: Vec<Step>,
 }
@@ -91,8 +94,13 @@ pub enum Step {
     Refute { weights: Weights },
     /// Closes the innermost case, or the proof, by resolution. The formula is the clauses of the
     /// question's constraints, then one clause for each of `constraints`, then the fixed literals
-    /// in `units`.
+    /// in `units`. If it names an `encoding`, the units come first, the question's constraints are
+    /// translated under them, and the `omitted` ones are left out.
     Lrat {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        encoding: Option<Encoding>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        omitted: Vec<u32>,
         #[serde(rename = "rows")]
         constraints: Vec<u32>,
         units: Vec<Lit>,
@@ -113,6 +121,7 @@ impl Step {
     pub fn format(&self) -> u32 {
         match self {
             Self::Saturate { .. } | Self::Mirror { .. } | Self::Part { .. } => 2,
+            Self::Lrat { encoding: Some(_), .. } => 2,
             _ => 1,
         }
     }
@@ -137,7 +146,11 @@ impl Step {
 impl Proof {
     pub(crate) fn new(question: impl Into<Question>, claim: Claim, steps: Vec<Step>) -> Self {
         let format = steps.iter().map(Step::format).fold(1, u32::max);
-        Self { format, question: question.into(), claim, steps }
+        Self { format, question: question.into(), claim, narrowed: false, steps }
+    }
+
+    pub(crate) fn narrowed_if(self, narrowed: bool) -> Self {
+        Self { narrowed, format: self.format.max(if narrowed { 2 } else { 1 }), ..self }
     }
 
     /// The question that it is about.

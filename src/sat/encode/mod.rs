@@ -2,6 +2,7 @@
 
 pub mod place;
 pub mod ponder;
+pub mod tight;
 pub mod tour;
 
 use crate::kernel::constraint::{Formula, Var};

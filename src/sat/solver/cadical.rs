@@ -17,7 +17,16 @@ pub struct Cadical {
     solver: CaDiCal,
     run: Run,
     variables: u32,
+    clauses: u32,
+    trace: Trace,
 }
+
+/// The steps so far, or `None` if they are not kept.
+type Trace = Rc<RefCell<Option<Derivation>>>;
+
+/// A search that may well end in a model drops its steps at this size, unless a proof was asked
+/// for.
+const MAX_IDLE_TRACE_BYTES: usize = 1 << 27;
 
 /// Ends the search once its test is true.
 struct StopWhen<F>(F);
@@ -46,9 +55,26 @@ impl Cadical {
         for (name, value) in options {
             solver.set(name, value);
         }
-        let watched = run.clone();
-        solver.connect_terminator(StopWhen(move || watched.check().is_err()));
-        Self { solver, run: run.clone(), variables: 0 }
+        let trace = Trace::default();
+        if purpose == Purpose::Prove {
+            trace.replace(Some(Derivation::default()));
+            solver.connect_proof_tracer1(Tracer(trace.clone()), true, false);
+        }
+        let (watched, held) = (run.clone(), trace.clone());
+        solver.connect_terminator(StopWhen(move || {
+            held.borrow_mut().take_if(|steps| {
+                let is_idle = !watched.options().proof && steps.bytes() > MAX_IDLE_TRACE_BYTES;
+                is_idle || steps.check(&watched).is_err()
+            });
+            watched.check().is_err()
+        }));
+        Self { solver, run: run.clone(), variables: 0, clauses: 0, trace }
+    }
+
+    fn derivation(&mut self) -> Option<Derivation> {
+        let mut derivation = self.trace.take()?;
+        derivation.originals = self.clauses;
+        Some(derivation)
     }
 }
 
@@ -66,6 +92,7 @@ impl ClauseSink for Cadical {
     fn add_clause(&mut self, clause: &[Lit]) {
         clause.iter().for_each(|&literal| self.solver.add(literal.to_dimacs()));
         self.solver.add(0);
+        self.clauses += 1;
     }
 }
 
@@ -83,24 +110,26 @@ impl Solver for Cadical {
             Status::UNKNOWN => self.run.check().map(|()| Outcome::Undecided)?,
         })
     }
+
+    fn refutation(&mut self) -> Option<Vec<String>> {
+        self.derivation()?.lines().ok()
+    }
 }
 
-struct Tracer(Rc<RefCell<Derivation>>);
+struct Tracer(Trace);
 
 impl ProofTracer for Tracer {
     fn add_original_clause(&mut self, id: i64, _: bool, _: &[i32], restored: bool) {
-        if !restored {
-            self.0.borrow_mut().add_original(id as u64);
+        if let Some(steps) = self.0.borrow_mut().as_mut().filter(|_| !restored) {
+            steps.add_original(id as u64);
         }
     }
 
     fn add_derived_clause(&mut self, id: i64, _: bool, _: i32, clause: &[i32], hints: &[i64]) {
         let hints = hints.iter().map(|&hint| hint as u64);
-        self.0.borrow_mut().add_derived(
-            id as u64,
-            clause.iter().copied().map(Lit::from_dimacs),
-            hints,
-        );
+        if let Some(steps) = self.0.borrow_mut().as_mut() {
+            steps.add_derived(id as u64, clause.iter().copied().map(Lit::from_dimacs), hints);
+        }
     }
 
     fn delete_clause(&mut self, _: i64, _: bool, _: &[i32]) {}
@@ -123,18 +152,18 @@ pub fn derive(
     run: &Run,
     prepare: impl FnOnce(&mut CaDiCal),
 ) -> Result<Option<Derivation>> {
-    let derivation = Rc::new(RefCell::new(Derivation::new(formula.clause_count())));
-    let mut cadical = Cadical::new(run, Purpose::Decide);
-    cadical.solver.connect_proof_tracer1(Tracer(derivation.clone()), true, false);
-    let (watched, held) = (run.clone(), derivation.clone());
-    cadical.solver.connect_terminator(StopWhen(move || held.borrow().check(&watched).is_err()));
+    let mut cadical = Cadical::new(run, Purpose::Prove);
+    let (watched, held) = (run.clone(), cadical.trace.clone());
+    let check = move || held.borrow().as_ref().map_or(Ok(()), |steps| steps.check(&watched));
+    let stop = check.clone();
+    cadical.solver.connect_terminator(StopWhen(move || stop().is_err()));
     formula.copy_to(&mut cadical);
     prepare(&mut cadical.solver);
     match cadical.solve_within(&[], None)? {
         Outcome::Satisfiable(_) => Ok(None),
-        Outcome::Unsatisfiable => Ok(Some(derivation.take())),
+        Outcome::Unsatisfiable => Ok(cadical.derivation()),
         Outcome::Undecided => {
-            derivation.borrow().check(run)?;
+            check()?;
             bail!(Failed, "CaDiCaL gave up without a verdict")
         }
     }

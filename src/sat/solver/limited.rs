@@ -4,7 +4,7 @@
 //! call to solve. No verdict is ever given on part of a formula.
 
 use super::{Outcome, Solver};
-use crate::kernel::constraint::{ClauseSink, Lit, Var, require_size};
+use crate::kernel::constraint::{ClauseSink, Encoding, Lit, Var, require_size};
 use crate::kernel::error::Result;
 use crate::run::Run;
 
@@ -46,6 +46,10 @@ impl<S> Limited<S> {
 }
 
 impl<S: Solver> ClauseSink for Limited<S> {
+    fn encoding(&self) -> Encoding {
+        self.run.options().encoding
+    }
+
     fn variable_count(&self) -> u32 {
         self.variables
     }
@@ -78,5 +82,9 @@ impl<S: Solver> Solver for Limited<S> {
             self.state = Err(error.clone());
         }
         outcome
+    }
+
+    fn refutation(&mut self) -> Option<Vec<String>> {
+        self.inner.refutation()
     }
 }

@@ -11,10 +11,14 @@ use crate::kernel::constraint::Lit;
 use crate::kernel::error::{Result, ensure};
 use crate::run::Run;
 
-/// Clauses are numbered from 0: the formula's, then the derived ones.
+/// Marks the number of a derived clause. The formula may still grow, so they are numbered apart.
+const DERIVED: u32 = 1 << 31;
+
+/// The formula's clauses and the derived ones are each numbered from 0.
 #[derive(Default)]
 pub struct Derivation {
-    originals: u32,
+    /// The number of the formula's clauses.
+    pub originals: u32,
     originals_seen: u32,
     /// Our number for each of the solver's.
     numbers: FxHashMap<u64, u32>,
@@ -54,14 +58,19 @@ impl Derivation {
                 None => self.has_unknown_hint = true,
             }
         }
-        self.numbers.insert(id, self.originals + self.ends.len() as u32);
+        self.numbers.insert(id, DERIVED + self.ends.len() as u32);
         self.ends.push((self.literals.len(), self.hints.len()));
         self.is_complete = self.literals.len() == start;
     }
 
+    /// About the memory that the steps take when written out.
+    pub fn bytes(&self) -> usize {
+        16 * (self.literals.len() + self.hints.len()) + 64 * self.numbers.len()
+    }
+
     /// Fails once the run must stop, or the steps would outgrow its memory when written out.
     pub fn check(&self, run: &Run) -> Result<()> {
-        let bytes = 16 * (self.literals.len() + self.hints.len()) + 64 * self.numbers.len();
+        let bytes = self.bytes();
         // Finding the memory limit costs more than a small proof does.
         if bytes > 1 << 20 {
             run.require_memory(bytes as u64)?;
@@ -79,7 +88,7 @@ impl Derivation {
     pub fn lines(&self) -> Result<Vec<String>> {
         ensure!(self.is_complete, Failed, "the solver's proof does not reach the empty clause");
         ensure!(!self.has_unknown_hint, Failed, "the solver's proof cites an unknown clause");
-        let derived = |number: u32| number.checked_sub(self.originals).map(|index| index as usize);
+        let derived = |number: u32| number.checked_sub(DERIVED).map(|index| index as usize);
         let mut needed = vec![false; self.ends.len()];
         needed[self.ends.len() - 1] = true;
         for index in (0..self.ends.len()).rev() {

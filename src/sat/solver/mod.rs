@@ -31,6 +31,12 @@ pub trait Solver: ClauseSink {
     /// which a back end that cannot count them ignores. A limit of the run is `Error::Stopped`.
     fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u64>) -> Result<Outcome>;
 
+    /// After "unsatisfiable", lines like those of [`refute`] over the clauses in the order in which
+    /// they were added. `None` unless it was made to [`Purpose::Prove`], and has kept its steps.
+    fn refutation(&mut self) -> Option<Vec<String>> {
+        None
+    }
+
     /// A model, or `None` if there is none.
     fn solve(&mut self) -> Result<Option<Assignment>> {
         match self.solve_within(&[], None)? {
@@ -45,6 +51,8 @@ pub trait Solver: ClauseSink {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Decide,
+    /// To decide, and to give its refutation if it can.
+    Prove,
     Enumerate,
 }
 

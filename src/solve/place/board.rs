@@ -15,8 +15,11 @@ const BYTES_PER_TERM: u64 = 48;
 
 /// The problem, and the numbering that leads from its spots back to cells.
 pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout>)> {
-    run.require_memory(Model::estimate_terms(puzzle)? * BYTES_PER_TERM)?;
-    let Model { layout, scoring, system, roles, gates } = Model::new(puzzle)?;
+    let narrowed = place::Layout::narrowed(puzzle);
+    let cells = narrowed.as_ref().map_or(puzzle.board.cell_count(), |layout| layout.cells().len());
+    run.require_memory(Model::estimate_terms_on(puzzle, cells as u64)? * BYTES_PER_TERM)?;
+    let layout = narrowed.unwrap_or_else(|| place::Layout::new(puzzle));
+    let Model { layout, scoring, system, roles, gates } = Model::on(puzzle, layout)?;
     let (cells, numbering) = (layout.cell_count(), Arc::new(layout));
 
     let armies =

@@ -3,15 +3,39 @@
 use std::ops::ControlFlow;
 
 use super::problem::{Problem, variable};
-use crate::kernel::constraint::{self, Constraint};
+use crate::algo::pseudo_boolean::Trail;
+use crate::kernel::constraint::{self, Constraint, System};
 use crate::kernel::error::Result;
 use crate::kernel::model::place::Spot;
 use crate::run::Run;
-use crate::sat::encode::place::estimate_literals;
+use crate::sat::encode::tight;
 use crate::sat::solver::{self, Purpose, Solver};
 
 /// Receives each placement, and says whether to go on.
 pub type VisitPlacement<'a> = &'a mut dyn FnMut(&[Spot]) -> Result<ControlFlow<()>>;
+
+/// The problem's constraints and some more, as the solver should get them: without what is fixed,
+/// and with clauses in place of tight counts.
+pub fn simplified(problem: &Problem, more: &[Constraint]) -> System {
+    let mut system = problem.system.clone();
+    system.constraints.extend_from_slice(more);
+    let mut trail = Trail::new(&system);
+    if trail.propagate().is_err() {
+        return System { constraints: vec![Constraint::contradiction()], ..system };
+    }
+    let tight = tight::tight_counts(&system, |x| trail.value(x) == Some(false));
+    let mut reduced = system.reduced(&Vec::from_iter(trail.fixed()), &tight::replaced(&tight));
+    reduced.constraints.extend(tight.iter().flat_map(|each| each.clauses(&system)));
+    reduced
+}
+
+/// A solver that has the system.
+pub fn solver_for(system: &System, purpose: Purpose, run: &Run) -> Result<Box<dyn Solver>> {
+    constraint::require_size(run.options().encoding.literal_bounds(&system.constraints))?;
+    let mut solver = solver::new_solver(run, purpose)?;
+    system.add_to(solver.as_mut());
+    Ok(solver)
+}
 
 /// A solver that has the problem's constraints and some more.
 pub fn load(
@@ -20,11 +44,7 @@ pub fn load(
     purpose: Purpose,
     run: &Run,
 ) -> Result<Box<dyn Solver>> {
-    constraint::require_size(estimate_literals(problem.system.constraints.iter().chain(more)))?;
-    let mut solver = solver::new_solver(run, purpose)?;
-    problem.system.add_to(solver.as_mut());
-    more.iter().for_each(|constraint| constraint::add_constraint(solver.as_mut(), constraint));
-    Ok(solver)
+    solver_for(&simplified(problem, more), purpose, run)
 }
 
 /// Visits each placement that scores `best`, if that is given and none scores more.

@@ -10,6 +10,7 @@ mod choices;
 mod clauses;
 mod clique_cover;
 mod count;
+mod lex_leader;
 mod list;
 mod optimise;
 mod partition;
@@ -68,7 +69,8 @@ pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
         .filter(|_| incumbent.is_certified())
         .map(|proof| proof.steps.clone());
     drop(known);
-    Ok(Outcome::new(finding, &method).certified_by(steps.map(Arc::unwrap_or_clone)))
+    let outcome = Outcome::new(finding, &method).certified_by(steps.map(Arc::unwrap_or_clone));
+    Ok(Outcome { is_narrowed: layout.is_narrowed(), ..outcome })
 }
 
 fn symmetry_name(subgroup: Subset) -> &'static str {
@@ -122,10 +124,10 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
 /// The formula of an optimum has the best placements as its models, so that is found first.
 pub fn export(question: &Question, run: &Run) -> Result<Export> {
     let puzzle = question.puzzle()?;
-    let (problem, layout) = board::problem(&puzzle, run)?;
+    let (problem, _) = board::problem(&puzzle, run)?;
     let floor = match problem.goal {
         Some(_) => optimise::settle(&problem, run)?.incumbent.score(),
         None => None,
     };
-    encode::place::export(&puzzle, &layout, &problem.system_with(floor), floor)
+    encode::place::export(&puzzle, floor, run.options().encoding)
 }

@@ -7,7 +7,7 @@ use position::Position;
 use super::{Checked, Claims, refutation};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::model::place::Model;
+use crate::kernel::model::place::{Layout, Model};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
@@ -110,10 +110,21 @@ fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> 
     Ok(())
 }
 
+/// The constraints that a proof's steps are about.
+pub fn model_of(puzzle: &Puzzle, proof: &Proof) -> Result<Model> {
+    if !proof.narrowed {
+        return Model::new(puzzle);
+    }
+    let Some(layout) = Layout::narrowed(puzzle) else {
+        bail!(Rejected, "the proof is narrowed, but the question has no cells to leave out")
+    };
+    Model::on(puzzle, layout)
+}
+
 pub fn check_proof(proof: &Proof) -> Result<Checked> {
     let puzzle = proof.question.puzzle()?;
     let refute = |bound: Option<Fraction>| {
-        let model = Model::new(&puzzle)?;
+        let model = model_of(&puzzle, proof)?;
         let demand = bound.map(|bound| model.demand(model.scoring.beating(bound)));
         let mut system = model.system;
         system.constraints.extend(demand);

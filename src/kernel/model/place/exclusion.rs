@@ -138,9 +138,12 @@ impl Builder<'_> {
         }
         for &army in attackers.intersection(targets) {
             for block in blocks(&puzzle.armies[army], &puzzle.board) {
-                for cells in copies(&block, &puzzle.board).filter(|cells| cells.len() > 1) {
-                    let pieces = cells.iter().map(|&cell| self.layout.piece_on(army, cell));
-                    self.push(Role::Rule, Constraint::at_most(1, pieces));
+                for mut cells in copies(&block, &puzzle.board) {
+                    cells.retain(|&cell| self.layout.has(cell));
+                    if cells.len() > 1 {
+                        let pieces = cells.iter().map(|&cell| self.layout.piece_on(army, cell));
+                        self.push(Role::Rule, Constraint::at_most(1, pieces));
+                    }
                 }
             }
         }
@@ -196,6 +199,8 @@ impl Builder<'_> {
         let board = &self.puzzle.board;
         for from in board.cells() {
             if let Some(to) = board.step(from, leap).filter(|&to| to != from && board.contains(to))
+                && self.layout.has(from)
+                && self.layout.has(to)
             {
                 let pieces =
                     self.layout.pieces_on(leapers, from).chain(self.layout.pieces_on(targets, to));

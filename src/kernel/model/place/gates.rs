@@ -75,10 +75,10 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
+    pub fn new(puzzle: &'a Puzzle, layout: Layout) -> Self {
         Self {
             puzzle,
-            layout: Layout::new(puzzle),
+            layout,
             constraints: Vec::new(),
             roles: Vec::new(),
             gates: Vec::new(),

@@ -15,18 +15,44 @@ pub struct Layout {
     cells: Vec<Cell>,
     /// The number of the cell at each place of the rectangle.
     number_at: Vec<u32>,
+    /// Which places have variables, if some cells were left out.
+    open: Option<Vec<bool>>,
     armies: u32,
 }
 
 impl Layout {
     pub fn new(puzzle: &Puzzle) -> Self {
+        Self::of(puzzle, None)
+    }
+
+    /// Without the cells that the fixed pieces keep empty, if there are any.
+    pub fn narrowed(puzzle: &Puzzle) -> Option<Self> {
+        super::narrow::open_cells(puzzle).map(|open| Self::of(puzzle, Some(open)))
+    }
+
+    fn of(puzzle: &Puzzle, open: Option<Vec<bool>>) -> Self {
         let board = puzzle.board.clone();
-        let cells: Vec<_> = board.cells().collect();
+        let is_open = |&cell: &Cell| open.as_ref().is_none_or(|open| open[board.index(cell)]);
+        let cells: Vec<_> = board.cells().filter(is_open).collect();
         let mut number_at = vec![HOLE; board.area()];
         for (number, &cell) in (0..).zip(&cells) {
             number_at[board.index(cell)] = number;
         }
-        Self { board, cells, number_at, armies: puzzle.armies.len() as u32 }
+        Self { board, cells, number_at, open, armies: puzzle.armies.len() as u32 }
+    }
+
+    pub fn is_narrowed(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Whether a cell of the board has variables.
+    pub fn has(&self, cell: Cell) -> bool {
+        self.open.as_ref().is_none_or(|open| open[self.board.index(cell)])
+    }
+
+    /// The cells that have variables, rank by rank.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
     }
 
     pub fn cell_count(&self) -> u32 {
@@ -85,7 +111,7 @@ impl Layout {
     }
 
     pub(super) fn pieces_on(&self, armies: &Armies, cell: Cell) -> impl Iterator<Item = Lit> {
-        armies.iter().map(move |&army| self.piece_on(army, cell))
+        armies.iter().filter(move |_| self.has(cell)).map(move |&army| self.piece_on(army, cell))
     }
 
     /// The pieces of one army, cell by cell.
@@ -103,8 +129,9 @@ impl Layout {
             if seen[board.index(cell)] {
                 continue;
             }
-            let mut line: Vec<_> = board.ray(cell, (-rows, -cols)).collect();
-            let mut ahead = board.ray(cell, (rows, cols)).peekable();
+            let ray = |step| board.ray(cell, step).filter(|&cell| self.has(cell));
+            let mut line: Vec<_> = ray((-rows, -cols)).collect();
+            let mut ahead = ray((rows, cols)).peekable();
             let is_ring = ahead.peek() == line.last();
             line.reverse();
             line.push(cell);

@@ -13,6 +13,7 @@ mod attacks;
 mod exclusion;
 mod gates;
 mod layout;
+mod narrow;
 
 pub use gates::Gate;
 pub use layout::{Layout, Spot};
@@ -55,7 +56,13 @@ pub struct Model {
 impl Model {
     pub fn new(puzzle: &Puzzle) -> Result<Self> {
         Self::estimate_terms(puzzle)?;
-        let mut builder = Builder::new(puzzle);
+        Self::on(puzzle, Layout::new(puzzle))
+    }
+
+    /// The same over the cells of a layout, which may be [`Layout::narrowed`].
+    pub fn on(puzzle: &Puzzle, layout: Layout) -> Result<Self> {
+        Self::estimate_terms_on(puzzle, layout.cell_count().into())?;
+        let mut builder = Builder::new(puzzle, layout);
         builder.add_armies();
         builder
             .layout
@@ -81,7 +88,11 @@ impl Model {
     /// Roughly how many terms the constraints will have, found without building them. Refuses too
     /// many.
     pub fn estimate_terms(puzzle: &Puzzle) -> Result<u64> {
-        let cells = puzzle.board.cell_count() as u64;
+        Self::estimate_terms_on(puzzle, puzzle.board.cell_count() as u64)
+    }
+
+    /// The same if only so many cells have variables.
+    pub fn estimate_terms_on(puzzle: &Puzzle, cells: u64) -> Result<u64> {
         let armies = puzzle.armies.len() as u64;
         let of_rule = |rule: &Rule| {
             let within = rule.within().listed().count() as u64;
@@ -124,12 +135,13 @@ impl Builder<'_> {
         let puzzle = self.puzzle;
         if puzzle.armies.len() > 1 {
             let all: Armies = (0..puzzle.armies.len()).collect();
-            for cell in puzzle.board.cells() {
+            for cell in self.layout.cells().to_vec() {
                 self.push(Role::Rule, Constraint::at_most(1, self.layout.pieces_on(&all, cell)));
             }
         }
         for (index, army) in puzzle.armies.iter().enumerate() {
-            let barred = puzzle.board.cells().filter(|&cell| !army.may_stand_on(cell));
+            let barred =
+                self.layout.cells().iter().copied().filter(|&cell| !army.may_stand_on(cell));
             let barred: Vec<_> = barred.map(|cell| self.layout.piece_on(index, cell)).collect();
             if !barred.is_empty() {
                 self.push(Role::Rule, Constraint::at_most(0, barred));

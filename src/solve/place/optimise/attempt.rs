@@ -1,23 +1,33 @@
 //! One formula in the SAT solver, which is loaded once enough work has been saved up for that.
 
+use std::mem::take;
+
 use super::Knowledge;
 use super::tuning::{WORK_PER_CONFLICT, WORK_PER_LITERAL};
-use crate::kernel::constraint::{Constraint, add_constraint};
+use crate::kernel::constraint::{Constraint, System, add_constraint};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::limits::MAX_LITERALS;
 use crate::run::Run;
-use crate::sat::encode::place::estimate_literals;
 use crate::sat::solver::{Outcome, Purpose, Solver};
-use crate::solve::place::clauses;
 use crate::solve::place::problem::Problem;
+use crate::solve::place::{clauses, lex_leader};
 
 pub const METHOD: &str = "SAT";
 
+/// What it takes to simplify a term of the constraints.
+const WORK_PER_TERM: u64 = 100;
+
+fn terms(problem: &Problem) -> u64 {
+    problem.system.constraints.iter().map(|constraint| constraint.terms().len() as u64).sum()
+}
+
 pub struct Attempt {
     more: Vec<Constraint>,
-    literals: u64,
+    subgroup: Subset,
     saved: u64,
+    /// The system for the solver, with about the number of its literals.
+    system: Option<(System, u64)>,
     solver: Option<Box<dyn Solver>>,
 }
 
@@ -29,8 +39,7 @@ impl Attempt {
             more.push(problem.demand(floor));
             more.extend(known.dual.consequences(problem, floor));
         }
-        let literals = estimate_literals(problem.system.constraints.iter().chain(&more));
-        Self { more, literals, saved: 0, solver: None }
+        Self { more, subgroup, saved: 0, system: None, solver: None }
     }
 
     /// Asks for more of a solver that is loaded, and keeps what it has learnt. False if there is
@@ -48,15 +57,26 @@ impl Attempt {
         run: &Run,
     ) -> Result<bool> {
         self.saved = self.saved.saturating_add(work.unwrap_or(u64::MAX));
+        let (system, literals) = match &mut self.system {
+            Some(known) => known,
+            None if terms(problem).saturating_mul(WORK_PER_TERM) > self.saved => return Ok(false),
+            none => {
+                let system = clauses::simplified(problem, &self.more);
+                let literals = run.options().encoding.literal_bounds(&system.constraints);
+                none.insert((system, literals))
+            }
+        };
         let solver = match &mut self.solver {
             Some(solver) => solver,
-            None if work.is_some() && self.literals > MAX_LITERALS => return Ok(false),
-            None if self.literals.saturating_mul(WORK_PER_LITERAL) > self.saved => {
-                return Ok(false);
+            None if work.is_some() && *literals > MAX_LITERALS => return Ok(false),
+            None if literals.saturating_mul(WORK_PER_LITERAL) > self.saved => return Ok(false),
+            none => {
+                let mut solver = clauses::solver_for(&take(system), Purpose::Decide, run)?;
+                lex_leader::add(problem, self.subgroup == Subset::TRIVIAL, solver.as_mut());
+                none.insert(solver)
             }
-            none => none.insert(clauses::load(problem, &self.more, Purpose::Decide, run)?),
         };
-        let conflicts = work.map(|work| work.div_ceil(WORK_PER_CONFLICT.max(self.literals / 8)));
+        let conflicts = work.map(|work| work.div_ceil(WORK_PER_CONFLICT.max(*literals / 8)));
         let outcome = solver.solve_within(&[], conflicts)?;
         if let Outcome::Satisfiable(model) = &outcome {
             known.offer(problem, problem.placement(model), METHOD);

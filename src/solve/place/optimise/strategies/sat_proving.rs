@@ -5,24 +5,25 @@ use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::algo::pseudo_boolean::{NoLazyConstraints, SatSearch, Trail};
 use crate::kernel::error::Result;
+use crate::kernel::limits::MAX_LITERALS;
 use crate::run::{Method, Run};
-use crate::sat::encode::place::estimate_literals;
 use crate::sat::solver::keeps_budget;
 use crate::solve::place::optimise::attempt::METHOD;
 use crate::solve::place::problem::Problem;
 
 pub struct Proving<'a> {
     problem: &'a Problem,
-    search: Option<SatSearch<'a>>,
+    /// With the floor that it asks for.
+    search: Option<(Option<i64>, SatSearch<'a>)>,
     /// The work to let pass before it starts, or `None` if it has no rival.
     wait: Option<u64>,
     spent: u64,
 }
 
 pub fn build(Given { problem, run, .. }: Given<'_>) -> Option<Proving<'_>> {
-    let literals = estimate_literals(&problem.system.constraints);
+    let terms = problem.system.constraints.iter().map(|each| each.terms().len() as u64);
     let is_auto = run.options().method == Method::Auto;
-    let wait = is_auto.then(|| literals.saturating_mul(10 * WORK_PER_LITERAL));
+    let wait = is_auto.then(|| terms.sum::<u64>() * 100 * WORK_PER_LITERAL);
     Some(Proving { problem, search: None, wait, spent: 0 })
 }
 
@@ -33,11 +34,22 @@ impl Strategy<Knowledge> for Proving<'_> {
         if self.wait.is_some_and(|wait| self.spent < wait.max(head_start)) {
             return Ok(Outlook::EVEN);
         }
-        let search = match &mut self.search {
+        let floor = known.incumbent.floor();
+        self.search.take_if(|(asked, _)| *asked != floor);
+        let (_, search) = match &mut self.search {
             Some(search) => search,
             none => {
-                let system = self.problem.system_with(known.incumbent.floor());
-                none.insert(SatSearch::new(Trail::owning(system), run)?)
+                let plain = Trail::owning(self.problem.system_with(floor));
+                // If propagation refutes it, the solver will too, and give the lines for that.
+                let mut propagated = plain.clone();
+                let trail = if propagated.propagate().is_ok() { propagated } else { plain };
+                let literals = SatSearch::literal_bound(&trail, run);
+                let is_dear = literals > MAX_LITERALS || literals * WORK_PER_LITERAL > self.spent;
+                if self.wait.is_some() && is_dear {
+                    self.wait = Some(self.spent.saturating_mul(4));
+                    return Ok(Outlook::EVEN);
+                }
+                none.insert((floor, SatSearch::new(trail, run)?))
             }
         };
         let conflicts = self.wait.map(|_| work.div_ceil(WORK_PER_CONFLICT));

@@ -1,0 +1,56 @@
+//! Leaving out the cells that fixed pieces keep empty, before any constraint is built.
+//!
+//! Under a rule that excludes, no target stands where a fixed attacker reaches, and no attacker
+//! where it would reach a fixed target. A cell that is so closed to every army is empty in every
+//! solution. If all other rules only count pieces, such a cell adds nothing to any constraint, and
+//! the solutions are the same without its variables.
+
+use std::collections::BTreeSet;
+
+use super::exclusion;
+use crate::kernel::board::Cell;
+use crate::kernel::question::place::{Puzzle, Rule};
+
+/// For each place of the rectangle, whether a piece can still stand there. `None` if the rules do
+/// not allow this, or if no cell goes.
+pub fn open_cells(puzzle: &Puzzle) -> Option<Vec<bool>> {
+    let board = &puzzle.board;
+    let others = puzzle.rules.iter().filter(|rule| !matches!(rule, Rule::Holds { .. }));
+    let exclusions: Vec<_> =
+        others.map(|rule| exclusion::of(puzzle, rule)).collect::<Option<_>>()?;
+    let fixed = || puzzle.armies.iter().flat_map(|army| &army.fixed);
+    fixed().next()?;
+    // A demanded symmetry ties each cell to its image, so both must stay or go together.
+    let symmetries = puzzle.symmetries();
+    if !puzzle.group().iter().all(|transform| symmetries.contains(transform)) {
+        return None;
+    }
+
+    let mut open = vec![false; board.area()];
+    for (index, army) in puzzle.armies.iter().enumerate() {
+        // The army whose moves count, and the one whose fixed pieces they start from.
+        let mut threats = BTreeSet::new();
+        for &(attackers, targets) in &exclusions {
+            if targets.contains(&index) {
+                threats.extend(attackers.iter().map(|&attacker| (attacker, attacker)));
+            }
+            if attackers.contains(&index) {
+                threats.extend(targets.iter().map(|&target| (index, target)));
+            }
+        }
+        let mut is_closed = vec![false; board.area()];
+        let mut close = |cell: Cell| is_closed[board.index(cell)] = true;
+        for (mover, owner) in threats {
+            let (leaps, rides) = (puzzle.armies[mover].leaps(), puzzle.armies[mover].rides());
+            for &from in &puzzle.armies[owner].fixed {
+                leaps.iter().filter_map(|&leap| board.step(from, leap)).for_each(&mut close);
+                rides.iter().for_each(|&ride| board.ray(from, ride).for_each(&mut close));
+            }
+        }
+        let left = board.cells().filter(|&cell| !is_closed[board.index(cell)]);
+        left.filter(|&cell| army.may_stand_on(cell))
+            .for_each(|cell| open[board.index(cell)] = true);
+    }
+    fixed().for_each(|&cell| open[board.index(cell)] = true);
+    (open.iter().filter(|&&is_open| is_open).count() < board.cell_count()).then_some(open)
+}

@@ -1,0 +1,116 @@
+//! Symmetry breaking for the SAT solver, by lex-leader clauses.
+//!
+//! Read a placement as a word of bits, in one order of the spots. A symmetry takes solutions to
+//! solutions of the same score, so the greatest word in any orbit is no less than each of its
+//! images. Demanding that keeps a solution of every score. It loses others, so these clauses serve
+//! to find and to optimise, and never to count. Reference: Crawford, Ginsberg, Luks and Roy,
+//! "Symmetry-breaking predicates for search problems", KR 1996.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::problem::{Problem, variable};
+use crate::kernel::constraint::{ClauseSink, Constraint, Lit, Var};
+use crate::kernel::model::place::Spot;
+
+/// A comparison stops after so many spots. Later ones are seldom reached.
+const MOST_PAIRS: usize = 256;
+
+/// Two armies that may change places, the earlier first.
+type Swap = (usize, usize);
+
+/// Where the spots go when two armies of one size change places.
+fn swapped(problem: &Problem, (first, second): Swap, spot: Spot) -> Spot {
+    let (first, second) = (&problem.armies[first].spots, &problem.armies[second].spots);
+    match spot {
+        _ if first.contains(&spot) => spot - first.start + second.start,
+        _ if second.contains(&spot) => spot - second.start + first.start,
+        _ => spot,
+    }
+}
+
+/// Whether the swap, carried on to the gates, keeps the score and takes each constraint to one.
+fn is_symmetry(problem: &Problem, all: &FxHashSet<&Constraint>, swap: Swap) -> bool {
+    fn sorted(terms: impl Iterator<Item = (Lit, i64)>) -> Vec<(Lit, i64)> {
+        let mut terms: Vec<_> = terms.collect();
+        terms.sort_unstable();
+        terms
+    }
+    let outputs = (problem.spot_count()..).map(variable).zip(&problem.gates);
+    let output_of: FxHashMap<_, Var> =
+        outputs.map(|(output, gate)| ((sorted(gate.terms()), gate.threshold), output)).collect();
+    let mut images: Vec<Var> =
+        problem.spots().map(|spot| variable(swapped(problem, swap, spot))).collect();
+    for gate in &problem.gates {
+        let image = |(of, weight): (Lit, i64)| {
+            Some((images.get(of.var().index() - 1)?.lit(of.is_positive()), weight))
+        };
+        let key = (sorted(gate.terms().filter_map(image)), gate.threshold);
+        let Some(&output) = output_of.get(&key) else { return false };
+        images.push(output);
+    }
+    let weight = |of: Var| problem.coefficient(of);
+    let keeps_score = Var::all(u32::MAX).zip(&images).all(|(x, &image)| weight(x) == weight(image));
+    let is_permutation = images.iter().collect::<FxHashSet<_>>().len() == images.len();
+    let keeps = |constraint: &&Constraint| {
+        let terms = |sign: i64| {
+            let images = &images;
+            constraint.terms().iter().map(move |term| (images[term.0.index() - 1], sign * term.1))
+        };
+        let [lower, upper] = [constraint.lower, constraint.upper];
+        all.contains(&Constraint::new(terms(1), lower, upper))
+            || all.contains(&Constraint::new(terms(-1), upper.map(|x| -x), lower.map(|x| -x)))
+    };
+    images.len() == problem.system.variables as usize
+        && is_permutation
+        && keeps_score
+        && all.iter().all(keeps)
+}
+
+/// Each army with the next one that it is interchangeable with.
+fn swaps(problem: &Problem) -> Vec<Swap> {
+    let armies = &problem.armies;
+    let all = std::cell::LazyCell::new(|| problem.system.constraints.iter().collect());
+    let next_like = |first: usize| {
+        let is_alike = |&second: &usize| {
+            armies[first].limits == armies[second].limits
+                && armies[first].leaps == armies[second].leaps
+                && armies[first].spots.len() == armies[second].spots.len()
+                && is_symmetry(problem, &all, (first, second))
+        };
+        Some((first, (first + 1..armies.len()).find(is_alike)?))
+    };
+    (0..armies.len()).filter_map(next_like).collect()
+}
+
+/// Adds the clauses for interchangeable armies and, with `of_board`, for the problem's own group.
+pub fn add(problem: &Problem, of_board: bool, sink: &mut dyn ClauseSink) {
+    // The place of a lone piece says most, so small armies are read first.
+    let mut armies: Vec<_> = problem.armies.iter().collect();
+    armies.sort_by_key(|army| army.limits.at_most.unwrap_or(u64::MAX));
+    let word = || armies.iter().flat_map(|army| army.spots.clone());
+
+    for swap in swaps(problem) {
+        add_comparison(word().map(|spot| (spot, swapped(problem, swap, spot))), sink);
+    }
+    let (group, demanded) = (problem.permutations.group, problem.demanded);
+    for by in problem.symmetries().iter().skip(1).filter(|_| of_board) {
+        if group.conjugate(demanded, by) == demanded {
+            add_comparison(word().map(|spot| (spot, problem.permutations.image(by, spot))), sink);
+        }
+    }
+}
+
+/// At the first pair that differs, it is the first spot that is filled.
+fn add_comparison(pairs: impl Iterator<Item = (Spot, Spot)>, sink: &mut dyn ClauseSink) {
+    let mut compared = FxHashSet::default();
+    let is_new = |&(a, b): &(Spot, Spot)| a != b && compared.insert((a.min(b), a.max(b)));
+    let mut has_differed: Option<Lit> = None;
+    for (spot, image) in pairs.filter(is_new).take(MOST_PAIRS) {
+        let [ours, theirs] = [spot, image].map(|spot| variable(spot).positive());
+        let next = sink.add_variables(1).positive();
+        for pair in [[ours, !theirs], [ours, !next], [!theirs, !next]] {
+            sink.add_clause(&pair.into_iter().chain(has_differed).collect::<Vec<_>>());
+        }
+        has_differed = Some(next);
+    }
+}
