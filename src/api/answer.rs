@@ -1,7 +1,7 @@
 //! What comes back, as plain data. Its JSON form is what the program prints.
 
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use crate::explain::Reason;
 use crate::kernel::board::Cell;
@@ -19,6 +19,7 @@ pub const ANSWER_FORMAT: u32 = 1;
 
 /// The answer to a question. Only the fields that bear on the question are set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 #[non_exhaustive]
 pub struct Answer {
     pub(crate) format: u32,
@@ -27,9 +28,13 @@ pub struct Answer {
     /// Whether there is a solution.
     #[serde(rename = "answer")]
     pub verdict: Verdict,
-    /// A tour in order, without repeating its start; or where the pieces stand.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// A tour in order, without repeating its start; or where the pieces stand. On a graph, its
+    /// JSON calls them `vertices`.
+    #[serde(default, alias = "vertices", skip_serializing_if = "Option::is_none")]
     pub cells: Option<Vec<Cell>>,
+    /// Where `cells` go while an answer on a graph is written.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(crate) vertices: Option<Vec<Cell>>,
     /// The fields of `ponder` and `kings`.
     #[serde(flatten)]
     pub ponder: PonderDetails,
@@ -85,6 +90,23 @@ pub struct Answer {
     pub proof: Option<Proof>,
 }
 
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !self.question.is_on_graph() {
+            return Self::serialize(self, serializer);
+        }
+        let mut written = self.clone();
+        written.vertices = written.cells.take();
+        Self::serialize(&written, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Answer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}
+
 /// The fields of `place` and of puzzle files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -114,6 +136,7 @@ impl Answer {
             question: question.into(),
             verdict,
             cells: None,
+            vertices: None,
             ponder: PonderDetails::default(),
             placement: PlacementDetails::default(),
             count: None,

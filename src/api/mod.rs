@@ -49,6 +49,7 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
 }
 
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
+    require_symmetries(question, run)?;
     let found = match question {
         Question::Tour(tour) => drivers::tour::count::count(tour, request(run), run),
         Question::Ponder(_) | Question::Kings(_) => {
@@ -84,6 +85,7 @@ pub(crate) fn list(
         "a list cannot be resumed: drop the setting `checkpoint`, or ask for a count"
     );
     let run = Run::new(options);
+    require_symmetries(question, &run)?;
     let mut checked = |outcome| Ok(visit(finish(question, Ok(outcome), &run)?));
     match question {
         Question::Tour(tour) => {
@@ -98,6 +100,15 @@ pub(crate) fn list(
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to list"),
     }?;
     Ok(run.basis())
+}
+
+/// The automorphisms of a graph are not sought, so its solutions cannot be compared.
+fn require_symmetries(question: &Question, run: &Run) -> Result<()> {
+    let board = question.board().filter(|_| run.options().distinct);
+    if let (Some(board), Question::Tour(_)) = (board, question) {
+        board.require_flat("the setting `distinct`")?;
+    }
+    board.map_or(Ok(()), |board| board.require_cells("the setting `distinct`"))
 }
 
 fn request(run: &Run) -> Request {

@@ -72,6 +72,9 @@ pub fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
 
 /// The combinations that depend on the question, or that deserve more than a usage line.
 fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Options) -> Result<()> {
+    if let (Some(board), Some(_)) = (question.board(), &flags.print.svg) {
+        board.require_cells("--svg")?;
+    }
     let is_spectrum = matches!(question, Question::Ponder(ponder) if ponder.ways.is_none());
     ensure!(
         !flags.distinct || flags.count || flags.lists(),

@@ -6,4 +6,5 @@ pub mod ponder;
 pub mod place;
 pub mod survey;
 pub mod dot;
+pub mod graph;
 pub mod svg;

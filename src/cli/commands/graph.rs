@@ -1,11 +1,12 @@
 //! `boardsat graph`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::api;
 use crate::cli::flags::{self, PieceOnBoard, PrintFlags};
 use crate::cli::{Status, ask, output};
 use crate::format::dot;
+use crate::format::graph::GraphFormat;
 use crate::kernel::board::Squares;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::GraphQuestion;
@@ -18,6 +19,7 @@ Examples:
   boardsat graph zebra 5
   boardsat graph camel 4x8 --svg camel.svg
   boardsat graph zebra 5x11 --open
+  boardsat graph knight 4x4x4 --hcp knight.hcp
   boardsat graph knight 4 --dot knight.dot")]
 pub struct Args {
     #[command(flatten)]
@@ -31,6 +33,18 @@ pub struct Args {
     /// Write the graph for Graphviz (- for standard output, in place of the text)
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     dot: Option<PathBuf>,
+    /// Write it in TSPLIB's format for Hamiltonian cycles
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    hcp: Option<PathBuf>,
+    /// Write it as DIMACS edges
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    dimacs: Option<PathBuf>,
+    /// Write it as graph6
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    graph6: Option<PathBuf>,
+    /// Write it as a list of edges, which keeps the cells' names
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    edges: Option<PathBuf>,
     #[command(flatten)]
     print: PrintFlags,
 }
@@ -39,17 +53,36 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let (piece, board) = self.subject.read()?;
         let question = GraphQuestion { piece, board, squares: self.squares, open: self.open };
-        let replaces_text = self.dot.as_deref().is_some_and(output::is_stdout);
+        let formats = [
+            (&self.hcp, GraphFormat::Hcp),
+            (&self.dimacs, GraphFormat::Dimacs),
+            (&self.graph6, GraphFormat::Graph6),
+            (&self.edges, GraphFormat::EdgeList),
+        ];
+        let files: Vec<_> =
+            formats.iter().filter_map(|(path, format)| Some((path.as_deref()?, *format))).collect();
+        let paths: Vec<&Path> =
+            self.dot.as_deref().into_iter().chain(files.iter().map(|file| file.0)).collect();
+        let replaces_text = paths.iter().any(|path| output::is_stdout(path));
         ensure!(
             !(replaces_text && (self.print.json || self.print.svg.is_some())),
             Input,
-            "--dot takes standard output: give it a file, to have --json or --svg too"
+            "{} takes standard output: give it a file, to have --json or --svg too",
+            if files.is_empty() { "--dot" } else { "the graph" }
         );
-        self.print.require_writable(self.dot.as_deref().as_slice())?;
+        self.print.svg.iter().try_for_each(|_| question.board.require_cells("--svg"))?;
+        self.print.require_writable(&paths)?;
+
         let answer = api::solve(&question.clone().into(), &Options::default())?;
-        if let (Some(path), Some(shape)) = (&self.dot, &answer.tour.graph) {
-            let graph = question.graph()?;
-            output::write_with(path, |out| dot::write(out, &question, &graph, shape))?;
+        if let Some(shape) = answer.tour.graph.as_ref().filter(|_| !paths.is_empty()) {
+            let (graph, title) = (question.graph()?, question.title());
+            files.iter().try_for_each(|(_, format)| format.require_holds(&graph))?;
+            for (path, format) in files {
+                output::write_with(path, |out| format.write(out, &title, &graph))?;
+            }
+            if let Some(path) = &self.dot {
+                output::write_with(path, |out| dot::write(out, &question, &graph, shape))?;
+            }
             if replaces_text {
                 return Ok(Status::Answered);
             }

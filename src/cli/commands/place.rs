@@ -17,6 +17,7 @@ Examples:
   boardsat place bishop 8 --most --count --distinct
   boardsat place queen 8 --pieces 8 --fixed b4,d5 --all
   boardsat place queen 8 --dominate --svg queens.svg
+  boardsat place --graph puzzles/petersen.g6 --dominate --count
   boardsat place queen 8 --most --attacks-at-most 1 --proof ten.json")]
 pub struct Args {
     #[command(flatten)]
@@ -66,6 +67,10 @@ impl Args {
         let (piece, board) = self.subject.read()?;
         let mut fixed = Vec::new();
         for list in &self.fixed {
+            if !board.is_flat() {
+                fixed.extend(input::Regions::new(&board).read(&input::text_argument(list)?)?);
+                continue;
+            }
             let reading = input::read_fixed(&input::text_argument(list)?, &board)
                 .map_err(|error| Error::Input(format!("--fixed {}: {error}", quoted(list))))?;
             reading.note.into_iter().for_each(output::note);

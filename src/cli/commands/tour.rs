@@ -16,6 +16,8 @@ Examples:
   boardsat tour knight 8 --closed --svg knight.svg
   boardsat tour giraffe 11 --proof giraffe.json
   boardsat tour knight 6 --closed --count --distinct
+  boardsat tour knight 4x4x4 --closed
+  boardsat tour --graph puzzles/petersen.g6 --closed --longest
   boardsat tour knight 5 --longest --uncrossed")]
 pub struct Args {
     #[command(flatten)]
@@ -58,8 +60,8 @@ impl Args {
         let (piece, board) = self.subject.read()?;
         let question = TourQuestion {
             closed: self.closed,
-            from: self.from.as_deref().map(str::parse).transpose()?,
-            to: self.to.as_deref().map(str::parse).transpose()?,
+            from: self.from.as_deref().map(|name| board.cell_called(name)).transpose()?,
+            to: self.to.as_deref().map(|name| board.cell_called(name)).transpose()?,
             squares: self.squares,
             symmetry: self.symmetry,
             longest: self.longest,

@@ -1,26 +1,78 @@
 //! The piece and the board.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::values;
+use crate::cli::output;
+use crate::format::graph::{self, GraphFormat};
 use crate::format::input;
 use crate::kernel::board::{Board, Piece, Wrap};
-use crate::kernel::error::Result;
+use crate::kernel::error::{Error, Result, bail};
 
-/// The two arguments that `tour`, `place` and `graph` start with, and the board's flags.
+/// The two arguments that `tour`, `place` and `graph` start with, and the board's flags; or a graph
+/// in their place.
 #[derive(Debug, Args)]
 pub struct PieceOnBoard {
     /// A name such as knight, a leaper 2,3, a rider rider:1,3, or a sum such as queen+knight
-    piece: String,
-    /// ROWSxCOLS, N for a square, or a file that draws the board with # for a cell and . for a hole
-    board: String,
+    #[arg(required_unless_present = "graph", conflicts_with = "graph")]
+    piece: Option<String>,
+    /// ROWSxCOLS, N for a square, ROWSxCOLSxLAYERS, or a file that draws the board with # for a
+    /// cell and . for a hole
+    #[arg(required_unless_present = "graph")]
+    board: Option<String>,
+    #[command(flatten)]
+    graph: GraphFlags,
     #[command(flatten)]
     flags: BoardFlags,
 }
 
 impl PieceOnBoard {
     pub fn read(&self) -> Result<(Piece, Board)> {
-        Ok((self.piece.parse()?, self.flags.apply(input::board_argument(&self.board)?)?))
+        match (&self.piece, &self.board, self.graph.read()?) {
+            (_, _, Some(graph)) => Ok((Piece::token(), self.flags.apply(graph)?)),
+            (Some(piece), Some(board), _) => {
+                Ok((piece.parse()?, self.flags.apply(input::board_argument(board)?)?))
+            }
+            _ => bail!(Input, "give a piece and a board, or --graph"),
+        }
+    }
+}
+
+/// A graph from a file.
+#[derive(Debug, Args)]
+pub struct GraphFlags {
+    /// A graph in place of the piece and the board: TSPLIB .hcp, DIMACS edges, graph6 or a list of
+    /// edges; - for standard input
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+    /// The format of that file [default: as its name or its text shows]
+    #[arg(long, value_name = "FORMAT", requires = "graph", value_parser = graph_format())]
+    graph_format: Option<GraphFormat>,
+}
+
+fn graph_format() -> impl TypedValueParser<Value = GraphFormat> {
+    PossibleValuesParser::new(["hcp", "dimacs", "graph6", "edges"]).map(|name| {
+        match name.as_str() {
+            "hcp" => GraphFormat::Hcp,
+            "dimacs" => GraphFormat::Dimacs,
+            "graph6" => GraphFormat::Graph6,
+            _ => GraphFormat::EdgeList,
+        }
+    })
+}
+
+impl GraphFlags {
+    pub fn read(&self) -> Result<Option<Board>> {
+        let read = |path: &Path| {
+            let reading = graph::read(&input::read_file(path)?, path, self.graph_format)
+                .map_err(|error| Error::Input(format!("{path:?}: {error}")))?;
+            reading.notes.into_iter().for_each(output::note);
+            Ok(reading.board)
+        };
+        self.graph.as_deref().map(read).transpose()
     }
 }
 
@@ -37,7 +89,9 @@ pub struct BoardFlags {
 
 impl BoardFlags {
     pub fn apply(&self, mut board: Board) -> Result<Board> {
-        let whole = Board::new(board.rows(), board.cols())?;
+        self.omit.iter().try_for_each(|_| board.require_cells("--omit"))?;
+        self.wrap.iter().try_for_each(|_| board.require_cells("--wrap"))?;
+        let whole = board.whole();
         let mut regions = input::Regions::new(&whole);
         for region in &self.omit {
             board = board.without(regions.read(region)?)?;

@@ -57,7 +57,9 @@ fn breakdowns(answer: &Answer) -> String {
 pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
     let mut text = format!("{question}: {}\n", answer.verdict);
     if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
-        text += &format!("The longest have {size} cells and {moves} moves, and none is longer.\n");
+        let (cells, steps) = question.board.nouns();
+        text +=
+            &format!("The longest have {size} {cells} and {moves} {steps}, and none is longer.\n");
     }
     if let Some(shard) = answer.shard.as_ref().filter(|shard| shard.of > 1) {
         let (index, of, count) = (shard.index, shard.of, answer.count.clone().unwrap_or_default());

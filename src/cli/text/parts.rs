@@ -1,5 +1,7 @@
 //! The parts that every kind of answer is written with: boards, reasons, colours and the footer.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::Style;
@@ -12,6 +14,10 @@ use crate::kernel::check::{Basis, Evidence};
 
 /// A terminal shows no board with more ranks than this.
 const MAX_TERMINAL_RANKS: u32 = 200;
+/// The blanks between two layers, and the columns that layers fill where there is no terminal.
+const LAYER_GAP: usize = 3;
+const PIPED_LAYERS_WIDTH: usize = 160;
+
 /// A figure lists its moves up to this many.
 const MAX_LISTED_MOVES: usize = 40;
 
@@ -52,7 +58,40 @@ fn push_padded(text: &mut String, label: &str, columns: usize) {
 
 /// The board with ranks and files named and a1 at the bottom left, or `None` if it is too large for
 /// the terminal. A cell with no label is a dot, and a hole is blank.
+///
+/// Layers stand side by side, as many as fit. A graph has no drawing.
 pub fn grid(board: &Board, style: Style, label: impl Fn(Cell) -> Option<String>) -> Option<String> {
+    let Some(layers) = board.layers() else {
+        return board.is_flat().then(|| layer_grid(board, 0, 0, style, &label))?;
+    };
+    let widest = board.cells().filter_map(&label).map(|label| width(&label)).max().unwrap_or(0);
+    let drawn = (0..layers).map(|layer| {
+        let heading = paint(style, Tint::Faint, &format!("L{}", layer + 1));
+        Some(format!("{heading}\n{}", layer_grid(board, layer, widest, style, &label)?))
+    });
+    let drawn: Vec<String> = drawn.collect::<Option<_>>()?;
+    let columns = drawn.iter().flat_map(|layer| layer.lines()).map(width).max()? + LAYER_GAP;
+    let abreast = ((style.width.unwrap_or(PIPED_LAYERS_WIDTH) + LAYER_GAP) / columns).max(1);
+    Some(drawn.chunks(abreast).map(|band| beside(band, columns)).collect::<Vec<_>>().join("\n"))
+}
+
+/// Blocks of equal height, each in so many columns.
+fn beside(blocks: &[String], columns: usize) -> String {
+    let mut lines = vec![String::new(); blocks[0].lines().count()];
+    for (line, part) in blocks.iter().flat_map(|block| block.lines().enumerate()) {
+        lines[line] += &(part.to_string() + &" ".repeat(columns - width(part)));
+    }
+    lines.iter().map(|line| line.trim_end().to_string() + "\n").collect()
+}
+
+/// One layer, with at least `widest` columns for each label.
+fn layer_grid(
+    board: &Board,
+    layer: u32,
+    widest: usize,
+    style: Style,
+    label: &impl Fn(Cell) -> Option<String>,
+) -> Option<String> {
     let margin = board.rows().to_string().len();
     let fits = |widest: usize| {
         style.width.is_none_or(|width| {
@@ -60,12 +99,12 @@ pub fn grid(board: &Board, style: Style, label: impl Fn(Cell) -> Option<String>)
                 && board.rows() <= MAX_TERMINAL_RANKS
         })
     };
-    let mut widest = file_name(board.cols() - 1).len();
+    let mut widest = widest.max(file_name(board.cols() - 1).len());
     let dot = paint(style, Tint::Faint, ".");
     // One string for all labels: a million small ones would outweigh the tour.
     let mut labels = String::new();
     for row in (0..board.rows()).rev() {
-        for cell in (0..board.cols()).map(|col| Cell::new(row, col)) {
+        for cell in (0..board.cols()).map(|col| board.cell_at([layer, row, col])) {
             if board.contains(cell) {
                 let label = label(cell);
                 let label = label.as_deref().unwrap_or(&dot);
@@ -79,7 +118,7 @@ pub fn grid(board: &Board, style: Style, label: impl Fn(Cell) -> Option<String>)
         }
     }
     let mut labels = labels.lines();
-    let mut text = String::with_capacity((widest + 1) * board.area());
+    let mut text = String::with_capacity((widest + 1) * (board.rows() * board.cols()) as usize);
     for rank in (1..=board.rows()).rev() {
         push_padded(&mut text, &paint(style, Tint::Faint, &rank.to_string()), margin);
         text.push(' ');
@@ -118,7 +157,15 @@ fn figure(figure: &Figure, board: &Board, style: Style) -> String {
         figure.labels.iter().map(|(cell, label)| (*cell, label.as_str())).collect();
     let label = |cell| labels.get(&cell).map(|label| paint(style, Tint::Primary, label));
     let mut text = "\n".to_string() + &wrapped(&figure.caption, style);
-    if !labels.is_empty() {
+    if board.graph().is_some() {
+        let mut classes = BTreeMap::<&str, String>::new();
+        figure.labels.iter().for_each(|(vertex, label)| {
+            *classes.entry(label).or_default() += &format!(" {vertex}")
+        });
+        text.extend(
+            classes.iter().map(|(label, names)| wrapped(&format!("{label}:{names}"), style)),
+        );
+    } else if !labels.is_empty() {
         let too_large =
             || "(The board is too large for this terminal: use --svg, or a pipe.)\n".into();
         text += &grid(board, style, label).unwrap_or_else(too_large);

@@ -73,6 +73,7 @@ fn placement(puzzle: &Puzzle, answer: &Answer, style: Style) -> String {
         let cells = cells_of(&pieces, index);
         if !cells.is_empty() {
             text += &match puzzle.armies.len() {
+                1 if puzzle.board.graph().is_some() => format!("Vertices: {}\n", cells.join(" ")),
                 1 => format!("Cells: {}\n", cells.join(" ")),
                 _ => format!(
                     "{} = {}: {}\n",

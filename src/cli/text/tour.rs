@@ -12,14 +12,15 @@ const SHOWN_AT_EACH_END: usize = 8;
 pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String {
     let mut text = format!("{question}: {}\n", answer.verdict);
     if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
+        let (cells, steps) = question.board.nouns();
         let standing = match answer.bound {
             Some(bound) if bound == size => ", and none is longer".to_string(),
             Some(bound) => {
-                format!("; the bound is {bound} cells, a gap of {}", bound - size)
+                format!("; the bound is {bound} {cells}, a gap of {}", bound - size)
             }
             None => String::new(),
         };
-        text += &format!("The longest found has {size} cells and {moves} moves{standing}.\n");
+        text += &format!("The longest found has {size} {cells} and {moves} {steps}{standing}.\n");
     }
     if let Some(cells) = &answer.cells {
         text += &format!("\n{}\n", path(question, cells, style));

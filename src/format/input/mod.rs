@@ -9,6 +9,7 @@ mod keywords;
 mod listing;
 mod marked_board;
 mod numbered_board;
+mod places;
 pub mod puzzle;
 mod queens;
 mod region;
@@ -19,6 +20,7 @@ mod tour;
 
 pub use drawing::{board_argument, read_drawing};
 pub use fixed::read_fixed;
+pub use places::{read_places, read_steps};
 pub use queens::read_queens;
 pub use region::Regions;
 pub use stored::{Stored, is_json, is_stored, read_stored};

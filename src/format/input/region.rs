@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::read_cells;
 use super::keywords::{normal, singular, suggestion};
+use super::places::read_places;
 use super::tokens::is_dash;
 use crate::kernel::board::{Board, Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
@@ -12,7 +13,7 @@ use crate::kernel::question::place::Region;
 /// The cells that all the regions of one file or flag may look at.
 const MAX_REGION_CELLS: usize = 8_000_000;
 
-const WORDS: [&str; 7] = ["all", "dark", "light", "edge", "corners", "rank", "file"];
+const WORDS: [&str; 8] = ["all", "dark", "light", "edge", "corners", "rank", "file", "layer"];
 
 /// Marks for the cells of a drawn region, or for its pieces.
 const MARKS: &str = "#QqXx*";
@@ -65,21 +66,25 @@ impl<'a> Regions<'a> {
     /// The cells of the board in one region.
     pub fn read(&mut self, text: &str) -> Result<Vec<Cell>> {
         let (word, board) = (normal(text), self.board);
-        let last = Cell::new(board.rows() - 1, board.cols() - 1);
-        let borders =
-            |cell: Cell| [[0, last.row].contains(&cell.row), [0, last.col].contains(&cell.col)];
+        if board.graph().is_some() {
+            return self.listed(read_places(text, board)?);
+        }
+        let (first, last) = board.corners();
+        let borders = |cell: Cell| {
+            let axes = usize::from(board.is_flat())..3;
+            axes.map(move |axis| [0, last.axes()[axis]].contains(&cell.axes()[axis]))
+        };
         let (kind, which) = word.split_once('-').unwrap_or((&word, ""));
         match (singular(kind), which) {
             ("all", "") => self.select(|_| true),
             ("dark", "" | "cells" | "squares") => self.select(Cell::is_dark),
             ("light", "" | "cells" | "squares") => self.select(|cell| !cell.is_dark()),
-            ("edge", "") => self.select(|cell| borders(cell).contains(&true)),
-            ("corner", "") => self.select(|cell| !borders(cell).contains(&false)),
-            ("rank", rank) => {
-                self.line(&format!("a{rank}"), text, |start| Cell::new(start.row, last.col))
-            }
-            ("file", file) => {
-                self.line(&format!("{file}1"), text, |start| Cell::new(last.row, start.col))
+            ("edge", "") => self.select(|cell| borders(cell).any(|is_on| is_on)),
+            ("corner", "") => self.select(|cell| borders(cell).all(|is_on| is_on)),
+            ("rank", rank) => self.slab(&format!("a{rank}"), text, 1),
+            ("file", file) => self.slab(&format!("{file}1"), text, 2),
+            ("layer", layer) if first.layer().is_some() => {
+                self.slab(&format!("a1L{layer}"), text, 0)
             }
             _ if is_drawing(text) => Ok(self.map(text)?.into_keys().collect()),
             _ if text.contains('#') => {
@@ -95,15 +100,22 @@ impl<'a> Regions<'a> {
         }
     }
 
-    fn line(&mut self, start: &str, typed: &str, end: impl Fn(Cell) -> Cell) -> Result<Vec<Cell>> {
+    /// The cells that agree with the one that is `named` along an axis: a layer, a rank or a file.
+    fn slab(&mut self, named: &str, typed: &str, axis: usize) -> Result<Vec<Cell>> {
         let unreadable = |_| {
             Error::Input(format!(
                 "{} is not one rank or file: write \"rank 1\" or \"file a\", and list several",
                 quoted(typed)
             ))
         };
-        let start = start.parse().map_err(unreadable)?;
-        self.rectangle(start, end(start))
+        let at = named.parse::<Cell>().map_err(unreadable)?.axes()[axis];
+        let (mut start, mut end) = ([0; 3], self.board.sides().map(|side| side - 1));
+        (start[axis], end[axis]) = (at, at);
+        self.rectangle(self.board.cell_at(start), self.board.cell_at(end))
+    }
+
+    fn listed(&self, cells: Vec<Cell>) -> Result<Vec<Cell>> {
+        cells.iter().try_for_each(|&cell| self.board.require(cell)).map(|()| cells)
     }
 
     /// Cells and rectangles, such as `a1 c3:d5`.
@@ -116,8 +128,11 @@ impl<'a> Regions<'a> {
                 "{} could be cells or a range: part cells with commas, or write a rectangle by its corners, like a1:c3",
                 quoted(text)
             );
-            cells = read_cells(text)?;
-            return cells.iter().try_for_each(|&cell| self.board.require(cell)).map(|()| cells);
+            return self.listed(if self.board.is_flat() {
+                read_cells(text)
+            } else {
+                read_places(text, self.board)
+            }?);
         }
         let tight = text.split(':').map(str::trim).collect::<Vec<_>>().join(":");
         for term in tight.split([' ', '\t', '\n', ',', ';']).filter(|term| !term.is_empty()) {
@@ -132,20 +147,24 @@ impl<'a> Regions<'a> {
     }
 
     fn rectangle(&mut self, first: Cell, second: Cell) -> Result<Vec<Cell>> {
-        let whole = Board::new(self.board.rows(), self.board.cols())?;
+        let whole = self.board.whole();
         whole.require(first).and(whole.require(second))?;
-        let rows = first.row.min(second.row)..first.row.max(second.row) + 1;
-        let cols = first.col.min(second.col)..first.col.max(second.col) + 1;
-        self.spend(rows.len() * cols.len())?;
-        let cells = rows.flat_map(|row| cols.clone().map(move |col| Cell::new(row, col)));
+        let ends = [0, 1, 2].map(|axis| (first.axes()[axis], second.axes()[axis]));
+        let [layers, rows, cols] = ends.map(|(a, b)| a.min(b)..a.max(b) + 1);
+        self.spend(layers.len() * rows.len() * cols.len())?;
+        let ranks = layers.flat_map(|layer| rows.clone().map(move |row| (layer, row)));
+        let cells = ranks.flat_map(|(layer, row)| {
+            cols.clone().map(move |col| first.moved_to([layer, row, col]))
+        });
         Ok(cells.filter(|&cell| self.board.contains(cell)).collect())
     }
 
     /// A drawing of the whole board with a mark for each cell: one character, or a field of a
-    /// separated line. A dot marks nothing.
+    /// separated line. A dot marks nothing. Layers are drawn one below another, from the first.
     pub fn map(&self, text: &str) -> Result<BTreeMap<Cell, String>> {
         let text = text.replace('…', "...");
-        let (rows, cols) = (self.board.rows() as usize, self.board.cols() as usize);
+        let (rows, cols) =
+            (self.board.area() / self.board.cols() as usize, self.board.cols() as usize);
         let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
         let marks_of = |line: &str| -> Vec<String> {
             let fields = || line.split(is_gap).filter(|field| !field.is_empty());
@@ -160,8 +179,11 @@ impl<'a> Regions<'a> {
             Input,
             "the drawing does not fit the board: give it {rows} lines of {cols} marks, with . for a cell that is left out"
         );
-        let marks = (0..).zip(ranks.into_iter().rev()).flat_map(|(row, rank)| {
-            (0..).zip(rank).map(move |(col, mark)| (Cell::new(row, col), mark))
+        let height = self.board.rows();
+        let marks = (0..).zip(ranks).flat_map(|(line, rank)| {
+            let cell =
+                move |col| self.board.cell_at([line / height, height - 1 - line % height, col]);
+            (0..).map(cell).zip(rank)
         });
         Ok(marks.filter(|(cell, mark)| mark != "." && self.board.contains(*cell)).collect())
     }

@@ -58,7 +58,13 @@ impl<'a> Canvas<'a> {
     }
 
     fn centre(&self, cell: Cell) -> (i64, i64) {
-        (cell.col.into(), i64::from(self.board.rows()) - 1 - i64::from(cell.row))
+        let (x, y) = self.board.side_by_side(cell);
+        (x.into(), i64::from(self.board.rows()) - 1 - i64::from(y))
+    }
+
+    /// The column at which each layer starts.
+    fn layer_starts(&self) -> impl Iterator<Item = u32> {
+        (0..self.board.sides()[0]).map(|layer| layer * (self.board.cols() + 1))
     }
 
     /// Fills a cell with a pale tint of the colour.
@@ -134,8 +140,12 @@ impl<'a> Canvas<'a> {
             let (mut data, mut pen) = (String::new(), None);
             for (from, to) in moves.by_ref().take(MOVES_IN_A_PATH) {
                 let (from, to) = (self.centre(from), self.centre(to));
-                let dx = shortest(to.0 - from.0, self.board.cols(), self.board.wraps_files());
-                let dy = shortest(to.1 - from.1, self.board.rows(), self.board.wraps_ranks());
+                // Beside a layer's edge lies the next layer, so there every move is drawn straight.
+                let is_flat = self.board.is_flat();
+                let dx =
+                    shortest(to.0 - from.0, self.board.cols(), is_flat && self.board.wraps_files());
+                let dy =
+                    shortest(to.1 - from.1, self.board.rows(), is_flat && self.board.wraps_ranks());
                 let arrival = (to.0 - dx, to.1 - dy);
                 for start in std::iter::once(from).chain((arrival != from).then_some(arrival)) {
                     if pen != Some(start) {
@@ -152,13 +162,18 @@ impl<'a> Canvas<'a> {
     /// The squares, the holes and the shades, in units of a cell from the top left corner.
     fn ground(&self) -> String {
         let (rows, cols) = (self.board.rows(), self.board.cols());
-        let mut svg = format!("<rect width=\"{cols}\" height=\"{rows}\" fill=\"{LIGHT}\"/>\n");
-        // Where a band of files crosses a band of ranks, the two cancel.
-        if rows.max(cols) <= 5000 {
-            put!(svg, "<path fill=\"{DARK}\" fill-rule=\"evenodd\" d=\"");
-            (1..cols).step_by(2).for_each(|x| put!(svg, "M{x} 0h1v{rows}h-1z"));
-            (0..rows).rev().step_by(2).for_each(|y| put!(svg, "M0 {y}v1h{cols}v-1z"));
-            svg += "\"/>\n";
+        let mut svg = String::new();
+        for (layer, left) in self.layer_starts().enumerate() {
+            let place = if left > 0 { format!("x=\"{left}\" ") } else { String::new() };
+            put!(svg, "<rect {place}width=\"{cols}\" height=\"{rows}\" fill=\"{LIGHT}\"/>\n");
+            // Where a band of files crosses a band of ranks, the two cancel.
+            if rows.max(cols) <= 5000 {
+                put!(svg, "<path fill=\"{DARK}\" fill-rule=\"evenodd\" d=\"");
+                let files = (left..left + cols).skip(1 - layer % 2).step_by(2);
+                files.for_each(|x| put!(svg, "M{x} 0h1v{rows}h-1z"));
+                (0..rows).rev().step_by(2).for_each(|y| put!(svg, "M{left} {y}v1h{cols}v-1z"));
+                svg += "\"/>\n";
+            }
         }
         for holes in self.board.holes().chunks(20_000) {
             put!(svg, "<path fill=\"{HOLE}\" d=\"");
@@ -174,6 +189,24 @@ impl<'a> Canvas<'a> {
             }
         }
         svg
+    }
+
+    /// The frame of each layer, with its name below.
+    fn frames(&self, cell: f64) -> String {
+        let frame = self.frame(cell);
+        if self.board.is_flat() {
+            return frame;
+        }
+        let (x, y) =
+            (f64::from(self.board.cols()) * cell / 2.0, f64::from(self.board.rows()) * cell);
+        let layer = |(number, left): (u32, u32)| {
+            format!(
+                "<g transform=\"translate({:.1} 0)\">\n{frame}<text x=\"{x:.1}\" y=\"{:.1}\" font-size=\"{AXIS_SIZE}\" text-anchor=\"middle\">L{number}</text>\n</g>\n",
+                f64::from(left) * cell,
+                y + 2.0 * AXIS_SIZE + 8.0
+            )
+        };
+        (1..).zip(self.layer_starts()).map(layer).collect()
     }
 
     /// The border, dashed where edges are joined, and the names of as many ranks and files as fit.
@@ -216,7 +249,9 @@ impl<'a> Canvas<'a> {
 
     /// The width, the height and the elements. `id` tells this canvas from others in a document.
     pub(super) fn finish(self, id: usize) -> (f64, f64, String) {
-        let (rows, cols) = (f64::from(self.board.rows()), f64::from(self.board.cols()));
+        let width = self.board.side_by_side(self.board.corners().1).0 + 1;
+        let (rows, cols) = (f64::from(self.board.rows()), f64::from(width));
+        let below = if self.board.is_flat() { AXIS_SIZE + 10.0 } else { 2.0 * AXIS_SIZE + 14.0 };
         let longer = rows.max(cols);
         // A strip grows long rather than thin.
         let least = self.least_cell.max((60.0 / rows.min(cols)).min(16.0));
@@ -263,7 +298,7 @@ impl<'a> Canvas<'a> {
             }
             put!(svg, "<g {place}>\n{}</g>\n", self.labels);
         }
-        put!(svg, "</g>\n</g>\n{}</g>\n", self.frame(cell));
-        (left + cols * cell + 8.0, rows * cell + AXIS_SIZE + 10.0, svg)
+        put!(svg, "</g>\n</g>\n{}</g>\n", self.frames(cell));
+        (left + cols * cell + 8.0, rows * cell + below, svg)
     }
 }

@@ -27,6 +27,7 @@ pub fn picture(answer: &Answer) -> Result<String> {
 
 /// [`picture`], for an answer that has been verified.
 pub fn answer(answer: &Answer) -> Result<String> {
+    answer.question.board().map_or(Ok(()), |board| board.require_cells("a picture"))?;
     match &answer.question {
         Question::Tour(question) => Ok(tour::answer(question, answer)),
         Question::Graph(_) => graph::answer(answer),

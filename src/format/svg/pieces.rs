@@ -41,11 +41,11 @@ fn orthodox(name: &str) -> Option<(&'static str, &'static str)> {
 /// A disc that shows how the piece moves: a dot for each leap, and a ray for each ride.
 fn token(piece: &Piece) -> String {
     let length = |&(rows, cols): &(i32, i32)| f64::from(rows).hypot(cols.into());
-    let leaps = piece.leap_vectors();
+    let [leaps, rides] = piece.flat_vectors();
     let longest = leaps.iter().map(length).fold(0.0, f64::max);
     let mut svg =
         String::from("<circle cx=\"20\" cy=\"20\" r=\"15.5\"/><g stroke=\"currentColor\">");
-    for ride in piece.ride_vectors() {
+    for ride in rides {
         let scale = 12.0 / length(&ride);
         svg += &format!(
             "<path d=\"M20 20l{:.1} {:.1}\"/>",

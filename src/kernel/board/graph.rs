@@ -3,9 +3,11 @@
 //! Vertices are the chosen cells, numbered rank by rank from a1. The graph is simple: on a wrapped
 //! board, two ways between the same cells are one move, and a way back to the start is none.
 
-use super::{Board, Cell, Piece, Squares, Transform};
+use std::cmp::Reverse;
+
+use super::{Board, Cell, Piece, Squares, Vector};
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::graph::{Graph, Layout, Lists, Permutations, Subset};
+use crate::kernel::graph::{Graph, Layout, Lists, Permutations, Position, Subset};
 use crate::kernel::limits::MAX_MOVES;
 
 const ABSENT: u32 = u32::MAX;
@@ -14,8 +16,8 @@ const ABSENT: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct MoveGraph {
     cells: Vec<Cell>,
-    cols: u32,
-    /// The vertex at each place of the rectangle.
+    board: Board,
+    /// The vertex at each place of the board.
     vertex_at: Vec<u32>,
     graph: Graph,
 }
@@ -31,19 +33,18 @@ impl std::ops::Deref for MoveGraph {
 /// The number of ordered pairs of places that a move joins, or more. It costs no pass over the
 /// cells, and stops once past the limit.
 fn arc_bound(piece: &Piece, board: &Board) -> u64 {
-    let starts = |(rows, cols): (i32, i32), times: u64| {
-        let fit = |side: u32, step: i32, wraps: bool| {
-            u64::from(side).saturating_sub(if wraps {
-                0
-            } else {
-                u64::from(step.unsigned_abs()) * times
-            })
+    if let Some(named) = board.graph() {
+        return 2 * named.graph().edge_count() as u64;
+    }
+    let starts = |step: Vector, times: u64| {
+        let fit = |(side, step, wraps): Axis| {
+            if wraps { side } else { side.saturating_sub(step * times) }
         };
-        fit(board.rows(), rows, board.wraps_ranks()) * fit(board.cols(), cols, board.wraps_files())
+        axes(board, step).map(fit).iter().product::<u64>()
     };
-    let leaps = piece.leap_vectors().into_iter().map(|leap| starts(leap, 1));
+    let leaps = piece.leap_vectors(board).into_iter().map(|leap| starts(leap, 1));
     let rides = piece
-        .ride_vectors()
+        .ride_vectors(board)
         .into_iter()
         .flat_map(|ride| (1..=ride_length(board, ride)).map(move |times| starts(ride, times)));
     let mut total = 0;
@@ -56,11 +57,17 @@ fn arc_bound(piece: &Piece, board: &Board) -> u64 {
     total
 }
 
+/// The cells along an axis, how far a step goes along it, and whether its ends are joined.
+type Axis = (u64, u64, bool);
+
+fn axes(board: &Board, step: Vector) -> [Axis; 3] {
+    let (sides, lengths, wraps) = (board.sides(), step.axes(), board.wraps());
+    [0, 1, 2].map(|axis| (sides[axis].into(), lengths[axis].unsigned_abs().into(), wraps[axis]))
+}
+
 /// The most times that a step can be repeated before it leaves the board or comes round.
-fn ride_length(board: &Board, (rows, cols): (i32, i32)) -> u64 {
-    let axes =
-        [(board.rows(), rows, board.wraps_ranks()), (board.cols(), cols, board.wraps_files())]
-            .map(|(side, step, wraps)| (u64::from(side), u64::from(step.unsigned_abs()), wraps));
+fn ride_length(board: &Board, step: Vector) -> u64 {
+    let axes = axes(board, step);
     let to_edge = axes
         .iter()
         .filter(|&&(_, step, wraps)| step > 0 && !wraps)
@@ -84,6 +91,26 @@ pub fn move_bound(piece: &Piece, board: &Board) -> Result<u64> {
     Ok(moves)
 }
 
+impl Board {
+    /// A row and a column for each cell, such that row by row is a good order for a sweep. It goes
+    /// along the longest side; both ends of a ring are open at once, which counts as halving it.
+    pub(crate) fn positions(&self) -> Box<dyn Fn(Cell) -> Position + Send + Sync> {
+        if let Some(named) = self.graph() {
+            let (levels, board) = (named.graph().levels(), self.clone());
+            return Box::new(move |vertex| levels[board.index(vertex)]);
+        }
+        let (sides, mut order) = (self.sides(), [1, 2, 0]);
+        order.sort_by_key(|&axis| Reverse(sides[axis] * (2 - u32::from(self.wraps()[axis]))));
+        if self.is_flat() {
+            order.sort_by_key(|&axis| axis == 0);
+        }
+        Box::new(move |cell| {
+            let [first, second, third] = order.map(|axis| cell.axes()[axis]);
+            (first, second * sides[order[2]] + third)
+        })
+    }
+}
+
 impl MoveGraph {
     pub fn new(piece: &Piece, board: &Board, squares: Squares) -> Result<Self> {
         let arcs = 2 * move_bound(piece, board)?;
@@ -93,8 +120,17 @@ impl MoveGraph {
         for (vertex, &cell) in cells.iter().enumerate() {
             vertex_at[board.index(cell)] = vertex as u32;
         }
-        let (leaps, rides) = (piece.leap_vectors(), piece.ride_vectors());
-        // Sorted leaps on a flat board reach different cells, in order.
+        if let Some(named) = board.graph() {
+            return Ok(Self {
+                cells,
+                board: board.whole(),
+                vertex_at,
+                graph: named.graph().clone(),
+            });
+        }
+
+        let (leaps, rides) = (piece.leap_vectors(board), piece.ride_vectors(board));
+        // Sorted leaps on an unwrapped board reach different cells, in order.
         let needs_sorting = board.wrap().is_some() || !rides.is_empty();
         let mut neighbours = Lists::with_capacity(cells.len(), arcs as usize);
         let mut reached = Vec::new();
@@ -114,7 +150,7 @@ impl MoveGraph {
             }
             neighbours.push(reached.iter().copied());
         }
-        Ok(Self { cells, cols: board.cols(), vertex_at, graph: Graph::new(neighbours) })
+        Ok(Self { cells, board: board.whole(), vertex_at, graph: Graph::new(neighbours) })
     }
 
     pub fn move_count(&self) -> usize {
@@ -131,11 +167,8 @@ impl MoveGraph {
     }
 
     pub fn vertex(&self, cell: Cell) -> Option<u32> {
-        let place = cell.row as usize * self.cols as usize + cell.col as usize;
-        self.vertex_at
-            .get(place)
-            .copied()
-            .filter(|&vertex| cell.col < self.cols && vertex != ABSENT)
+        let vertex = self.board.has_place(cell).then(|| self.vertex_at[self.board.index(cell)]);
+        vertex.filter(|&vertex| vertex != ABSENT)
     }
 
     /// Each move once, as `(lower, higher)`, in sorted order.
@@ -144,12 +177,16 @@ impl MoveGraph {
     }
 
     pub fn layout(&self) -> Layout<'_> {
-        Layout::new(|vertex| self.cell(vertex).into())
+        if self.board.is_flat() {
+            return Layout::new(|vertex| self.cell(vertex).into());
+        }
+        let position = self.board.positions();
+        Layout::new(move |vertex| position(self.cell(vertex)))
     }
 
     /// How some transforms of the board, which must map the graph's cells to themselves, act on it.
     pub fn permutations<'a>(&'a self, board: &'a Board, transforms: Subset) -> Permutations<'a> {
-        Permutations::new(Transform::group(), transforms, self.vertex_count(), |member, vertex| {
+        Permutations::new(board.group(), transforms, self.vertex_count(), |member, vertex| {
             let image = self.vertex(board.image(member.into(), self.cell(vertex)));
             image.expect("the transform maps the cells to themselves")
         })

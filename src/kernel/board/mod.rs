@@ -1,18 +1,25 @@
 //! Cells, boards, pieces, move graphs and symmetries, with their notation.
+//!
+//! A board is flat, has layers, or is a graph whose vertices are its cells.
 
 mod cell;
 mod graph;
 mod grid;
+mod named_graph;
 mod piece;
 mod segment;
+mod symbol;
 mod symmetry;
+mod vector;
 
 pub use cell::{Cell, file_name};
 pub use graph::{MoveGraph, move_bound};
 pub use grid::{Board, Squares, Wrap};
+pub use named_graph::{NamedGraph, require_graph_size};
 pub use piece::Piece;
 pub use segment::segments_cross;
-pub use symmetry::{Symmetry, Transform};
+pub use symmetry::{Symmetry, Transform, subgroup_name};
+pub use vector::Vector;
 
 /// At most 40 characters of what a user typed, in quotes and safe to print.
 pub fn quoted(text: &str) -> String {

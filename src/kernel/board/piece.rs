@@ -1,35 +1,39 @@
-//! Pieces: sums of leaps and rides, each taken in all eight orientations.
+//! Pieces: sums of leaps and rides, each taken in every orientation that the board has.
 
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Cell, nearest, quoted};
+use super::{Board, Cell, Vector, nearest, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::{MAX_LEAP, MAX_PIECE_PARTS};
 
-/// The two lengths of a step, the smaller first.
-type Step = (u32, u32);
+/// The three lengths of a step, the smallest first. That is 0 for a step within a plane.
+type Step = [u32; 3];
+
+/// The name of the piece that has no leap and no ride, and moves along the edges of a graph.
+const TOKEN: &str = "token";
 
 /// Each named piece, with its leaps and its rides.
-const NAMED: [(&str, &[Step], &[Step]); 17] = [
-    ("king", &[(0, 1), (1, 1)], &[]),
-    ("queen", &[], &[(0, 1), (1, 1)]),
-    ("rook", &[], &[(0, 1)]),
-    ("bishop", &[], &[(1, 1)]),
-    ("knight", &[(1, 2)], &[]),
-    ("wazir", &[(0, 1)], &[]),
-    ("ferz", &[(1, 1)], &[]),
-    ("dabbaba", &[(0, 2)], &[]),
-    ("alfil", &[(2, 2)], &[]),
-    ("camel", &[(1, 3)], &[]),
-    ("zebra", &[(2, 3)], &[]),
-    ("giraffe", &[(1, 4)], &[]),
-    ("antelope", &[(3, 4)], &[]),
-    ("fiveleaper", &[(0, 5), (3, 4)], &[]),
-    ("nightrider", &[], &[(1, 2)]),
-    ("amazon", &[(1, 2)], &[(0, 1), (1, 1)]),
-    ("empress", &[(1, 2)], &[(0, 1)]),
+const NAMED: [(&str, &[Step], &[Step]); 18] = [
+    ("king", &[[0, 0, 1], [0, 1, 1]], &[]),
+    ("queen", &[], &[[0, 0, 1], [0, 1, 1]]),
+    ("rook", &[], &[[0, 0, 1]]),
+    ("bishop", &[], &[[0, 1, 1]]),
+    ("knight", &[[0, 1, 2]], &[]),
+    ("wazir", &[[0, 0, 1]], &[]),
+    ("ferz", &[[0, 1, 1]], &[]),
+    ("dabbaba", &[[0, 0, 2]], &[]),
+    ("alfil", &[[0, 2, 2]], &[]),
+    ("camel", &[[0, 1, 3]], &[]),
+    ("zebra", &[[0, 2, 3]], &[]),
+    ("giraffe", &[[0, 1, 4]], &[]),
+    ("antelope", &[[0, 3, 4]], &[]),
+    ("fiveleaper", &[[0, 0, 5], [0, 3, 4]], &[]),
+    ("nightrider", &[], &[[0, 1, 2]]),
+    ("amazon", &[[0, 1, 2]], &[[0, 0, 1], [0, 1, 1]]),
+    ("empress", &[[0, 1, 2]], &[[0, 0, 1]]),
+    ("unicorn", &[], &[[1, 1, 1]]),
 ];
 
 /// Other names that are read, and what each stands for.
@@ -45,6 +49,8 @@ const ALIASES: [(&str, &[&str]); 8] = [
 ];
 
 /// A piece: a name such as `zebra`, a leaper `2,3`, a rider `rider:1,3`, or a sum of those.
+///
+/// With layers, a step of two lengths goes along any two axes, and `1,1,2` along all three.
 ///
 /// Pieces that have the same leaps and rides are equal, however they were spelled.
 ///
@@ -66,38 +72,73 @@ pub struct Piece {
 impl Piece {
     /// The leaper that goes `a` cells one way and `b` cells at a right angle to it.
     pub fn leaper(a: u32, b: u32) -> Result<Self> {
-        Ok(Self { leaps: vec![checked_step(a, b)?], rides: Vec::new() })
+        Self::leaping([0, a, b])
     }
 
-    /// Every leap as `(rows, cols)`, in every orientation, sorted.
-    pub(crate) fn leap_vectors(&self) -> Vec<(i32, i32)> {
-        orientations(&self.leaps)
+    pub(crate) fn leaping(lengths: [u32; 3]) -> Result<Self> {
+        Ok(Self { leaps: vec![checked_step(lengths)?], rides: Vec::new() })
     }
 
-    /// Every ride's step as `(rows, cols)`, in every orientation, sorted.
-    pub(crate) fn ride_vectors(&self) -> Vec<(i32, i32)> {
-        orientations(&self.rides)
+    /// The one piece of a [graph](Board::from_edges). It moves, and attacks, along an edge.
+    pub fn token() -> Self {
+        Self { leaps: Vec::new(), rides: Vec::new() }
+    }
+
+    /// Every leap in every orientation that the board has, sorted.
+    pub(crate) fn leap_vectors(&self, board: &Board) -> Vec<Vector> {
+        orientations(&self.leaps, board.layers().is_some())
+    }
+
+    /// The same for the step of every ride.
+    pub(crate) fn ride_vectors(&self, board: &Board) -> Vec<Vector> {
+        orientations(&self.rides, board.layers().is_some())
+    }
+
+    /// The leaps and the rides that stay within a layer, as `(rows, cols)`.
+    pub(crate) fn flat_vectors(&self) -> [Vec<(i32, i32)>; 2] {
+        [&self.leaps, &self.rides].map(|steps| {
+            orientations(steps, false).into_iter().map(|step| (step.rows, step.cols)).collect()
+        })
     }
 
     /// The piece's usual name, if it has one.
     pub(crate) fn name(&self) -> Option<&'static str> {
-        name_of(&self.leaps, &self.rides)
+        if *self == Self::token() { Some(TOKEN) } else { name_of(&self.leaps, &self.rides) }
+    }
+
+    /// Refuses a piece that is not made for the board.
+    pub(crate) fn require_suits(&self, board: &Board) -> Result<()> {
+        ensure!(
+            (*self == Self::token()) == board.graph().is_some(),
+            Input,
+            "the {self} does not move on {}: a graph takes the {TOKEN}, and a board any other piece",
+            board.description()
+        );
+        ensure!(
+            board.layers().is_some()
+                || self.leaps.iter().chain(&self.rides).all(|step| step[0] == 0),
+            Input,
+            "the {self} moves along three axes, and {board} is flat: give it layers, like 4x4x4"
+        );
+        board.wrap().map_or(Ok(()), |_| board.require_cells("the setting `wrap`"))
     }
 
     /// Whether every move on this board keeps the colour. Joining the ends of an odd side does not.
     pub(crate) fn keeps_colour(&self, board: &Board) -> bool {
         let odd_seam = (board.wraps_files() && board.cols() % 2 == 1)
             || (board.wraps_ranks() && board.rows() % 2 == 1);
-        !odd_seam && self.leaps.iter().chain(&self.rides).all(|(a, b)| (a + b) % 2 == 0)
+        let is_even = |step: &Step| step.iter().sum::<u32>() % 2 == 0;
+        board.graph().is_none() && !odd_seam && self.leaps.iter().chain(&self.rides).all(is_even)
     }
 
     /// A test of whether the piece, alone on the board, can go between two cells in one move.
     pub(crate) fn mover<'a>(&self, board: &'a Board) -> impl Fn(Cell, Cell) -> bool + 'a {
-        let (leaps, rides) = (self.leap_vectors(), self.ride_vectors());
+        let (leaps, rides) = (self.leap_vectors(board), self.ride_vectors(board));
         move |from, to| {
             from != to
                 && (leaps.iter().any(|&leap| board.step(from, leap) == Some(to))
-                    || rides.iter().any(|&ride| board.ray(from, ride).any(|cell| cell == to)))
+                    || rides.iter().any(|&ride| board.ray(from, ride).any(|cell| cell == to))
+                    || board.graph().is_some_and(|graph| graph.joins(from, to)))
         }
     }
 
@@ -133,29 +174,42 @@ fn name_of(leaps: &[Step], rides: &[Step]) -> Option<&'static str> {
     NAMED.iter().find(|named| named.1 == leaps && named.2 == rides).map(|named| named.0)
 }
 
-fn orientations(steps: &[Step]) -> Vec<(i32, i32)> {
+fn orientations(steps: &[Step], has_layers: bool) -> Vec<Vector> {
     let mut vectors = Vec::new();
-    for &(a, b) in steps {
-        let (a, b) = (a as i32, b as i32);
-        vectors.extend([(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)]);
+    for [a, b, c] in steps.iter().map(|step| step.map(|length| length as i32)) {
+        let orders = [[a, b, c], [a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]];
+        for lengths in orders.into_iter().filter(|lengths| has_layers || lengths[0] == 0) {
+            let signed = |signs: u8| {
+                [0, 1, 2]
+                    .map(|axis| if signs >> axis & 1 == 1 { -lengths[axis] } else { lengths[axis] })
+            };
+            vectors.extend((0..8).map(signed).map(Vector::from));
+        }
     }
     vectors.sort_unstable();
     vectors.dedup();
     vectors
 }
 
-fn checked_step(a: u32, b: u32) -> Result<Step> {
+/// Two lengths for a step within a plane, and otherwise three.
+fn spelled([a, b, c]: Step) -> String {
+    if a == 0 { format!("{b},{c}") } else { format!("{a},{b},{c}") }
+}
+
+fn checked_step(mut step: Step) -> Result<Step> {
     ensure!(
-        a > 0 || b > 0,
+        step != [0; 3],
         Input,
         "the piece 0,0 does not move: make one of its lengths positive, like 0,1"
     );
     ensure!(
-        a.max(b) <= MAX_LEAP,
+        step.iter().all(|&length| length <= MAX_LEAP),
         Input,
-        "the leap {a},{b} is past the limit of {MAX_LEAP} cells: choose a shorter one"
+        "the leap {} is past the limit of {MAX_LEAP} cells: choose a shorter one",
+        spelled(step)
     );
-    Ok((a.min(b), a.max(b)))
+    step.sort_unstable();
+    Ok(step)
 }
 
 fn parse_step(text: &str) -> Result<Step> {
@@ -163,8 +217,9 @@ fn parse_step(text: &str) -> Result<Step> {
         .trim_end_matches("leaper")
         .trim_end_matches('-')
         .trim_matches(['(', ')', '[', ']', '{', '}']);
-    match bare.split_once([',', ';']).map(|(a, b)| (a.parse(), b.parse())) {
-        Some((Ok(a), Ok(b))) => checked_step(a, b),
+    match bare.split([',', ';']).map(str::parse).collect::<Result<Vec<u32>, _>>().as_deref() {
+        Ok(&[a, b]) => checked_step([0, a, b]),
+        Ok(&[a, b, c]) => checked_step([a, b, c]),
         _ => bail!(
             Input,
             "{} is not a piece's step: write two whole numbers up to {MAX_LEAP}, like 2,3",
@@ -177,7 +232,10 @@ impl FromStr for Piece {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut piece = Self { leaps: Vec::new(), rides: Vec::new() };
+        let mut piece = Self::token();
+        if text == TOKEN {
+            return Ok(piece);
+        }
         for (count, part) in text.split('+').enumerate() {
             ensure!(
                 count < MAX_PIECE_PARTS,
@@ -213,15 +271,18 @@ impl fmt::Display for Piece {
         let mut parts = Vec::new();
         match name_of(&[], &self.rides) {
             Some(name) => parts.push(name.to_string()),
-            None => parts.extend(self.rides.iter().map(|&(a, b)| {
-                name_of(&[], &[(a, b)]).map_or_else(|| format!("rider:{a},{b}"), String::from)
+            None => parts.extend(self.rides.iter().map(|&step| {
+                name_of(&[], &[step])
+                    .map_or_else(|| format!("rider:{}", spelled(step)), String::from)
             })),
         }
         match name_of(&self.leaps, &[]) {
             Some(name) => parts.push(name.to_string()),
-            None => parts.extend(self.leaps.iter().map(|&(a, b)| {
-                name_of(&[(a, b)], &[]).map_or_else(|| format!("{a},{b}"), String::from)
-            })),
+            None => parts.extend(
+                self.leaps
+                    .iter()
+                    .map(|&step| name_of(&[step], &[]).map_or_else(|| spelled(step), String::from)),
+            ),
         }
         f.write_str(&parts.join("+"))
     }
@@ -263,7 +324,7 @@ mod tests {
 
     #[test]
     fn malformed_pieces_are_refused_with_a_hint() {
-        for text in ["", "0,0", "1,2,3", "-1,2", "1 2,3", "knight+", "rider:", "9999999,1"] {
+        for text in ["", "0,0", "1,2,3,4", "-1,2", "1 2,3", "knight+", "rider:", "9999999,1"] {
             assert!(text.parse::<Piece>().is_err(), "{text}");
         }
         let message = "girafe".parse::<Piece>().unwrap_err().to_string();

@@ -1,4 +1,5 @@
-//! The eight turns and reflections of a square, and the groups of them that a user can ask for.
+//! The 8 turns and reflections of a square, the 48 of a cube, and the groups of them that a user
+//! can ask for.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Cell;
 use crate::kernel::graph::{Element, Group, Subset};
 
-/// A turn or reflection of the board.
+/// A turn or reflection of the board. The first eight move each layer within itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Transform {
     Identity,
@@ -22,6 +23,9 @@ pub enum Transform {
     /// Reflects in the diagonal through a1.
     Diagonal,
     Antidiagonal,
+    /// The element of a cube with this number n, from 8. It is the transform n mod 8; then, if n /
+    /// 8 is odd, the swap of the first layer with the last; and then n / 16 thirds of a turn.
+    Spatial(u8),
 }
 
 impl Transform {
@@ -36,6 +40,25 @@ impl Transform {
         Self::Antidiagonal,
     ];
 
+    pub const OF_CUBE: [Self; 48] = {
+        let (mut all, mut number) = ([Self::Identity; 48], 0);
+        while number < all.len() {
+            all[number] = if number < 8 { Self::ALL[number] } else { Self::Spatial(number as u8) };
+            number += 1;
+        }
+        all
+    };
+
+    /// The full octahedral group, numbered as in [`Self::OF_CUBE`].
+    pub fn cube_group() -> &'static Group {
+        static CUBE: LazyLock<Group> = LazyLock::new(|| {
+            let last = Cell::new(5, 5).in_layer(5);
+            let apply = |element, &cell: &Cell| Transform::from(element).apply(cell, last);
+            Group::of_action(48, Cell::new(0, 1).in_layer(2), apply)
+        });
+        &CUBE
+    }
+
     /// The dihedral group of the square, numbered as in [`Self::ALL`].
     pub fn group() -> &'static Group {
         static SQUARE: LazyLock<Group> = LazyLock::new(|| {
@@ -46,16 +69,29 @@ impl Transform {
         &SQUARE
     }
 
-    /// Whether ranks become files, which only a square allows.
-    pub fn swaps_axes(self) -> bool {
-        !matches!(self, Self::Identity | Self::HalfTurn | Self::LeftRight | Self::UpDown)
+    /// The transform of each layer, whether the layers are reversed, and the thirds of a turn.
+    fn parts(self) -> (Self, bool, usize) {
+        let Self::Spatial(number) = self else { return (self, false, 0) };
+        (Self::ALL[usize::from(number % 8)], number / 8 % 2 == 1, usize::from(number / 16))
     }
 
-    /// The image of a cell in the rectangle from a1 to `last`.
-    pub fn apply(self, Cell { row, col }: Cell, last: Cell) -> Cell {
+    /// Where something that belongs to the layers, the ranks and the files goes, such as their
+    /// numbers.
+    pub fn permute<T>(self, mut axes: [T; 3]) -> [T; 3] {
+        let (flat, _, thirds) = self.parts();
+        if !matches!(flat, Self::Identity | Self::HalfTurn | Self::LeftRight | Self::UpDown) {
+            axes.swap(1, 2);
+        }
+        axes.rotate_left(thirds);
+        axes
+    }
+
+    /// The image of a cell in the rectangle or box from a1 to `last`.
+    pub fn apply(self, cell: Cell, last: Cell) -> Cell {
+        let ((flat, is_reversed, thirds), [layer, row, col]) = (self.parts(), cell.axes());
         let (far_row, far_col) = (last.row - row, last.col - col);
-        Cell::from(match self {
-            Self::Identity => (row, col),
+        let (row, col) = match flat {
+            Self::Identity | Self::Spatial(_) => (row, col),
             Self::QuarterTurn => (col, far_row),
             Self::HalfTurn => (far_row, far_col),
             Self::ThreeQuarterTurn => (far_col, row),
@@ -63,19 +99,25 @@ impl Transform {
             Self::UpDown => (far_row, col),
             Self::Diagonal => (col, row),
             Self::Antidiagonal => (far_col, far_row),
-        })
+        };
+        let mut axes = [if is_reversed { last.axes()[0] - layer } else { layer }, row, col];
+        axes.rotate_left(thirds);
+        cell.moved_to(axes)
     }
 }
 
 impl From<Transform> for Element {
     fn from(transform: Transform) -> Self {
-        Self(transform as u8)
+        Self(match transform {
+            Transform::Spatial(number) => number,
+            flat => Transform::ALL.iter().take_while(|&&other| other != flat).count() as u8,
+        })
     }
 }
 
 impl From<Element> for Transform {
     fn from(element: Element) -> Self {
-        Self::ALL[usize::from(element.0)]
+        Self::OF_CUBE[usize::from(element.0)]
     }
 }
 
@@ -100,16 +142,24 @@ pub enum Symmetry {
     Antidiagonal,
     /// Both diagonal mirrors.
     BothDiagonals,
-    /// All eight turns and reflections.
+    /// All eight turns and reflections of a square.
     Full,
     /// A half turn that keeps the direction of a closed tour.
     Eulerian,
     /// A half turn that reverses the direction of a closed tour.
     Bergholtian,
+    /// A turn of a cube by 120 degrees, about the long diagonal through its first cell.
+    ThirdTurn,
+    /// The mirror that swaps the first layer with the last.
+    FrontBack,
+    /// The reflection of a box in its centre.
+    Inversion,
+    /// All 48 turns and reflections of a cube.
+    Cube,
 }
 
 impl Symmetry {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 15] = [
         Self::HalfTurn,
         Self::QuarterTurn,
         Self::LeftRight,
@@ -121,6 +171,10 @@ impl Symmetry {
         Self::Full,
         Self::Eulerian,
         Self::Bergholtian,
+        Self::ThirdTurn,
+        Self::FrontBack,
+        Self::Inversion,
+        Self::Cube,
     ];
 
     /// The whole group, the identity first.
@@ -136,6 +190,10 @@ impl Symmetry {
             Self::Antidiagonal => &[T::Identity, T::Antidiagonal],
             Self::BothDiagonals => &[T::Identity, T::HalfTurn, T::Diagonal, T::Antidiagonal],
             Self::Full => &T::ALL,
+            Self::ThirdTurn => &[T::Identity, T::Spatial(16), T::Spatial(32)],
+            Self::FrontBack => &[T::Identity, T::Spatial(8)],
+            Self::Inversion => &[T::Identity, T::Spatial(10)],
+            Self::Cube => &T::OF_CUBE,
         }
     }
 
@@ -144,7 +202,7 @@ impl Symmetry {
         symmetry.map_or(&[Transform::Identity], Self::group)
     }
 
-    /// The same, as a subgroup of [`Transform::group`].
+    /// The same, as a subgroup of the board's group.
     pub(crate) fn subgroup(symmetry: Option<Self>) -> Subset {
         Self::group_of(symmetry).iter().copied().collect()
     }
@@ -172,8 +230,38 @@ impl Symmetry {
             Self::Full => "full",
             Self::Eulerian => "eulerian",
             Self::Bergholtian => "bergholtian",
+            Self::ThirdTurn => "third-turn",
+            Self::FrontBack => "front-back",
+            Self::Inversion => "inversion",
+            Self::Cube => "cube",
         }
     }
+}
+
+/// A different name for each subgroup. One of a cube that cannot be asked for is written as where
+/// its generators take the file x, the rank y and the layer z, each measured from the centre.
+pub fn subgroup_name(subgroup: Subset) -> String {
+    if let Some(symmetry) = Symmetry::of_subgroup(subgroup) {
+        return symmetry.name().into();
+    }
+    let (mut generators, mut reached) = (Vec::new(), Subset::TRIVIAL);
+    while let Some(next) = subgroup.iter().find(|&element| !reached.has(element)) {
+        generators.push(next);
+        // No element is a product of more generators than the group has elements.
+        for _ in 0..subgroup.order() {
+            let products = generators.iter().flat_map(|&by| {
+                reached.iter().map(move |at| Transform::cube_group().compose(by, at))
+            });
+            reached = reached | products.collect();
+        }
+    }
+    let written = |&element: &Element| {
+        let image = Transform::from(element)
+            .apply(Cell::new(1, 0).in_layer(2), Cell::new(5, 5).in_layer(5));
+        let [z, y, x] = image.axes().map(|at| ["x", "y", "z", "-z", "-y", "-x"][at as usize]);
+        format!("({x},{y},{z})")
+    };
+    if generators.is_empty() { "none".into() } else { generators.iter().map(written).collect() }
 }
 
 impl fmt::Display for Symmetry {
@@ -188,7 +276,7 @@ mod tests {
 
     #[test]
     fn each_group_is_closed_under_composition() {
-        let (cell, last) = (Cell::new(0, 1), Cell::new(4, 4));
+        let (cell, last) = (Cell::new(0, 1).in_layer(2), Cell::new(5, 5).in_layer(5));
         for symmetry in Symmetry::ALL {
             let orbit: Vec<_> = symmetry.group().iter().map(|t| t.apply(cell, last)).collect();
             for transform in symmetry.group() {

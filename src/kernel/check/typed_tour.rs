@@ -32,24 +32,24 @@ pub fn named(cells: &[Cell]) -> String {
     names.join(", ")
 }
 
-/// The two lengths of the shortest way between two cells of the board, the smaller first.
-fn leap(board: &Board, from: Cell, to: Cell) -> (u32, u32) {
-    let along = |a: u32, b: u32, side: u32, wraps: bool| {
-        if wraps { a.abs_diff(b).min(side - a.abs_diff(b)) } else { a.abs_diff(b) }
-    };
-    let rows = along(from.row, to.row, board.rows(), board.wraps_ranks());
-    let cols = along(from.col, to.col, board.cols(), board.wraps_files());
-    (rows.min(cols), rows.max(cols))
+/// The lengths of the shortest way between two cells of the board, the smallest first.
+fn leap(board: &Board, from: Cell, to: Cell) -> [u32; 3] {
+    let mut lengths = [0, 1, 2].map(|axis| {
+        let length = from.axes()[axis].abs_diff(to.axes()[axis]);
+        if board.wraps()[axis] { length.min(board.sides()[axis] - length) } else { length }
+    });
+    lengths.sort_unstable();
+    lengths
 }
 
 /// The leaper that makes more than half of the path's moves, if one does.
 pub fn usual_leaper(board: &Board, cells: &[Cell]) -> Option<Piece> {
-    let mut counts: FxHashMap<(u32, u32), usize> = FxHashMap::default();
+    let mut counts: FxHashMap<[u32; 3], usize> = FxHashMap::default();
     for pair in cells.windows(2).filter(|pair| pair.iter().all(|&cell| board.contains(cell))) {
         *counts.entry(leap(board, pair[0], pair[1])).or_default() += 1;
     }
-    let ((a, b), _) = counts.into_iter().find(|&(_, count)| 2 * count >= cells.len())?;
-    Piece::leaper(a, b).ok()
+    let (lengths, _) = counts.into_iter().find(|&(_, count)| 2 * count >= cells.len())?;
+    Piece::leaping(lengths).ok()
 }
 
 /// "a camel's move", or "a {2,5} leap" if no piece has that name.
@@ -66,7 +66,7 @@ pub fn check(piece: &Piece, board: &Board, typed: &[Cell], first: u32) -> Result
     let number = |place: usize| place as u64 + u64::from(first);
     if let Some(place) = typed.iter().position(|&cell| !board.contains(cell)) {
         let cell = typed[place];
-        let is_hole = cell.row < board.rows() && cell.col < board.cols();
+        let is_hole = board.has_place(cell);
         let fault = if is_hole { "a hole in" } else { "off" };
         bail!(Rejected, "cell {} of the path, {cell}, is {fault} the {board} board", number(place));
     }
@@ -91,8 +91,9 @@ pub fn check(piece: &Piece, board: &Board, typed: &[Cell], first: u32) -> Result
     let mut faults = Vec::new();
     let mut bad = typed.windows(2).enumerate().filter(|(_, pair)| !can_move(pair[0], pair[1]));
     if let Some((place, pair)) = bad.next() {
-        let (a, b) = leap(board, pair[0], pair[1]);
-        let what = Piece::leaper(a, b).map_or("no move at all".into(), |other| move_of(&other));
+        let made =
+            Piece::leaping(leap(board, pair[0], pair[1])).ok().filter(|_| board.graph().is_none());
+        let what = made.map_or("no move at all".into(), |other| move_of(&other));
         let (from, to) = (number(place), number((place + 1) % cells.len()));
         faults.push(format!(
             "move {from} to {to} ({} to {}) is {what}, not {}",
@@ -141,13 +142,13 @@ fn keeps_direction(
 fn symmetry(board: &Board, cells: &[Cell], closed: bool) -> Option<Symmetry> {
     cells.first()?;
     let kept = |&transform: &Transform| keeps_direction(board, cells, closed, transform);
-    let group: Vec<_> =
-        Transform::ALL.into_iter().filter(|transform| kept(transform).is_some()).collect();
-    let is_group = |symmetry: &Symmetry| {
-        symmetry.group().len() == group.len()
-            && symmetry.group().iter().all(|member| group.contains(member))
-    };
-    match Symmetry::ALL.into_iter().find(is_group)? {
+    let group: Vec<_> = board.transforms().filter(|transform| kept(transform).is_some()).collect();
+    let is_held =
+        |symmetry: &Symmetry| symmetry.group().iter().all(|member| group.contains(member));
+    let largest =
+        Symmetry::ALL.into_iter().rev().filter(is_held).max_by_key(|held| held.group().len());
+    match largest? {
+        other if !board.is_flat() => Some(other),
         Symmetry::HalfTurn if closed && kept(&Transform::HalfTurn)? => Some(Symmetry::Eulerian),
         Symmetry::HalfTurn if closed => Some(Symmetry::Bergholtian),
         other => Some(other),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// A list for each key from 0, in one allocation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lists<T = u32> {
     starts: Vec<u32>,
     values: Vec<T>,

@@ -9,7 +9,7 @@ pub use lists::Lists;
 pub use permutations::{Element, Group, Permutations, Subset};
 
 /// A simple undirected graph.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graph(Lists);
 
 impl Graph {

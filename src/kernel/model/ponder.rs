@@ -74,7 +74,7 @@ fn members<L: Ord, const N: usize>(
 /// Variable i is a king on the i-th cell. Two kings touch exactly when a 2x2 block holds both.
 pub fn kings_system(cells: &[Cell], kings: Option<u32>) -> System {
     let blocks =
-        |Cell { row, col }| [(row, col), (row, col + 1), (row + 1, col), (row + 1, col + 1)];
+        |Cell { row, col, .. }| [(row, col), (row, col + 1), (row + 1, col), (row + 1, col + 1)];
     let shared: BTreeSet<_> =
         members(cells, blocks).into_values().filter(|block| block.len() > 1).collect();
     let mut constraints: Vec<Constraint> =
@@ -87,7 +87,7 @@ pub fn kings_system(cells: &[Cell], kings: Option<u32>) -> System {
 /// Variable i is a queen on the i-th cell. Each rank and file that has one of the cells holds one
 /// queen, and each diagonal at most one.
 pub fn queens_system(cells: &[Cell]) -> System {
-    let lines = |Cell { row, col }| {
+    let lines = |Cell { row, col, .. }| {
         let (row, col) = (i64::from(row), i64::from(col));
         [(0, row), (1, col), (2, row + col), (3, row - col)]
     };

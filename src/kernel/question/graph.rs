@@ -39,6 +39,14 @@ impl GraphQuestion {
         self.as_tour().toured_squares()
     }
 
+    /// Such as "knight on 8x8". It holds no word of a user's.
+    pub(crate) fn title(&self) -> String {
+        match self.board.graph() {
+            Some(_) => self.board.description(),
+            None => format!("{} on {}", self.piece, self.board.description()),
+        }
+    }
+
     pub(crate) fn graph(&self) -> Result<MoveGraph> {
         self.as_tour().graph()
     }

@@ -15,6 +15,7 @@ pub use ponder::{KingsQuestion, PonderQuestion};
 pub use stored::unknown_key;
 pub use tour::TourQuestion;
 
+use crate::kernel::board::Board;
 use crate::kernel::error::Result;
 
 /// Any question. Each kind converts into it with `.into()`.
@@ -38,6 +39,21 @@ pub enum Question {
 }
 
 impl Question {
+    /// The board or graph, unless the question makes its own.
+    pub(crate) fn board(&self) -> Option<&Board> {
+        match self {
+            Self::Tour(question) => Some(&question.board),
+            Self::Place(question) => Some(&question.board),
+            Self::Puzzle(question) => Some(&question.board),
+            Self::Graph(question) => Some(&question.board),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_on_graph(&self) -> bool {
+        self.board().is_some_and(|board| board.graph().is_some())
+    }
+
     /// Refuses a question that is malformed or past a limit. The other layers rely on this.
     pub(crate) fn validate(&self) -> Result<()> {
         match self {
@@ -45,7 +61,9 @@ impl Question {
             Self::Kings(question) => question.validate(),
             Self::Tour(question) => question.validate(),
             Self::Place(question) => question.validate(),
-            Self::Puzzle(question) => question.validate(),
+            Self::Puzzle(question) => {
+                question.board.require_cells("a puzzle").and(question.validate())
+            }
             Self::Graph(question) => question.validate(),
         }
     }

@@ -87,8 +87,24 @@ impl TourQuestion {
             && self.cells().take(1).all(|cell| squares.include(self.board.image(transform, cell)))
     }
 
+    /// Refuses a setting that means nothing on a graph, or with layers.
+    fn require_suits_board(&self) -> Result<()> {
+        let board = &self.board;
+        self.piece.require_suits(board)?;
+        self.squares.map_or(Ok(()), |_| board.require_cells("the setting `squares`"))?;
+        self.symmetry.map_or(Ok(()), |_| board.require_cells("the setting `symmetry`"))?;
+        if let Some(directed) = self
+            .symmetry
+            .filter(|symmetry| symmetry.needs_closed_tour() || symmetry.group().len() > 2)
+        {
+            board.require_flat(&format!("{directed} symmetry"))?;
+        }
+        if self.uncrossed { board.require_flat("the setting `uncrossed`") } else { Ok(()) }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         let (piece, board) = (&self.piece, &self.board);
+        self.require_suits_board()?;
         ensure!(
             self.cells().next().is_some(),
             Input,
@@ -153,7 +169,10 @@ impl fmt::Display for TourQuestion {
         } else {
             ""
         };
-        write!(f, "{kind} {squares}{} by the {}{leaper}", self.board.description(), self.piece)?;
+        write!(f, "{kind} {squares}{}", self.board.description())?;
+        if self.board.graph().is_none() {
+            write!(f, " by the {}{leaper}", self.piece)?;
+        }
         let conditions = [
             self.from.map(|cell| format!("from {cell}")),
             self.to.map(|cell| format!("to {cell}")),

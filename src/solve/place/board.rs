@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::problem::{Army, Problem};
-use crate::kernel::board::{Symmetry, Transform};
+use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Element, Layout, Permutations};
 use crate::kernel::model::place::{self, Model};
@@ -28,25 +28,23 @@ pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout
             limits: army.count,
             as_many_as: army.as_many_as,
             weight,
-            rides: !army.rides().is_empty(),
-            leaps: army.leaps(),
+            rides: !army.rides(&puzzle.board).is_empty(),
+            leaps: army
+                .leaps(&puzzle.board)
+                .iter()
+                .filter(|_| puzzle.board.is_flat())
+                .map(|leap| (leap.rows, leap.cols))
+                .collect(),
         });
     let armies = armies.collect();
 
     let symmetries = puzzle.symmetries().into_iter().collect();
     let (spots, turned) = (numbering.spot_count(), numbering.clone());
     let image = move |by: Element, spot| turned.image(by.into(), spot);
-    let permutations = Permutations::new(Transform::group(), symmetries, spots, image);
+    let permutations = Permutations::new(puzzle.board.group(), symmetries, spots, image);
 
-    // A sweep goes along the longer side. Both ends of a ring are open at once, which doubles it.
-    let board = &puzzle.board;
-    let by_files = board.cols() * (1 + u32::from(board.wraps_ranks()))
-        > board.rows() * (1 + u32::from(board.wraps_files()));
-    let located = numbering.clone();
-    let position = move |spot| {
-        let cell = located.cell(spot);
-        if by_files { (cell.col, cell.row) } else { (cell.row, cell.col) }
-    };
+    let (located, position_of) = (numbering.clone(), puzzle.board.positions());
+    let position = move |spot| position_of(located.cell(spot));
 
     let problem = Problem {
         system,

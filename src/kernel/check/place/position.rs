@@ -1,7 +1,7 @@
 //! A placement held against a puzzle's rules, by moving each piece over the board as in chess.
 //! Nothing here knows of constraints, clauses or lines.
 
-use crate::kernel::board::{Cell, Transform};
+use crate::kernel::board::{Cell, Transform, Vector};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::question::place::{Armies, Occupants, Puzzle, Rule};
 
@@ -11,7 +11,7 @@ pub struct Position<'a> {
     /// The army on each place of the rectangle.
     occupant: Vec<Option<u8>>,
     /// Each army's leaps and rides.
-    moves: Vec<[Vec<(i32, i32)>; 2]>,
+    moves: Vec<[Vec<Vector>; 2]>,
 }
 
 impl<'a> Position<'a> {
@@ -23,7 +23,8 @@ impl<'a> Position<'a> {
             let other = occupant[board.index(cell)].replace(army as u8);
             ensure!(other.is_none(), Rejected, "two pieces stand on {cell}");
         }
-        let moves = puzzle.armies.iter().map(|army| [army.leaps(), army.rides()]).collect();
+        let moves =
+            puzzle.armies.iter().map(|army| [army.leaps(board), army.rides(board)]).collect();
         Ok(Self { puzzle, pieces, occupant, moves })
     }
 
@@ -64,8 +65,7 @@ impl<'a> Position<'a> {
             }
         };
         let [leaps, rides] = &self.moves[army];
-        let landings = leaps.iter().filter_map(|&leap| board.step(from, leap));
-        landings.filter(|&to| board.contains(to)).for_each(&mut reach);
+        board.landings(from, leaps).for_each(&mut reach);
         for &ride in rides {
             for to in board.ray(from, ride) {
                 reach(to);

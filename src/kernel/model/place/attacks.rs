@@ -7,9 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Role;
-use super::exclusion::is_on_ray;
 use super::gates::{Builder, Signal};
-use crate::kernel::board::Cell;
+use crate::kernel::board::{Cell, Vector};
 use crate::kernel::constraint::Constraint;
 use crate::kernel::question::place::{Armies, Army, Limits, Occupants, Puzzle, Rule};
 
@@ -30,25 +29,25 @@ enum Sight {
 struct Look<'a> {
     wanted: Occupants,
     sight: Sight,
-    leaps: Vec<(i32, i32)>,
-    rides: Vec<(i32, i32)>,
+    leaps: Vec<Vector>,
+    rides: Vec<Vector>,
     /// For [`Sight::Lines`] and [`Sight::Nearest`]: the signal of each cell and ride.
-    nearest: FxHashMap<(Cell, (i32, i32)), Signal>,
+    nearest: FxHashMap<(Cell, Vector), Signal>,
     puzzle: &'a Puzzle,
 }
 
 fn sight(puzzle: &Puzzle, rule: &Rule, army: &Army) -> Sight {
-    let (leaps, rides) = (army.leaps(), army.rides());
+    let (leaps, rides) = (army.leaps(&puzzle.board), army.rides(&puzzle.board));
     let wants_any = rule.times() == Limits { at_least: 1, at_most: None };
     // If all pieces ride alike and all count, a blocker attacks whatever it shields.
     let is_passed_on = |by: &Armies| {
         wants_any
             && by.len() == puzzle.armies.len()
-            && puzzle.armies.iter().all(|other| other.rides() == rides)
+            && puzzle.armies.iter().all(|other| other.rides(&puzzle.board) == rides)
     };
     let overlaps = |&ride| {
         leaps.iter().chain(rides.iter().filter(|&&other| other != ride)).any(|&other| {
-            is_on_ray(ride, other) || (rides.contains(&other) && is_parallel(ride, other))
+            other.is_on_ray(ride) || (rides.contains(&other) && other.points_along(ride))
         })
     };
     match rule {
@@ -69,31 +68,22 @@ fn sight(puzzle: &Puzzle, rule: &Rule, army: &Army) -> Sight {
     }
 }
 
-/// Whether two steps point the same way, so that their rides meet.
-fn is_parallel(first: (i32, i32), second: (i32, i32)) -> bool {
-    let [a, b, c, d] = [first.0, first.1, second.0, second.1].map(i64::from);
-    a * d == b * c && a * c + b * d > 0
-}
-
 pub fn terms_per_cell(puzzle: &Puzzle, rule: &Rule) -> u64 {
     let movers = match rule {
         Rule::Attacked { by: armies, .. } | Rule::Attacks { each: armies, .. } => armies,
         Rule::Holds { armies, .. } => return armies.len() as u64,
     };
     let board = &puzzle.board;
-    let reach = |(rows, cols): (i32, i32)| {
-        let steps = |side: u32, step: i32, wraps: bool| {
-            side.checked_div(step.unsigned_abs()).filter(|_| !wraps).map(|steps| steps.div_ceil(2))
+    let reach = |ride: Vector| {
+        let steps = |axis: usize| {
+            let steps = board.sides()[axis].checked_div(ride.axes()[axis].unsigned_abs());
+            steps.filter(|_| !board.wraps()[axis]).map(|steps| steps.div_ceil(2))
         };
-        let to_edge = steps(board.rows(), rows, board.wraps_ranks()).into_iter().chain(steps(
-            board.cols(),
-            cols,
-            board.wraps_files(),
-        ));
-        u64::from(to_edge.min().unwrap_or_else(|| num_integer::lcm(board.rows(), board.cols())))
+        let to_edge = (0..3).filter_map(steps).min();
+        u64::from(to_edge.unwrap_or_else(|| num_integer::lcm(board.rows(), board.cols())))
     };
     let of_army = |army: &Army| {
-        let (leaps, rides) = (army.leaps().len() as u64, army.rides());
+        let (leaps, rides) = (board.mean_landings(&army.leaps(board)), army.rides(board));
         let cells = leaps + rides.iter().map(|&ride| reach(ride)).sum::<u64>();
         match sight(puzzle, rule, army) {
             Sight::Open => cells + 1,
@@ -110,8 +100,14 @@ impl<'a> Look<'a> {
         let puzzle = builder.puzzle;
         let army = &puzzle.armies[mover];
         let (sight, nearest) = (sight(puzzle, rule, army), FxHashMap::default());
-        let mut look =
-            Self { wanted, sight, leaps: army.leaps(), rides: army.rides(), nearest, puzzle };
+        let mut look = Self {
+            wanted,
+            sight,
+            leaps: army.leaps(&puzzle.board),
+            rides: army.rides(&puzzle.board),
+            nearest,
+            puzzle,
+        };
         match sight {
             Sight::Lines => look.define_lines(builder),
             Sight::Nearest => look.define_nearest(builder),
@@ -121,7 +117,7 @@ impl<'a> Look<'a> {
     }
 
     fn define_lines(&mut self, builder: &mut Builder) {
-        for &ride in self.rides.iter().filter(|&&ride| ride > (0, 0)) {
+        for &ride in self.rides.iter().filter(|ride| ride.is_positive()) {
             for line in builder.layout.lines(ride).into_iter().filter(|line| line.len() > 1) {
                 let pieces: Vec<_> =
                     line.iter().map(|&cell| builder.holds(cell, &self.wanted)).collect();
@@ -152,8 +148,7 @@ impl<'a> Look<'a> {
 
     fn from(&self, builder: &mut Builder, cell: Cell) -> Vec<Signal> {
         let board = &self.puzzle.board;
-        let landings = self.leaps.iter().filter_map(|&leap| board.step(cell, leap));
-        let landings = landings.filter(|&to| to != cell && board.contains(to));
+        let landings = board.landings(cell, &self.leaps).filter(|&to| to != cell);
         let mut ways: Vec<_> = landings.map(|to| (to, Signal::True)).collect();
         let mut signals = Vec::new();
         for &ride in &self.rides {
@@ -225,7 +220,7 @@ impl Builder<'_> {
 
     /// Of three pieces on a line or a ring, one has a piece on either side.
     fn limit_lines_to_pairs(&mut self, look: &Look) {
-        for &ride in look.rides.iter().filter(|&&ride| ride > (0, 0)) {
+        for &ride in look.rides.iter().filter(|ride| ride.is_positive()) {
             for line in self.layout.lines(ride).into_iter().filter(|line| line.len() > 2) {
                 let pieces = line.iter().map(|&cell| (self.holds(cell, &look.wanted), 1)).collect();
                 self.push(Role::Implied, at_most(2, pieces));

@@ -9,12 +9,11 @@
 //! has a target as its neighbour on the line.
 
 use super::Role;
+use super::cliques::edge_cliques;
 use super::gates::{Builder, Signal};
-use crate::kernel::board::{Board, Cell};
+use crate::kernel::board::{Board, Cell, Vector};
 use crate::kernel::constraint::{Constraint, Lit};
 use crate::kernel::question::place::{Armies, Army, Limits, Puzzle, Rule};
-
-type Vector = (i32, i32);
 
 /// How far along a ride the cells of a block are sought.
 const BLOCK_RIDE: i32 = 3;
@@ -29,7 +28,8 @@ pub fn of<'a>(puzzle: &Puzzle, rule: &'a Rule) -> Option<(&'a Armies, &'a Armies
     let applies = rule.times() == Limits::exactly(0) && rule.within().is_whole() && !targets.empty;
     let passes_on = |index: usize, ride: &Vector| {
         targets.armies.contains(&index)
-            || (attackers.contains(&index) && puzzle.armies[index].rides().contains(ride))
+            || (attackers.contains(&index)
+                && puzzle.armies[index].rides(&puzzle.board).contains(ride))
     };
     let never_shields = || {
         let rides = vectors(puzzle, attackers, Army::rides);
@@ -40,7 +40,7 @@ pub fn of<'a>(puzzle: &Puzzle, rule: &'a Rule) -> Option<(&'a Armies, &'a Armies
 
 pub fn terms_per_cell(puzzle: &Puzzle, attackers: &Armies, targets: &Armies) -> u64 {
     let rides = vectors(puzzle, attackers, Army::rides).len() as u64;
-    let leaps = vectors(puzzle, attackers, Army::leaps).len() as u64;
+    let leaps = puzzle.board.mean_landings(&vectors(puzzle, attackers, Army::leaps));
     let armies = (attackers.len() + targets.len()) as u64;
     if attackers == targets && armies == 2 {
         rides / 2 + leaps
@@ -50,46 +50,39 @@ pub fn terms_per_cell(puzzle: &Puzzle, attackers: &Armies, targets: &Armies) -> 
 }
 
 /// The leaps or the rides of any of the armies, sorted.
-fn vectors(puzzle: &Puzzle, armies: &Armies, of: fn(&Army) -> Vec<Vector>) -> Vec<Vector> {
-    let mut vectors: Vec<_> = armies.iter().flat_map(|&army| of(&puzzle.armies[army])).collect();
+fn vectors(puzzle: &Puzzle, armies: &Armies, of: fn(&Army, &Board) -> Vec<Vector>) -> Vec<Vector> {
+    let mut vectors: Vec<_> =
+        armies.iter().flat_map(|&army| of(&puzzle.armies[army], &puzzle.board)).collect();
     vectors.sort_unstable();
     vectors.dedup();
     vectors
 }
 
-/// Whether some number of steps makes the vector.
-pub fn is_on_ray(step: Vector, vector: Vector) -> bool {
-    let times = if step.0 == 0 { vector.1 / step.1 } else { vector.0 / step.0 };
-    times > 0
-        && (step.0.checked_mul(times), step.1.checked_mul(times))
-            == (Some(vector.0), Some(vector.1))
-}
-
 /// Patterns of cells that all attack each other, such that each leap joins two cells of one.
 /// Each grows greedily from a leap that no ride or earlier pattern has, nearest cells first.
 fn blocks(army: &Army, board: &Board) -> Vec<Vec<Vector>> {
-    let (leaps, rides) = (army.leaps(), army.rides());
-    let fits = |&(rows, cols): &Vector| {
-        (board.wraps_ranks() || rows.unsigned_abs() < board.rows())
-            && (board.wraps_files() || cols.unsigned_abs() < board.cols())
+    let (leaps, rides) = (army.leaps(board), army.rides(board));
+    let fits = |step: &Vector| {
+        (0..3).all(|axis| {
+            board.wraps()[axis] || step.axes()[axis].unsigned_abs() < board.sides()[axis]
+        })
     };
-    let is_ridden = |vector| rides.iter().any(|&ride| is_on_ray(ride, vector));
+    let is_ridden = |vector: Vector| rides.iter().any(|&ride| vector.is_on_ray(ride));
     let attack = |from: Vector, to: Vector| {
-        let vector = (to.0 - from.0, to.1 - from.1);
-        leaps.binary_search(&vector).is_ok() || is_ridden(vector)
+        leaps.binary_search(&(to - from)).is_ok() || is_ridden(to - from)
     };
-    let ridden = rides.iter().flat_map(|ride| (1..=BLOCK_RIDE).map(|k| (k * ride.0, k * ride.1)));
+    let ridden = rides.iter().flat_map(|&ride| (1..=BLOCK_RIDE).map(move |times| ride * times));
     let mut near: Vec<_> = leaps.iter().copied().chain(ridden).filter(fits).collect();
+
     let mut blocks: Vec<Vec<Vector>> = Vec::new();
-    for &leap in leaps.iter().filter(|&&leap| leap > (0, 0) && fits(&leap) && !is_ridden(leap)) {
-        let has_leap = |block: &Vec<Vector>| {
-            block.iter().any(|at| block.contains(&(at.0 + leap.0, at.1 + leap.1)))
-        };
+    for &leap in leaps.iter().filter(|&&leap| leap.is_positive() && fits(&leap) && !is_ridden(leap))
+    {
+        let has_leap = |block: &Vec<Vector>| block.iter().any(|&at| block.contains(&(at + leap)));
         if blocks.iter().any(has_leap) {
             continue;
         }
-        near.sort_by_key(|&at| ((2 * at.0 - leap.0).abs().max((2 * at.1 - leap.1).abs()), at));
-        let mut block = vec![(0, 0), leap];
+        near.sort_by_key(|&at| ((at * 2 - leap).axes().map(i32::abs).into_iter().max(), at));
+        let mut block = vec![Vector::ZERO, leap];
         for &candidate in &near {
             if block.iter().all(|&member| attack(member, candidate)) {
                 block.push(candidate);
@@ -102,14 +95,15 @@ fn blocks(army: &Army, board: &Board) -> Vec<Vec<Vector>> {
 
 /// The cells under each copy of a pattern that touches the board.
 fn copies<'a>(block: &'a [Vector], board: &'a Board) -> impl Iterator<Item = Vec<Cell>> + 'a {
-    let shifts = |side: u32, wraps: bool, axis: fn(&Vector) -> i32| {
-        let offsets = || block.iter().map(axis).filter(|_| !wraps);
-        -offsets().fold(0, i32::max)..side as i32 - offsets().fold(0, i32::min)
-    };
-    let ranks = shifts(board.rows(), board.wraps_ranks(), |at| at.0);
-    let files = shifts(board.cols(), board.wraps_files(), |at| at.1);
-    ranks.flat_map(move |row| files.clone().map(move |col| (row, col))).map(move |(row, col)| {
-        let under = |at: &Vector| board.step(Cell::new(0, 0), (row + at.0, col + at.1));
+    let [layers, ranks, files] = [0, 1, 2].map(|axis| {
+        let offsets = || block.iter().map(|at| at.axes()[axis]).filter(|_| !board.wraps()[axis]);
+        -offsets().fold(0, i32::max)..board.sides()[axis] as i32 - offsets().fold(0, i32::min)
+    });
+    let lines = layers.flat_map(move |layer| ranks.clone().map(move |row| (layer, row)));
+    let shifts =
+        lines.flat_map(move |(layer, row)| files.clone().map(move |col| [layer, row, col]));
+    shifts.map(Vector::from).map(move |shift| {
+        let under = |&at: &Vector| board.step(board.cell_at([0; 3]), shift + at);
         let mut cells: Vec<_> =
             block.iter().filter_map(under).filter(|&cell| board.contains(cell)).collect();
         cells.sort_unstable();
@@ -121,15 +115,15 @@ fn copies<'a>(block: &'a [Vector], board: &'a Board) -> impl Iterator<Item = Vec
 impl Builder<'_> {
     pub fn add_exclusion(&mut self, attackers: &Armies, targets: &Armies) {
         let puzzle = self.puzzle;
-        let having = |of: fn(&Army) -> Vec<Vector>, vector| -> Armies {
+        let having = |of: fn(&Army, &Board) -> Vec<Vector>, vector| -> Armies {
             attackers
                 .iter()
                 .copied()
-                .filter(|&army| of(&puzzle.armies[army]).contains(&vector))
+                .filter(|&army| of(&puzzle.armies[army], &puzzle.board).contains(&vector))
                 .collect()
         };
         for ride in
-            vectors(puzzle, attackers, Army::rides).into_iter().filter(|&ride| ride > (0, 0))
+            vectors(puzzle, attackers, Army::rides).into_iter().filter(|&ride| ride.is_positive())
         {
             let riders = having(Army::rides, ride);
             for line in self.layout.lines(ride).iter().filter(|line| line.len() > 1) {
@@ -137,6 +131,16 @@ impl Builder<'_> {
             }
         }
         for &army in attackers.intersection(targets) {
+            for clique in
+                puzzle.board.graph().into_iter().flat_map(|named| edge_cliques(named.graph()))
+            {
+                let cells = clique.into_iter().map(|vertex| puzzle.board.cell_at([0, 0, vertex]));
+                let pieces = cells.filter(|&cell| self.layout.has(cell));
+                self.push(
+                    Role::Rule,
+                    Constraint::at_most(1, pieces.map(|cell| self.layout.piece_on(army, cell))),
+                );
+            }
             for block in blocks(&puzzle.armies[army], &puzzle.board) {
                 for mut cells in copies(&block, &puzzle.board) {
                     cells.retain(|&cell| self.layout.has(cell));

@@ -1,6 +1,6 @@
 //! The numbering of cells and of the variables that put pieces on them.
 
-use crate::kernel::board::{Board, Cell, Transform};
+use crate::kernel::board::{Board, Cell, Transform, Vector};
 use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
 use crate::kernel::question::place::{Armies, Puzzle};
 
@@ -121,7 +121,7 @@ impl Layout {
 
     /// The cells, parted into the lines that a rider with this step travels, each in the step's
     /// direction. On a wrapped board a line may be a ring.
-    pub(super) fn lines(&self, (rows, cols): (i32, i32)) -> Vec<Vec<Cell>> {
+    pub(super) fn lines(&self, step: Vector) -> Vec<Vec<Cell>> {
         let board = &self.board;
         let mut seen = vec![false; board.area()];
         let mut lines = Vec::new();
@@ -130,8 +130,8 @@ impl Layout {
                 continue;
             }
             let ray = |step| board.ray(cell, step).filter(|&cell| self.has(cell));
-            let mut line: Vec<_> = ray((-rows, -cols)).collect();
-            let mut ahead = ray((rows, cols)).peekable();
+            let mut line: Vec<_> = ray(-step).collect();
+            let mut ahead = ray(step).peekable();
             let is_ring = ahead.peek() == line.last();
             line.reverse();
             line.push(cell);

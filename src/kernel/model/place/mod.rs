@@ -10,6 +10,7 @@
 //! the detail.
 
 mod attacks;
+mod cliques;
 mod exclusion;
 mod gates;
 mod layout;

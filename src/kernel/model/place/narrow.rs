@@ -41,9 +41,10 @@ pub fn open_cells(puzzle: &Puzzle) -> Option<Vec<bool>> {
         let mut is_closed = vec![false; board.area()];
         let mut close = |cell: Cell| is_closed[board.index(cell)] = true;
         for (mover, owner) in threats {
-            let (leaps, rides) = (puzzle.armies[mover].leaps(), puzzle.armies[mover].rides());
+            let (leaps, rides) =
+                (puzzle.armies[mover].leaps(board), puzzle.armies[mover].rides(board));
             for &from in &puzzle.armies[owner].fixed {
-                leaps.iter().filter_map(|&leap| board.step(from, leap)).for_each(&mut close);
+                board.landings(from, &leaps).for_each(&mut close);
                 rides.iter().for_each(|&ride| board.ray(from, ride).for_each(&mut close));
             }
         }

@@ -8,7 +8,7 @@ use crate::kernel::question::TourQuestion;
 
 impl<'a> TourProblem<'a> {
     pub fn on_board(question: &'a TourQuestion, graph: &'a MoveGraph) -> Result<Self> {
-        let transforms = Transform::ALL.into_iter().filter(|&by| question.graph_is_fixed_by(by));
+        let transforms = question.board.transforms().filter(|&by| question.graph_is_fixed_by(by));
         Ok(Self {
             graph,
             closed: question.closed,
@@ -16,7 +16,7 @@ impl<'a> TourProblem<'a> {
             named: question.named_cells().filter_map(|cell| graph.vertex(cell)).collect(),
             symmetries: graph.permutations(&question.board, transforms.collect()),
             demanded: Symmetry::subgroup(question.symmetry),
-            half_turn: Some(Transform::HalfTurn.into()),
+            half_turn: question.board.is_flat().then(|| Transform::HalfTurn.into()),
             reversed: match question.symmetry {
                 Some(Symmetry::Eulerian) => Some(false),
                 Some(Symmetry::Bergholtian) => Some(true),

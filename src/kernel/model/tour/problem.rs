@@ -16,11 +16,13 @@ pub struct TourProblem<'a> {
     pub symmetries: Permutations<'a>,
     /// The subgroup of them that must fix a solution.
     pub demanded: Subset,
-    /// A central element of order two. A cycle that it fixes is either reversed by it or not.
+    /// A central element of order two. A cycle that it fixes is either reversed by it or not. It is
+    /// given only where the symmetries act as a square's do on the plane.
     pub half_turn: Option<Element>,
     /// Which of the two is demanded, if either is.
     pub reversed: Option<bool>,
-    /// The pairs of edges that may not both be used, as places in `graph.edges()`, if that is asked.
+    /// The pairs of edges that may not both be used, as places in `graph.edges()`, if that is
+    /// asked.
     pub crossings: Option<Vec<(usize, usize)>>,
     pub layout: Layout<'a>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Fraction, Limits, Region, Rule, Scoring};
-use crate::kernel::board::{Board, Cell, Piece, Symmetry, Transform, quoted};
+use crate::kernel::board::{Board, Cell, Piece, Symmetry, Transform, Vector, quoted};
 use crate::kernel::error::{Result, ensure};
 
 /// Armies in one puzzle.
@@ -65,15 +65,15 @@ impl Army {
     }
 
     /// A leap that is the first step of a ride adds nothing, and is left out.
-    pub(crate) fn leaps(&self) -> Vec<(i32, i32)> {
-        let (mut leaps, rides) =
-            (self.piece.as_ref().map_or(Vec::new(), Piece::leap_vectors), self.rides());
+    pub(crate) fn leaps(&self, board: &Board) -> Vec<Vector> {
+        let mut leaps = self.piece.as_ref().map_or(Vec::new(), |piece| piece.leap_vectors(board));
+        let rides = self.rides(board);
         leaps.retain(|leap| !rides.contains(leap));
         leaps
     }
 
-    pub(crate) fn rides(&self) -> Vec<(i32, i32)> {
-        self.piece.as_ref().map_or(Vec::new(), Piece::ride_vectors)
+    pub(crate) fn rides(&self, board: &Board) -> Vec<Vector> {
+        self.piece.as_ref().map_or(Vec::new(), |piece| piece.ride_vectors(board))
     }
 
     /// Whether the fixed pieces use up the count.
@@ -87,6 +87,7 @@ impl Army {
 
     /// Refuses fixed pieces that the army's own terms rule out.
     pub(crate) fn validate(&self, board: &Board) -> Result<()> {
+        self.piece.iter().try_for_each(|piece| piece.require_suits(board))?;
         self.within.listed().try_for_each(|cell| board.require(cell))?;
         for &cell in &self.fixed {
             board.require(cell)?;
@@ -180,7 +181,7 @@ impl Puzzle {
                 && self.armies.iter().all(|army| keeps_army(army, transform))
                 && rules.iter().all(|rule| rules.contains(&rule.image(board, transform)))
         };
-        Transform::ALL.into_iter().filter(keeps).collect()
+        board.transforms().filter(keeps).collect()
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -218,6 +219,7 @@ impl Puzzle {
             require_order(rule.times())?;
         }
         if let Some(symmetry) = self.symmetry {
+            self.board.require_cells("the setting `symmetry`")?;
             ensure!(
                 !symmetry.needs_closed_tour(),
                 Input,
