@@ -18,16 +18,18 @@ type Report<R> = (usize, R, Result<Outlook>);
 
 /// A strategy, once its first slice has built it.
 struct Member<'a, R> {
+    place: usize,
     builder: Option<Builder<'a, R>>,
     strategy: Built<'a, R>,
 }
 
 impl<'a, R> Member<'a, R> {
-    fn new(builder: Builder<'a, R>) -> Self {
-        Self { builder: Some(builder), strategy: None }
+    fn new(place: usize, builder: Builder<'a, R>) -> Self {
+        Self { place, builder: Some(builder), strategy: None }
     }
 
     fn advance(&mut self, record: &mut R, work: u64, run: &Run) -> Result<Outlook> {
+        let started = run.seconds();
         if let Some(build) = self.builder.take() {
             self.strategy = build();
         }
@@ -35,6 +37,8 @@ impl<'a, R> Member<'a, R> {
             Some(strategy) => strategy.advance(record, work, run),
             None => Ok(Outlook::Retired),
         };
+        let taken = 1e9 * (run.seconds() - started);
+        log::trace!("strategy {} took {taken:.0} ns for {work} of work: {outlook:?}", self.place);
         if matches!(outlook, Ok(Outlook::Retired) | Err(_)) {
             // Its memory goes to the others.
             self.strategy = None;
@@ -66,10 +70,10 @@ impl<'a, R: Record + 'a> Crew<'a, R> {
         let is_alone = run.threads().min(builders.len()) == 1;
         let seat = |(place, builder): (usize, Builder<'a, R>)| {
             if is_alone {
-                return Seat::Here(Member::new(builder));
+                return Seat::Here(Member::new(place, builder));
             }
             let (run, reporter, (sender, slices)) = (run.clone(), reporter.clone(), channel());
-            scope.spawn(move || serve(place, Member::new(builder), &slices, &reporter, &run));
+            scope.spawn(move || serve(Member::new(place, builder), &slices, &reporter, &run));
             Seat::Away(sender)
         };
         Self {
@@ -139,7 +143,6 @@ fn lost() -> Error {
 
 /// Runs one strategy's slices until the portfolio is over.
 fn serve<R>(
-    place: usize,
     mut member: Member<R>,
     slices: &Receiver<(R, u64)>,
     reporter: &Sender<Report<R>>,
@@ -149,7 +152,7 @@ fn serve<R>(
         // The portfolio waits for a report, so a panic must not end the thread without one.
         let slice = std::panic::AssertUnwindSafe(|| member.advance(&mut record, work, run));
         let outlook = std::panic::catch_unwind(slice).unwrap_or_else(|_| Err(lost()));
-        if reporter.send((place, record, outlook)).is_err() {
+        if reporter.send((member.place, record, outlook)).is_err() {
             break;
         }
     }

@@ -76,6 +76,11 @@ impl<S> Incumbent<S> {
     }
 
     /// What found the best solution, and what gave the bound.
+    pub fn methods(&self) -> (&'static str, &'static str) {
+        (self.best.as_ref().map_or("none", |best| best.2), self.bound_method.unwrap_or("counting"))
+    }
+
+    /// Both, in words.
     pub fn method(&self) -> String {
         let found = self.best.as_ref().map(|best| best.2);
         let mut names: Vec<_> = found.into_iter().chain(self.bound_method).collect();

@@ -11,8 +11,8 @@ mod shares;
 #[cfg(test)]
 mod tests;
 
-pub use incumbent::{IMPOSSIBLE, Incumbent};
-pub use shares::Outlook;
+pub use incumbent::{Certificate, IMPOSSIBLE, Incumbent};
+pub use shares::{Outlook, Patience};
 
 use crate::kernel::error::{Error, Result, Stop};
 use crate::run::Run;

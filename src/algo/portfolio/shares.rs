@@ -12,8 +12,13 @@ const EVEN: f64 = 1.0;
 const LEAST: f64 = 1.0 / 16.0;
 /// The weight of the strategy that expects to end first, if that is within `HORIZON` times the
 /// work so far.
-const LEADER: f64 = 4.0;
+const LEADER: f64 = 6.0;
 const HORIZON: f64 = 64.0;
+/// Its weight if it expects to take far longer than that.
+const HOPELESS: f64 = 0.5;
+
+/// The part of its share that a search keeps, however long it finds nothing.
+const FAINTEST_HOPE: f64 = 0.25;
 
 /// What a strategy expects of more time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +33,29 @@ pub enum Outlook {
 
 impl Outlook {
     pub const EVEN: Self = Self::Share(EVEN);
+}
+
+/// The outlook of a search for solutions, which fades while it finds nothing better.
+pub struct Patience {
+    share: f64,
+    spent: u64,
+    /// The work until its latest gain.
+    fruitful: u64,
+}
+
+impl Patience {
+    pub fn new(share: f64) -> Self {
+        Self { share, spent: 0, fruitful: 0 }
+    }
+
+    pub fn after(&mut self, work: u64, has_gained: bool) -> Outlook {
+        self.spent += work;
+        if has_gained {
+            self.fruitful = self.spent;
+        }
+        let hope = (self.fruitful + FIRST_ROUND) as f64 / (self.spent + FIRST_ROUND) as f64;
+        Outlook::Share(self.share * hope.sqrt().max(FAINTEST_HOPE))
+    }
 }
 
 /// A strategy, by its place in the portfolio, and its work in one round.
@@ -57,7 +85,7 @@ impl Shares {
             _ => f64::INFINITY,
         };
         let soonest = self.outlooks.iter().map(estimate).fold(f64::INFINITY, f64::min);
-        let best = (LEADER * HORIZON * self.spent as f64 / soonest).clamp(EVEN, LEADER);
+        let best = (LEADER * HORIZON * self.spent as f64 / soonest).clamp(HOPELESS, LEADER);
         let weight = |outlook: &Outlook| match *outlook {
             Outlook::Retired => 0.0,
             Outlook::Share(share) => share.max(LEAST),

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 
 use num_integer::Integer;
-use rustc_hash::FxHashMap;
 
 use super::tuning;
 use crate::kernel::constraint::{Constraint, Lit, Var};
@@ -24,25 +23,37 @@ pub struct Combination {
 
 impl Combination {
     /// Each constraint must have the limit that the sign of its multiplier calls for.
-    pub fn new<'a>(constraints: impl IntoIterator<Item = (&'a Constraint, i64)>) -> Self {
-        let mut coefficients = FxHashMap::<Var, i128>::default();
-        let mut lower = 0;
-        for (constraint, multiplier) in constraints {
+    pub fn new<'a>(
+        constraints: impl Iterator<Item = (&'a Constraint, i64)> + Clone,
+        variables: u32,
+    ) -> Self {
+        let (mut lower, mut count) = (0, 0);
+        for (constraint, multiplier) in constraints.clone() {
             let limit = if multiplier > 0 { constraint.lower } else { constraint.upper };
             lower += i128::from(multiplier)
                 * i128::from(limit.expect("the multiplier's sign has a limit"));
-            for &(variable, coefficient) in constraint.terms() {
-                *coefficients.entry(variable).or_default() +=
-                    i128::from(multiplier) * i128::from(coefficient);
-            }
+            count += constraint.terms().len();
         }
-        let mut terms = Vec::with_capacity(coefficients.len());
-        for (variable, coefficient) in coefficients.into_iter().filter(|term| term.1 != 0) {
-            lower -= coefficient.min(0);
-            terms.push((variable.lit(coefficient > 0), coefficient.abs()));
+        let products = constraints.flat_map(|(constraint, multiplier)| {
+            let product =
+                move |term: &(Var, i64)| (term.0, i128::from(multiplier) * i128::from(term.1));
+            constraint.terms().iter().map(product)
+        });
+        // A table of all variables is quicker than sorting, unless few of them occur.
+        let mut sums: Vec<(Var, i128)>;
+        if 4 * count >= variables as usize {
+            sums = Var::all(variables).map(|variable| (variable, 0)).collect();
+            products.for_each(|(variable, product)| sums[variable.index() - 1].1 += product);
+        } else {
+            sums = products.collect();
+            sums.sort_unstable_by_key(|term| term.0);
+            let total = |same: &[(Var, i128)]| (same[0].0, same.iter().map(|term| term.1).sum());
+            sums = sums.chunk_by(|a, b| a.0 == b.0).map(total).collect();
         }
-        terms.sort_unstable_by_key(|term| term.0.var());
-        Self { terms, lower }
+        sums.retain(|term| term.1 != 0);
+        lower -= sums.iter().map(|term| term.1.min(0)).sum::<i128>();
+        let terms = sums.into_iter().map(|(variable, sum)| (variable.lit(sum > 0), sum.abs()));
+        Self { terms: terms.collect(), lower }
     }
 
     /// How far the sum can exceed its limit, when only the literals that `may_hold` count.

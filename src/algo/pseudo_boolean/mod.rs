@@ -7,16 +7,22 @@
 
 mod branch;
 mod combination;
+mod dense;
 mod lu;
+mod presolve;
 mod relaxation;
 mod sat_search;
 mod simplex;
 mod trail;
 mod tuning;
+mod weighting;
 
 pub use branch::BranchAndCut;
+pub use dense::DenseSearch;
+pub use presolve::{Component, Standing, can_fail, presolve};
 pub use sat_search::SatSearch;
 pub use trail::{Contradiction, Trail};
+pub use weighting::Weighting;
 
 use crate::kernel::constraint::{Assignment, Constraint, Var};
 use crate::kernel::proof::Step;

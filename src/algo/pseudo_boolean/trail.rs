@@ -12,7 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::combination::{Combination, Multipliers, grouped};
 use crate::kernel::constraint::{Constraint, Lit, System, Var};
-use crate::kernel::proof::Step;
+use crate::kernel::proof::{Step, Weights};
+use crate::run::Run;
 
 /// A proof that the current case has no solution.
 #[derive(Clone, Debug)]
@@ -36,6 +37,8 @@ enum Reason {
     Forced(Multipliers),
     /// The opposite was assumed, and refuted.
     Case(Contradiction),
+    /// It is the image of this literal, under the symmetry of this number.
+    Mirrored(usize, Lit),
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +73,13 @@ pub struct Trail<'a> {
     first_use: Vec<usize>,
     ranges: Vec<Range>,
     queue: VecDeque<u32>,
+    /// Automorphisms of the system, each as the images of the variables.
+    symmetries: Vec<Vec<Var>>,
+    /// Roughly the bytes of the proof log, or `None` once none is kept.
+    proof_bytes: Option<u64>,
+    fixed_count: usize,
+    /// Whether the solution that is all fixed has been reported.
+    is_passed_over: bool,
 }
 
 impl<'a> Trail<'a> {
@@ -118,11 +128,46 @@ impl<'a> Trail<'a> {
             ranges,
             queue: (0..system.constraints.len() as u32).collect(),
             system: Arc::new(system),
+            symmetries: Vec::new(),
+            proof_bytes: Some(0),
+            fixed_count: 0,
+            is_passed_over: false,
         }
     }
 
     pub fn system(&self) -> &System {
         &self.system
+    }
+
+    /// From now on no steps are kept, and a finished proof is empty.
+    pub fn forget_proof(&mut self) {
+        self.proof_bytes = None;
+    }
+
+    pub fn proof_bytes(&self) -> Option<u64> {
+        self.proof_bytes
+    }
+
+    /// Fails if the proof log has outgrown the run's memory.
+    pub fn require_memory(&self, run: &Run) -> crate::kernel::error::Result<()> {
+        self.proof_bytes
+            .filter(|&bytes| bytes > 1 << 24)
+            .map_or(Ok(()), |bytes| run.require_memory(bytes))
+    }
+
+    /// Lets [`Self::mirror`] use these automorphisms of the system.
+    pub fn use_symmetries(&mut self, symmetries: Vec<Vec<Var>>) {
+        self.symmetries = symmetries;
+    }
+
+    /// Tightens a given constraint that no lemma cites. All that followed from it still does.
+    pub fn raise_lower_limit(&mut self, number: u32, lower: i64) {
+        if self.constraint(number).lower < Some(lower) {
+            Arc::make_mut(&mut self.system).to_mut().constraints[number as usize].lower =
+                Some(lower);
+            self.ranges[number as usize].queued = true;
+            self.queue.push_back(number);
+        }
     }
 
     /// The number of constraints, given and added.
@@ -173,6 +218,17 @@ impl<'a> Trail<'a> {
         )
     }
 
+    /// The `saturate` step for one limit of a constraint, with its result.
+    pub fn saturated(&self, multiplier: (u32, i64), weakened: Vec<Var>) -> (Step, Constraint) {
+        let Combination { mut terms, mut lower } = self.combine(&vec![multiplier]);
+        let is_weakened = |term: &mut (Lit, i128)| weakened.binary_search(&term.0.var()).is_ok();
+        lower -= terms.extract_if(.., is_weakened).map(|term| term.1).sum::<i128>();
+        let terms =
+            terms.into_iter().map(|(literal, weight)| (literal, weight.min(lower.max(0)) as i64));
+        let constraint = Constraint::new(terms, Some(lower.max(0) as i64), None);
+        (Step::Saturate { weights: grouped(&vec![multiplier]), weakened }, constraint)
+    }
+
     pub fn value(&self, literal: impl Into<Lit>) -> Option<bool> {
         let literal = literal.into();
         self.values[literal.var().index()].map(|value| value == literal.is_positive())
@@ -181,6 +237,15 @@ impl<'a> Trail<'a> {
     /// The true literals, in the order in which they were fixed.
     pub fn fixed(&self) -> impl Iterator<Item = Lit> + '_ {
         self.trail.iter().flat_map(|entry| entry.literals.iter().copied())
+    }
+
+    pub fn fixed_count(&self) -> usize {
+        self.fixed_count
+    }
+
+    fn assumptions(&self) -> impl Iterator<Item = Lit> + '_ {
+        let assumed = self.trail.iter().filter(|entry| matches!(entry.reason, Reason::Assumed));
+        assumed.map(|entry| entry.literals[0])
     }
 
     /// The number of open assumptions.
@@ -204,11 +269,14 @@ impl<'a> Trail<'a> {
             self.entry_of[literal.var().index()] = self.trail.len() as u32;
             self.shift_ranges(literal, 1);
         }
+        self.fixed_count += entry.literals.len();
         self.trail.push(entry);
     }
 
     fn pop(&mut self) -> Option<Entry> {
         let entry = self.trail.pop()?;
+        self.fixed_count -= entry.literals.len();
+        self.is_passed_over = false;
         self.depth -= usize::from(matches!(entry.reason, Reason::Assumed));
         for &literal in &entry.literals {
             self.values[literal.var().index()] = None;
@@ -274,22 +342,88 @@ impl<'a> Trail<'a> {
         Ok(())
     }
 
-    fn combine(&self, multipliers: &Multipliers) -> Combination {
+    pub(super) fn combine(&self, multipliers: &Multipliers) -> Combination {
         Combination::new(
             multipliers.iter().map(|&(number, weight)| (self.constraint(number), weight)),
+            self.system.variables,
         )
+    }
+
+    fn image(&self, symmetry: usize, literal: Lit) -> Lit {
+        self.symmetries[symmetry][literal.var().index() - 1].lit(literal.is_positive())
+    }
+
+    /// The `mirror` step, and the literals that it relies on.
+    fn mirroring(&self, symmetry: usize, literal: Lit) -> (Step, Vec<Lit>) {
+        let needs =
+            self.assumptions().map(|assumed| self.image(symmetry, assumed)).chain([literal]);
+        (Step::Mirror { images: self.symmetries[symmetry].clone(), literal }, needs.collect())
+    }
+
+    /// Orbital fixing: under a symmetry that keeps the assumptions true, what follows from them
+    /// follows for its image too. Says whether that fixed anything.
+    pub fn mirror(&mut self) -> Result<bool, Contradiction> {
+        let before = self.fixed_count;
+        for symmetry in 0..self.symmetries.len() {
+            if !self
+                .assumptions()
+                .all(|assumed| self.value(self.image(symmetry, assumed)) == Some(true))
+            {
+                continue;
+            }
+            for literal in self.fixed().collect::<Vec<_>>() {
+                let image = self.image(symmetry, literal);
+                match self.value(image) {
+                    None => self.push(Entry {
+                        literals: vec![image],
+                        reason: Reason::Mirrored(symmetry, literal),
+                    }),
+                    Some(true) => {}
+                    Some(false) => {
+                        let (step, needs) = self.mirroring(symmetry, literal);
+                        return Err(Contradiction::new(step, needs.into_iter().chain([!image])));
+                    }
+                }
+            }
+        }
+        Ok(self.fixed_count > before)
+    }
+
+    /// Marks the solution that is all fixed as reported, and says whether it was already.
+    pub fn pass_over(&mut self) -> bool {
+        std::mem::replace(&mut self.is_passed_over, true)
+    }
+
+    /// Ends a case whose one solution has been reported. That is no proof.
+    pub fn exhausted(&self) -> Contradiction {
+        Contradiction { steps: VecDeque::new(), needs: self.assumptions().collect() }
+    }
+
+    /// The step for some multipliers, if a proof is kept.
+    fn logged(
+        &self,
+        multipliers: &Multipliers,
+        step: impl FnOnce(Weights) -> Step,
+    ) -> Option<Step> {
+        self.proof_bytes.map(|_| step(grouped(multipliers)))
     }
 
     /// The contradiction that a linear combination of constraints gives, if it gives one.
     pub fn refute(&self, multipliers: &Multipliers) -> Option<Contradiction> {
         let sum = self.combine(multipliers);
         let spare = sum.spare(|literal| self.value(literal) != Some(false));
-        (spare < 0).then(|| {
-            Contradiction::new(
-                Step::Refute { weights: grouped(multipliers) },
-                self.needs(&sum, -spare - 1),
-            )
-        })
+        (spare < 0).then(|| self.refutation(multipliers, &sum, spare))
+    }
+
+    fn refutation(
+        &self,
+        multipliers: &Multipliers,
+        sum: &Combination,
+        spare: i128,
+    ) -> Contradiction {
+        let steps =
+            self.logged(multipliers, |weights| Step::Refute { weights }).into_iter().collect();
+        Contradiction { steps, needs: self.needs(sum, -spare - 1).into_iter().collect() }
     }
 
     /// The same, but resting on every fixed value in the sum, which can be easier to read.
@@ -304,7 +438,7 @@ impl<'a> Trail<'a> {
         let sum = self.combine(&multipliers);
         let spare = sum.spare(|literal| self.value(literal) != Some(false));
         if spare < 0 {
-            return self.refute(&multipliers).map_or(Ok(false), Err);
+            return Err(self.refutation(&multipliers, &sum, spare));
         }
         let forced = sum.terms.iter().filter(|term| term.1 > spare && self.value(term.0).is_none());
         let literals: Vec<_> = forced.map(|term| term.0).collect();
@@ -332,6 +466,7 @@ impl<'a> Trail<'a> {
     /// Closes the innermost case that the contradiction needs, and fixes the opposite of its
     /// assumption. If it needs none, returns the finished proof.
     pub fn close(&mut self, mut contradiction: Contradiction) -> Option<Vec<Step>> {
+        self.count_bytes(contradiction.steps.front());
         while let Some(Entry { mut literals, reason }) = self.pop() {
             literals.retain(|literal| contradiction.needs.remove(literal));
             if literals.is_empty() {
@@ -339,7 +474,8 @@ impl<'a> Trail<'a> {
             }
             match reason {
                 Reason::Assumed => {
-                    contradiction.steps.push_back(Step::Assume { literal: literals[0] });
+                    let step = self.proof_bytes.map(|_| Step::Assume { literal: literals[0] });
+                    contradiction.steps.extend(step);
                     self.push(Entry {
                         literals: vec![!literals[0]],
                         reason: Reason::Case(contradiction),
@@ -358,9 +494,15 @@ impl<'a> Trail<'a> {
                         .min()
                         .unwrap_or(0);
                     contradiction.needs.extend(self.needs(&sum, lightest - spare - 1));
-                    contradiction
-                        .steps
-                        .push_back(Step::Force { weights: grouped(&multipliers), literals });
+                    let step =
+                        self.logged(&multipliers, |weights| Step::Force { weights, literals });
+                    self.count_bytes(step.as_ref());
+                    contradiction.steps.extend(step);
+                }
+                Reason::Mirrored(symmetry, source) => {
+                    let (step, needs) = self.mirroring(symmetry, source);
+                    contradiction.needs.extend(needs);
+                    contradiction.steps.extend(self.proof_bytes.map(|_| step));
                 }
                 Reason::Case(mut case) => {
                     // Moving the shorter list keeps a deep tree from taking quadratic time.
@@ -377,7 +519,37 @@ impl<'a> Trail<'a> {
                 }
             }
         }
-        Some(self.with_lemmas(contradiction.steps.into_iter().rev().collect()))
+        let steps = contradiction.steps.into_iter().rev().filter(|_| self.proof_bytes.is_some());
+        Some(self.with_lemmas(steps.collect()))
+    }
+
+    fn count_bytes(&mut self, step: Option<&Step>) {
+        if let (Some(bytes), Some(Step::Force { weights, .. } | Step::Refute { weights })) =
+            (&mut self.proof_bytes, step)
+        {
+            *bytes += 200 + weights.iter().map(|group| 56 + 4 * group.1.len() as u64).sum::<u64>();
+        }
+    }
+
+    /// The steps for every lemma and every fixed value, with no assumption open, and then `more`.
+    /// They are numbered for a system that has `extra` further constraints at its end.
+    pub fn derivation(&self, extra: u32, more: impl IntoIterator<Item = Step>) -> Vec<Step> {
+        let forced = self.trail.iter().filter_map(|entry| match &entry.reason {
+            Reason::Forced(multipliers) => Some(Step::Force {
+                weights: grouped(multipliers),
+                literals: entry.literals.clone(),
+            }),
+            _ => None,
+        });
+        let lemmas = self.lemmas.iter().map(|lemma| lemma.0.clone());
+        let mut steps: Vec<_> = lemmas.chain(forced).chain(more).collect();
+        let is_lemma = |number: &&mut u32| **number as usize >= self.system.constraints.len();
+        steps
+            .iter_mut()
+            .flat_map(cited_constraints)
+            .filter(is_lemma)
+            .for_each(|number| *number += extra);
+        steps
     }
 
     /// Puts the lemmas that the steps cite before them, numbered without gaps.

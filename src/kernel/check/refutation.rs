@@ -4,6 +4,8 @@
 //! solution that meets the open assumptions has the fixed values. So when the last case closes with
 //! no assumption open, there is no solution. All arithmetic is on integers, and overflow refuses.
 
+use std::collections::BTreeSet;
+
 use super::lrat;
 use crate::kernel::constraint::{
     ClauseSink, Constraint, Encoding, Formula, Lit, System, Var, require_size,
@@ -304,7 +306,8 @@ impl Checker<'_> {
         let least = supposed.map(|sum| sum.at_least);
         require(least.is_none_or(|least| least.unsigned_abs() < 1 << 60), || OVERFLOW.into())?;
         require(least.is_none() || self.cases.is_empty(), || "a case is still open".into())?;
-        require(numbers.is_sorted_by(|a, b| a < b), || "the constraints are not in order".into())?;
+        let different: BTreeSet<_> = numbers.iter().collect();
+        require(different.len() == numbers.len(), || "a constraint is listed twice".into())?;
 
         let demand = least.map(|least| Constraint::new(terms(), Some(least), None));
         let cited: Vec<_> =

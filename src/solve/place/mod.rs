@@ -4,6 +4,7 @@
 //! answer. The other methods are accelerators, each used where the constraints have the shape that
 //! it needs.
 
+mod automorphisms;
 mod backtrack;
 mod board;
 mod choices;
@@ -13,6 +14,7 @@ mod count;
 mod lex_leader;
 mod list;
 mod optimise;
+mod part;
 mod partition;
 mod problem;
 mod sweep;

@@ -69,18 +69,43 @@ impl Knowledge {
 }
 
 /// Reports each better solution and tighter bound, once.
-pub fn reporter(problem: &Problem, run: &Run) -> impl FnMut(&Knowledge) {
-    let mut last = None;
-    move |Knowledge { incumbent, .. }| {
-        if let Some((scoring, score)) = problem.goal.as_ref().zip(incumbent.score())
-            && last.replace([score, incumbent.bound()]) != last
-        {
-            let [best, bound] =
-                [score, incumbent.bound()].map(|score| scoring.value(score).to_string());
+pub struct Reporter<'a> {
+    whole: &'a Problem,
+    run: &'a Run,
+    last: Option<[i64; 2]>,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(whole: &'a Problem, run: &'a Run) -> Self {
+        Self { whole, run, last: None }
+    }
+
+    /// `known` may be of one part, whose `share` says what the whole then has.
+    pub fn report(&mut self, Knowledge { incumbent, .. }: &Knowledge, share: Share) {
+        let Some((scoring, score)) = self.whole.goal.as_ref().zip(incumbent.score()) else {
+            return;
+        };
+        let now =
+            [share.copies * score + share.score, share.copies * incumbent.bound() + share.bound];
+        let now = self.last.map_or(now, |last| [now[0].max(last[0]), now[1].min(last[1])]);
+        if self.last.replace(now) != Some(now) {
+            let [best, bound] = now.map(|score| scoring.value(score).to_string());
             log::debug!("{best} by {}, with the bound {bound}", incumbent.method());
-            run.report(Progress::Improved { best, bound });
+            self.run.report(Progress::Improved { best, bound });
         }
     }
+}
+
+/// How often a part occurs in the whole, and the score and the bound of all the rest.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub copies: i64,
+    pub score: i64,
+    pub bound: i64,
+}
+
+impl Share {
+    pub const WHOLE: Self = Self { copies: 1, score: 0, bound: 0 };
 }
 
 impl Record for Knowledge {

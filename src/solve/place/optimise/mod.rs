@@ -1,12 +1,14 @@
 //! Finding a placement, or the best one, or that there is none.
 //!
-//! No one method suits every problem, and which does is not known in advance. So each is a strategy
-//! of one portfolio.
+//! Presolve takes out what is fixed and splits the rest into parts. No one method suits every part,
+//! and which does is not known in advance. So each is a strategy of one portfolio.
 
+mod aim;
 mod attempt;
 mod dual_bound;
 mod knowledge;
 mod packing;
+mod parts;
 mod repair;
 mod strategies;
 mod tuning;
@@ -15,25 +17,26 @@ pub use knowledge::{Knowledge, Obstacle};
 
 use super::choices::Choices;
 use super::problem::Problem;
-use crate::algo::portfolio::Record;
-use crate::algo::pseudo_boolean::Trail;
+use crate::algo::portfolio::{IMPOSSIBLE, Record};
+use crate::algo::pseudo_boolean::{Standing, Trail, presolve};
 use crate::kernel::error::{Error, Result, Stop};
+use crate::kernel::model::place::Role;
 use crate::run::{Method, Run};
+use knowledge::{Reporter, Share};
+use parts::{Part, Parts};
 use strategies::Given;
 
 /// Searches until the best solution meets the bound.
 pub fn settle(problem: &Problem, run: &Run) -> Result<Knowledge> {
     let mut known = Knowledge::new(problem);
-    close_gap(problem, &mut known, run).map(|()| known)
+    optimise(problem, &mut known, false, run).map(|()| known)
 }
 
 /// The same with a certificate, if one was asked for or is quickly had. A limit that ends the
 /// search comes back beside what was known by then.
 pub fn settle_and_certify(problem: &Problem, run: &Run) -> Result<(Knowledge, Option<Stop>)> {
     let mut known = Knowledge::new(problem);
-    let ended =
-        close_gap(problem, &mut known, run).and_then(|()| certify(problem, &mut known, run));
-    match ended {
+    match optimise(problem, &mut known, true, run) {
         Ok(()) => Ok((known, None)),
         Err(Error::Stopped(stop)) => {
             if run.options().proof {
@@ -46,33 +49,76 @@ pub fn settle_and_certify(problem: &Problem, run: &Run) -> Result<(Knowledge, Op
     }
 }
 
-fn close_gap(problem: &Problem, known: &mut Knowledge, run: &Run) -> Result<()> {
-    let mut watch = knowledge::reporter(problem, run);
+fn optimise(problem: &Problem, known: &mut Knowledge, certifies: bool, run: &Run) -> Result<()> {
+    let mut reporter = Reporter::new(problem, run);
     if run.options().method == Method::Sat {
-        return strategies::by_sat(Given { problem, choices: None, run })
-            .watched(watch)
-            .run(known, run);
+        let climbing = strategies::by_sat(Given { problem, choices: None, run });
+        climbing.watched(|known| reporter.report(known, Share::WHOLE)).run(known, run)?;
+        return if certifies { certify(problem, known, run) } else { Ok(()) };
     }
     let choices = Choices::new(problem, problem.demanded);
     if let Some(choices) = &choices {
         packing::pack(choices, known, run)?;
-        watch(known);
+        reporter.report(known, Share::WHOLE);
     }
     if !known.is_settled() {
-        refute_by_propagation(problem, choices.as_ref(), known);
+        let mut trail = Trail::new(&problem.system);
+        let standing = |number| match problem.roles.get(number as usize) {
+            Some(Role::Gate) => Standing::Needed,
+            Some(Role::Implied) => Standing::Optional,
+            _ => Standing::Plain,
+        };
+        match presolve(&mut trail, standing) {
+            Err(contradiction) => {
+                known.incumbent.limit(IMPOSSIBLE, trail.close(contradiction), "propagation");
+                known.obstacle =
+                    choices.as_ref().and_then(|choices| choices.clash).map(Obstacle::Clash);
+            }
+            Ok(components) if parts::is_reduction(&trail, &components) => {
+                let mut parts = Parts::new(problem, trail, components);
+                let ended = search_parts(&mut parts, certifies, &mut reporter, run);
+                parts.report_to(known);
+                return ended;
+            }
+            Ok(_) => {}
+        }
     }
-    strategies::all(Given { problem, choices: choices.as_ref(), run })
-        .watched(watch)
-        .run(known, run)
+    let all = strategies::all(Given { problem, choices: choices.as_ref(), run });
+    all.watched(|known| reporter.report(known, Share::WHOLE)).run(known, run)?;
+    if certifies { certify(problem, known, run) } else { Ok(()) }
 }
 
-/// Fixed pieces often leave no choice at all.
-fn refute_by_propagation(problem: &Problem, choices: Option<&Choices>, known: &mut Knowledge) {
-    let mut trail = Trail::new(&problem.system);
-    if let Some(steps) = trail.propagate().err().and_then(|found| trail.close(found)) {
-        known.incumbent.close(Some(steps), "propagation");
-        known.obstacle = choices.and_then(|choices| choices.clash).map(Obstacle::Clash);
+/// Every part gets a first look, so that a limit finds a solution of each in hand, and an easy
+/// "no" does not wait behind a hard optimum.
+fn search_parts(
+    parts: &mut Parts,
+    certifies: bool,
+    reporter: &mut Reporter,
+    run: &Run,
+) -> Result<()> {
+    let budgets =
+        if parts.parts.len() > 1 { &[tuning::FIRST_LOOK, u64::MAX][..] } else { &[u64::MAX] };
+    for &budget in budgets {
+        parts.parts.sort_by_key(|part| part.known.incumbent.solution().is_some());
+        for place in 0..parts.parts.len() {
+            if parts.parts[place].known.is_settled() {
+                continue;
+            }
+            let share = parts.share(place);
+            let Part { problem, known, .. } = &mut parts.parts[place];
+            let choices = Choices::new(problem, problem.demanded);
+            choices.iter().try_for_each(|choices| packing::pack(choices, known, run))?;
+            let all = strategies::all(Given { problem, choices: choices.as_ref(), run });
+            all.within(budget)
+                .watched(|known| share.into_iter().for_each(|share| reporter.report(known, share)))
+                .run(known, run)?;
+            if known.incumbent.bound() == IMPOSSIBLE {
+                return if certifies { certify(problem, known, run) } else { Ok(()) };
+            }
+        }
     }
+    let mut to_certify = parts.parts.iter_mut().filter(|_| certifies);
+    to_certify.try_for_each(|part| certify(&part.problem, &mut part.known, run))
 }
 
 /// Refutes again what a search ruled out without a record. Unless a proof was asked for, that gets

@@ -3,6 +3,16 @@
 
 /// Tabu search finds the best placement of mixed armies long before an exact method does.
 pub const TABU_SHARE: f64 = 3.0;
+/// Constraint weighting, over all placements and over symmetric ones, while it gains.
+pub const WEIGHTING_SHARE: f64 = 2.0;
+pub const SYMMETRIC_WEIGHTING_SHARE: f64 = 1.0;
+/// The length of its first symmetric walk, and its work between two looks at the clock.
+pub const FIRST_WALK: u64 = 1 << 18;
+pub const WEIGHTING_SLICE: u64 = 1 << 20;
+/// Large neighbourhoods: the share, the spots of the first one, and the work that each may take.
+pub const NEIGHBOURHOOD_SHARE: f64 = 0.5;
+pub const FIRST_NEIGHBOURHOOD: usize = 60;
+pub const NEIGHBOURHOOD_WORK: u64 = 1 << 23;
 /// Annealing, over all placements and over symmetric ones.
 pub const ANNEALING_SHARE: f64 = 0.67;
 pub const SYMMETRIC_ANNEALING_SHARE: f64 = 0.33;
@@ -12,11 +22,19 @@ pub const LONGEST_COOLING: u64 = 1 << 28;
 
 /// The other strategies aim better at a tight bound, so the relaxation gets more while it gains.
 pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
-/// Where the constraints only exclude and cover, backtracking proves most optima first.
-pub const BACKTRACKING_SHARE: f64 = 3.0;
-pub const SWEEP_SHARE: f64 = 3.0;
-pub const BRANCH_AND_CUT_SHARE: f64 = 0.3;
-/// The simplex method is not tried on more constraints.
+pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
+/// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
+pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
+pub const SWEEP_SHARE: f64 = 1.5;
+/// Branch and cut has these shares where it cannot tell how far it is: with no demand, or on a
+/// sparse basis.
+pub const BLIND_BRANCHING_SHARE: f64 = 0.3;
+pub const SPARSE_BRANCHING_SHARE: f64 = 0.3;
+/// With riders, its guess at the work that remains is multiplied by this.
+pub const RIDERS_DOUBT: f64 = 64.0;
+/// Unless a proof was asked for, one that outgrows this would take long to check, and is dropped.
+pub const FREE_PROOF_BYTES: u64 = 1 << 21;
+/// The sparse simplex method is not tried on more constraints.
 pub const MAX_SIMPLEX_CONSTRAINTS: usize = 6000;
 
 /// The SAT solver's share beside backtracking, and without it.
@@ -32,5 +50,7 @@ pub const WORK_PER_LITERAL: u64 = 10;
 /// A solver that keeps no budget never hands back, so it waits until the others have had this much.
 pub const HEAD_START: u64 = 1 << 28;
 
+/// What each of several parts gets before any of them gets more.
+pub const FIRST_LOOK: u64 = 1 << 22;
 /// What each prover gets when no proof was asked for.
 pub const MOMENT: u64 = 1 << 23;

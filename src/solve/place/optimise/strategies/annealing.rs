@@ -158,7 +158,8 @@ impl<'a> Annealing<'a> {
         share: f64,
         random: Xoshiro256PlusPlus,
     ) -> Option<Self> {
-        subgroups.first()?;
+        // Without gates, constraint weighting does better.
+        subgroups.first().and(problem.gates.first())?;
         let mut trail = Trail::new(&problem.system);
         trail.propagate().ok()?;
         let forced = problem.spots().map(|spot| trail.value(variable(spot))).collect();

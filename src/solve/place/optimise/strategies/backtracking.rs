@@ -1,6 +1,6 @@
 //! Exhaustive search on bit sets, as a strategy. One walk serves every floor, which only rises.
 
-use super::tuning::BACKTRACKING_SHARE;
+use super::tuning::BACKTRACKING_SHARES;
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::kernel::error::Result;
@@ -37,6 +37,7 @@ impl Strategy<Knowledge> for Backtracking<'_> {
                 Pause::Finished => known.incumbent.close(None, METHOD),
             }
         }
-        Ok(Outlook::Share(BACKTRACKING_SHARE))
+        let has_riders = choices.problem.armies.iter().any(|army| army.rides);
+        Ok(Outlook::Share(BACKTRACKING_SHARES[usize::from(has_riders)]))
     }
 }

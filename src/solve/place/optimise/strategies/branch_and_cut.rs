@@ -1,42 +1,69 @@
-//! Branch and cut, as a strategy. It starts again whenever the floor rises.
+//! Branch and cut on a dense tableau, as a strategy. One search serves every floor after the first.
 
-use super::tuning::{BRANCH_AND_CUT_SHARE, MAX_SIMPLEX_CONSTRAINTS};
+use super::tuning::{BLIND_BRANCHING_SHARE, FREE_PROOF_BYTES, RIDERS_DOUBT};
 use super::{Given, Knowledge};
-use crate::algo::portfolio::{Outlook, Strategy};
-use crate::algo::pseudo_boolean::{BranchAndCut, NoLazyConstraints, Trail};
+use crate::algo::portfolio::{Outlook, Record, Strategy};
+use crate::algo::pseudo_boolean::{Decision, DenseSearch};
 use crate::kernel::error::Result;
 use crate::run::Run;
+use crate::solve::place::automorphisms::automorphisms;
+use crate::solve::place::optimise::aim::binding_limit;
 use crate::solve::place::problem::Problem;
+
+pub const METHOD: &str = "branch and cut";
 
 pub struct Branching<'a> {
     problem: &'a Problem,
-    /// With the floor that it asks for.
-    search: Option<(Option<i64>, BranchAndCut<'a>)>,
+    /// With whether it began with a floor.
+    search: Option<(bool, DenseSearch)>,
 }
 
 pub fn build(Given { problem, .. }: Given<'_>) -> Option<Branching<'_>> {
-    let is_small = problem.system.constraints.len() <= MAX_SIMPLEX_CONSTRAINTS;
-    is_small.then_some(Branching { problem, search: None })
+    DenseSearch::suits(&problem.system).then_some(Branching { problem, search: None })
+}
+
+/// A search for the solutions that reach the floor, if there is one.
+pub fn start(problem: &Problem, floor: Option<i64>, run: &Run) -> DenseSearch {
+    let system = problem.system.clone();
+    let mut search = match binding_limit(problem) {
+        Some(limit) => DenseSearch::pressing(system, limit),
+        None => DenseSearch::maximising(system, &problem.objective().collect::<Vec<_>>(), floor),
+    };
+    if !run.options().proof_without_symmetry {
+        search.trail().use_symmetries(automorphisms(problem));
+    }
+    search
 }
 
 impl Strategy<Knowledge> for Branching<'_> {
     fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
         let (problem, floor) = (self.problem, known.incumbent.floor());
-        self.search.take_if(|search| search.0 != floor);
-        let (_, search) = self.search.get_or_insert_with(|| {
-            let trail = Trail::owning(problem.system_with(floor));
-            let search = match floor {
-                Some(_) => BranchAndCut::toward(trail, problem.system.constraints.len() as u32),
-                None => BranchAndCut::new(trail, &[]),
-            };
-            (floor, search)
-        });
-        known.note(
-            problem,
-            search.advance(&mut NoLazyConstraints, work, run)?,
-            "branch and cut",
-        )?;
-        let is_proving = known.incumbent.needs_certificate();
-        Ok(if is_proving { Outlook::EVEN } else { Outlook::Share(BRANCH_AND_CUT_SHARE) })
+        self.search.take_if(|search| search.0 != floor.is_some());
+        let (_, search) =
+            self.search.get_or_insert_with(|| (floor.is_some(), start(problem, floor, run)));
+        if !run.options().proof && search.trail().proof_bytes() > Some(FREE_PROOF_BYTES) {
+            search.trail().forget_proof();
+        }
+        let end = search.work() + work;
+        while search.work() < end
+            && !known.is_settled()
+            && known.incumbent.floor().is_some() == floor.is_some()
+        {
+            known.incumbent.floor().into_iter().for_each(|floor| search.raise_floor(floor));
+            match search.advance(end - search.work(), run)? {
+                Decision::Refuted(_) if search.trail().proof_bytes().is_none() => {
+                    known.incumbent.close(None, METHOD);
+                    return Ok(Outlook::Retired);
+                }
+                decision => known.note(problem, decision, METHOD)?,
+            }
+        }
+        // Lines make a relaxation weak and its estimate worthless, so the others keep their shares.
+        let has_riders = problem.armies.iter().any(|army| army.rides);
+        Ok(match search.remaining_work() {
+            Some(remaining) if has_riders => Outlook::Remaining(RIDERS_DOUBT * remaining),
+            Some(remaining) => Outlook::Remaining(remaining),
+            None => Outlook::Share(BLIND_BRANCHING_SHARE),
+        })
     }
 }

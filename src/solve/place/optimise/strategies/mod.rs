@@ -31,12 +31,16 @@ macro_rules! strategies {
 // Within a round they go in this order, so those that find solutions come first.
 strategies! {
     mod tabu;
+    mod weighting;
+    mod symmetric_weighting;
     mod annealing;
     mod symmetric_annealing;
+    mod neighbourhoods;
+    mod branch_and_cut;
+    mod sparse_branch_and_cut;
     mod relaxation;
     mod backtracking;
     mod sweep;
-    mod branch_and_cut;
     mod sat_probing;
     mod sat_climbing;
 }
@@ -55,5 +59,6 @@ pub fn provers(given: Given<'_>) -> Portfolio<'_, Knowledge> {
     Portfolio::new()
         .with(move || relaxation::build(given).filter(|_| is_auto))
         .with(move || branch_and_cut::build(given).filter(|_| is_auto))
+        .with(move || sparse_branch_and_cut::build(given).filter(|_| is_auto))
         .with(move || sat_proving::build(given))
 }

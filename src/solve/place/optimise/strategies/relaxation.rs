@@ -3,7 +3,7 @@
 //! It needs only passes over the constraints, and so suits any size. It proposes multipliers, and
 //! [`DualBound`] works out in integers what they prove.
 
-use super::tuning::GAINING_RELAXATION_SHARE;
+use super::tuning::{GAINING_RELAXATION_SHARE, IDLE_RELAXATION_SHARE};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::constraint::Constraint;
@@ -136,7 +136,11 @@ impl Strategy<Knowledge> for Relaxation<'_> {
         for scale in SCALES {
             known.limit_by(self.problem, self.dual_bound(scale), "relaxation");
         }
-        self.share = if known.incumbent.bound() < before { GAINING_RELAXATION_SHARE } else { 1.0 };
+        self.share = if known.incumbent.bound() < before {
+            GAINING_RELAXATION_SHARE
+        } else {
+            IDLE_RELAXATION_SHARE
+        };
         Ok(if self.restarts < MAX_RESTARTS { Outlook::Share(self.share) } else { Outlook::Retired })
     }
 }

@@ -1,0 +1,233 @@
+//! Local search with constraint weighting, for any linear constraints. It finds, and never refutes.
+//!
+//! One constraint is *held*: the demand for a better score, or a number of pieces. Each step mends
+//! a violated constraint at random by its best flip, and then restores the held one by the flips
+//! that lose least. Whatever is still violated gains weight, so the search cannot rest in a local
+//! minimum. A variable flips back only once a neighbour has changed (configuration checking).
+
+use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::kernel::constraint::{Assignment, Constraint, System};
+use crate::kernel::graph::Lists;
+
+/// The nanoseconds that one term of a constraint takes in a flip, and one variable in a scan.
+const TERM_WORK: u64 = 5;
+const SCAN_WORK: u64 = 2;
+/// With more candidates than this, a step looks at only so many from a random place on.
+const LONGEST_SCAN: usize = 1500;
+const SATISFIED: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Row {
+    sum: i64,
+    lower: i64,
+    upper: i64,
+    /// The largest coefficient: further from its limits than this, no flip matters.
+    reach: i64,
+    weight: i64,
+    /// Its place in the list of violated constraints.
+    place: u32,
+}
+
+impl Row {
+    fn new(constraint: &Constraint) -> Self {
+        let reach = constraint.terms().iter().map(|term| term.1.abs()).max().unwrap_or(0);
+        let (lower, upper) =
+            (constraint.lower.unwrap_or(-1 << 60), constraint.upper.unwrap_or(1 << 60));
+        Self { sum: 0, lower, upper, reach, weight: 0, place: SATISFIED }
+    }
+
+    fn violation(&self, sum: i64) -> i64 {
+        (self.lower - sum).max(sum - self.upper).max(0)
+    }
+
+    /// How much less it is violated after a change of its sum.
+    fn relief(&self, change: i64) -> i64 {
+        self.violation(self.sum) - self.violation(self.sum + change)
+    }
+
+    fn is_safe(&self) -> bool {
+        self.lower + self.reach <= self.sum && self.sum <= self.upper - self.reach
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Variable {
+    /// What a flip adds to it: 1 or -1.
+    change: i64,
+    /// The weighted violation that a flip takes away.
+    gain: i64,
+    flipped_at: u64,
+    may_flip: bool,
+}
+
+pub struct Weighting {
+    rows: Vec<Row>,
+    terms: Lists<(u32, i64)>,
+    uses: Lists<(u32, i64)>,
+    variables: Vec<Variable>,
+    violated: Vec<u32>,
+    held: Row,
+    held_terms: Vec<(u32, i64)>,
+    /// Each variable's coefficient in the held constraint.
+    held_coefficients: Vec<i64>,
+    flips: u64,
+    random: Xoshiro256PlusPlus,
+    pub work: u64,
+}
+
+fn numbered(constraint: &Constraint) -> impl Iterator<Item = (u32, i64)> + Clone {
+    constraint.terms().iter().map(|term| (term.0.number(), term.1))
+}
+
+impl Weighting {
+    /// Starts with every variable false.
+    pub fn new(system: &System, held: &Constraint, random: Xoshiro256PlusPlus) -> Self {
+        let places = system.variables as usize + 1;
+        let pairs = (0..).zip(&system.constraints).flat_map(|(row, constraint)| {
+            numbered(constraint).map(move |(variable, coefficient)| (variable, (row, coefficient)))
+        });
+        let mut held_coefficients = vec![0; places];
+        held.terms().iter().for_each(|term| held_coefficients[term.0.index()] = term.1);
+        let mut search = Self {
+            rows: system.constraints.iter().map(Row::new).collect(),
+            terms: system.constraints.iter().map(numbered).collect(),
+            uses: Lists::new(places, pairs),
+            variables: vec![Variable { change: 1, gain: 0, flipped_at: 0, may_flip: true }; places],
+            violated: Vec::new(),
+            held: Row::new(held),
+            held_terms: numbered(held).collect(),
+            held_coefficients,
+            flips: 0,
+            random,
+            work: 0,
+        };
+        for row in 0..search.rows.len() as u32 {
+            search.add_weight(row);
+            search.file(row);
+        }
+        search
+    }
+
+    /// From now on, holds the sum at this or more.
+    pub fn hold_at_least(&mut self, lower: i64) {
+        self.held.lower = lower;
+    }
+
+    /// Searches for about so much work, or until every constraint holds.
+    pub fn advance(&mut self, work: u64) -> Option<Assignment> {
+        let end = self.work + work;
+        while self.work < end {
+            self.restore_held();
+            if self.violated.is_empty() && self.held.violation(self.held.sum) == 0 {
+                return Some(self.variables[1..].iter().map(|each| each.change < 0).collect());
+            }
+            // Far from a solution, weights say little and take long.
+            if self.violated.len() < LONGEST_SCAN / 10 {
+                (0..self.violated.len()).for_each(|place| self.add_weight(self.violated[place]));
+            }
+            self.mend();
+            self.work += 50;
+        }
+        None
+    }
+
+    fn mend(&mut self) {
+        let Some(last) = self.violated.len().checked_sub(1) else { return };
+        let number = self.violated[self.random.random_range(0..=last as u32) as usize];
+        let (row, terms) = (&self.rows[number as usize], self.terms.of(number));
+        let candidates =
+            terms.iter().map(|&(at, coefficient)| (at, coefficient, &self.variables[at as usize]));
+        let best = candidates
+            .filter(|&(_, coefficient, variable)| row.relief(coefficient * variable.change) > 0)
+            .max_by_key(|(.., variable)| (variable.may_flip, variable.gain, !variable.flipped_at));
+        self.work += TERM_WORK * terms.len() as u64;
+        if let Some((at, ..)) = best {
+            self.flip(at);
+        }
+    }
+
+    fn restore_held(&mut self) {
+        let latest = self.flips;
+        while self.held.violation(self.held.sum) > 0 {
+            let count = self.held_terms.len();
+            let from =
+                if count > LONGEST_SCAN { self.random.random_range(0..count as u32) } else { 0 };
+            let (late, early) = self.held_terms.split_at(from as usize);
+            let wanted = if self.held.sum < self.held.lower { 1 } else { -1 };
+            let mut best = (f64::NEG_INFINITY, 0, None);
+            for &(at, coefficient) in early.iter().chain(late).take(LONGEST_SCAN) {
+                let variable = &self.variables[at as usize];
+                let progress = wanted * coefficient * variable.change;
+                // What this step has flipped stays, unless nothing has been flipped at all.
+                if progress > 0 && variable.flipped_at < latest.max(1) {
+                    let rank = (variable.gain as f64 / progress as f64, !variable.flipped_at);
+                    if rank > (best.0, best.1) {
+                        best = (rank.0, rank.1, Some(at));
+                    }
+                }
+            }
+            self.work += SCAN_WORK * count.min(LONGEST_SCAN) as u64;
+            match best.2 {
+                Some(at) => self.flip(at),
+                None => return self.flips += 1,
+            }
+        }
+    }
+
+    fn flip(&mut self, at: u32) {
+        let Variable { change, gain, .. } = self.variables[at as usize];
+        for place in self.uses.span(at) {
+            let (number, coefficient) = self.uses.values()[place];
+            let before = self.rows[number as usize];
+            let after = Row { sum: before.sum + coefficient * change, ..before };
+            self.rows[number as usize] = after;
+            if before.is_safe() && after.is_safe() {
+                continue;
+            }
+            for &(other, coefficient) in self.terms.of(number) {
+                let other = &mut self.variables[other as usize];
+                let change = coefficient * other.change;
+                other.gain += before.weight * (after.relief(change) - before.relief(change));
+                other.may_flip = true;
+            }
+            self.work += TERM_WORK * self.terms.of(number).len() as u64;
+            self.file(number);
+        }
+        self.flips += 1;
+        self.held.sum += self.held_coefficients[at as usize] * change;
+        self.variables[at as usize] =
+            Variable { change: -change, gain: -gain, flipped_at: self.flips, may_flip: false };
+        self.work += TERM_WORK * self.uses.of(at).len() as u64;
+    }
+
+    fn add_weight(&mut self, number: u32) {
+        let row = &mut self.rows[number as usize];
+        row.weight += 1;
+        for &(at, coefficient) in self.terms.of(number) {
+            let variable = &mut self.variables[at as usize];
+            variable.gain += row.relief(coefficient * variable.change);
+        }
+        self.work += TERM_WORK * self.terms.of(number).len() as u64;
+    }
+
+    /// Puts a constraint on the list of violated ones, or takes it off.
+    fn file(&mut self, number: u32) {
+        let row = self.rows[number as usize];
+        match (row.violation(row.sum) > 0, row.place) {
+            (true, SATISFIED) => {
+                self.rows[number as usize].place = self.violated.len() as u32;
+                self.violated.push(number);
+            }
+            (true, _) | (false, SATISFIED) => {}
+            (false, place) => {
+                self.violated.swap_remove(place as usize);
+                if let Some(&moved) = self.violated.get(place as usize) {
+                    self.rows[moved as usize].place = place;
+                }
+                self.rows[number as usize].place = SATISFIED;
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The sum that a search should press against: the score, or else a required number of pieces.
+
+use crate::kernel::constraint::{Constraint, Var};
+use crate::kernel::model::place::Role;
+use crate::solve::place::problem::Problem;
+
+/// A shorter constraint says too little of the whole to steer by.
+const LEAST_SHARE_OF_SPOTS: u32 = 2;
+
+/// For a problem without a goal: its longest constraint if that is long, with the sign of the limit
+/// that is the harder to meet. Where most rules ask for pieces, that is the upper one.
+pub fn binding_limit(problem: &Problem) -> Option<(u32, i64)> {
+    let rules = || problem.constraints().filter(|each| matches!(each.1, Role::Rule | Role::Count));
+    let (number, _, longest) = rules().max_by_key(|each| each.2.terms().len())?;
+    if problem.goal.is_some()
+        || LEAST_SHARE_OF_SPOTS * (longest.terms().len() as u32) < problem.spot_count()
+    {
+        return None;
+    }
+    let is_pressed_down = 2 * rules().filter(|each| each.2.admits(0)).count() < rules().count();
+    let has_upper = longest.upper.is_some() && (is_pressed_down || longest.lower.is_none());
+    Some((number, if has_upper { -1 } else { 1 }))
+}
+
+/// The constraint with each variable replaced.
+pub fn substituted(constraint: &Constraint, by: impl Fn(Var) -> Var) -> Constraint {
+    let terms = constraint.terms().iter().map(|&(of, coefficient)| (by(of), coefficient));
+    Constraint::new(terms, constraint.lower, constraint.upper)
+}

@@ -1,0 +1,102 @@
+//! Constraint weighting, as a strategy for problems without gates.
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashSet;
+
+use super::tuning::{FIRST_WALK, WEIGHTING_SHARE, WEIGHTING_SLICE};
+use super::{Given, Knowledge};
+use crate::algo::portfolio::{Outlook, Patience, Record, Strategy};
+use crate::algo::pseudo_boolean::Weighting;
+use crate::kernel::constraint::{Constraint, System, Var};
+use crate::kernel::error::Result;
+use crate::kernel::graph::Subset;
+use crate::kernel::model::place::Role;
+use crate::run::Run;
+use crate::solve::place::optimise::aim::{binding_limit, substituted};
+use crate::solve::place::problem::{Problem, variable};
+
+/// Walks of growing length, each among the placements that the next of some subgroups fixes.
+pub struct Walks<'a> {
+    problem: &'a Problem,
+    subgroups: Vec<Subset>,
+    walk: Option<(Subset, Weighting)>,
+    walks: usize,
+    length: u64,
+    patience: Patience,
+    random: Xoshiro256PlusPlus,
+}
+
+pub fn build(Given { problem, run, .. }: Given<'_>) -> Option<Walks<'_>> {
+    Walks::new(problem, vec![problem.demanded], WEIGHTING_SHARE, run.random(4))
+}
+
+impl<'a> Walks<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        subgroups: Vec<Subset>,
+        share: f64,
+        random: Xoshiro256PlusPlus,
+    ) -> Option<Self> {
+        let (patience, suits) =
+            (Patience::new(share), problem.gates.is_empty() && !subgroups.is_empty());
+        suits.then_some(Self {
+            problem,
+            subgroups,
+            walk: None,
+            walks: 0,
+            length: FIRST_WALK,
+            patience,
+            random,
+        })
+    }
+}
+
+/// A search over the first spot of each orbit.
+fn start(problem: &Problem, subgroup: Subset, random: Xoshiro256PlusPlus) -> Weighting {
+    let merged = |each: &Constraint| {
+        substituted(each, |of: Var| variable(problem.leader(subgroup, of.number() - 1)))
+    };
+    let binding = binding_limit(problem).map(|limit| limit.0);
+    let held = match binding {
+        Some(number) => merged(&problem.system.constraints[number as usize]),
+        None => merged(&Constraint::new(problem.objective(), None, None)),
+    };
+    let rules =
+        problem.constraints().filter(|each| each.1 != Role::Implied && Some(each.0) != binding);
+    let mut constraints: Vec<_> = rules.map(|each| merged(each.2)).collect();
+    if subgroup != Subset::TRIVIAL {
+        let mut seen = FxHashSet::default();
+        constraints.retain(|each| seen.insert(each.clone()));
+    }
+    Weighting::new(&System { variables: problem.system.variables, constraints }, &held, random)
+}
+
+impl Strategy<Knowledge> for Walks<'_> {
+    fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
+        let (problem, before) = (self.problem, known.incumbent.score());
+        let (subgroup, walk) = self.walk.get_or_insert_with(|| {
+            let subgroup = self.subgroups[self.walks % self.subgroups.len()];
+            (subgroup, start(problem, subgroup, Xoshiro256PlusPlus::from_rng(&mut self.random)))
+        });
+        let end = walk.work + work;
+        while walk.work < end && !known.is_settled() {
+            run.check()?;
+            known.incumbent.floor().into_iter().for_each(|floor| walk.hold_at_least(floor));
+            if let Some(found) = walk.advance(WEIGHTING_SLICE.min(end - walk.work)) {
+                let is_filled =
+                    |&spot: &u32| found.holds(variable(problem.leader(*subgroup, spot)));
+                known.offer(
+                    problem,
+                    problem.spots().filter(is_filled).collect(),
+                    "constraint weighting",
+                );
+                self.length = self.length.max(2 * walk.work);
+            }
+        }
+        if walk.work >= self.length && self.subgroups.len() > 1 {
+            (self.walk, self.walks, self.length) = (None, self.walks + 1, self.length / 4 * 5);
+        }
+        Ok(self.patience.after(work, known.incumbent.score() > before))
+    }
+}
