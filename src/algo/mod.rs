@@ -7,3 +7,6 @@ pub mod portfolio;
 pub mod pseudo_boolean;
 pub mod slices;
 pub mod symmetry;
+pub mod lagrangian;
+pub mod model_count;
+pub mod program;

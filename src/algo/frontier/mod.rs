@@ -11,11 +11,13 @@ mod semiring;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod ways;
 
 use std::hash::Hash;
 
 pub use semiring::{Best, Maximum, Semiring};
 pub use sweep::Sweep;
+pub use ways::Ways;
 
 /// A set of solutions, as the paths through layers of states.
 pub trait Specification {

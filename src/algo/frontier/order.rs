@@ -7,6 +7,7 @@
 
 use crate::algo::bits::Bits;
 use crate::algo::graph::components;
+use crate::algo::program::Program;
 use crate::kernel::constraint::{Constraint, Var};
 
 /// A larger system is wide enough that no order beats a straight one by much.
@@ -17,7 +18,7 @@ const STARTS: usize = 24;
 const STRAIGHT_ADVANTAGE: f64 = 16.0;
 
 /// For each variable, its place in the order.
-pub(super) fn places(order: &[Var]) -> Vec<usize> {
+pub fn places(order: &[Var]) -> Vec<usize> {
     let mut places = vec![0; order.iter().max().map_or(0, |last| last.index()) + 1];
     order.iter().enumerate().for_each(|(place, variable)| places[variable.index()] = place);
     places
@@ -32,23 +33,32 @@ pub fn by_component(mut order: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
     order
 }
 
-/// A greedy order if that is clearly narrower than the straight one, and else the straight one.
-pub fn narrowed(straight: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
-    let (count, place) = (straight.len(), places(&straight));
+/// Roughly the most nanoseconds that [`narrowed`] takes.
+pub(super) fn narrowing_work(program: &Program) -> u64 {
+    let count = program.system.variables as usize;
+    if count > MAX_GREEDY_VARIABLES { 0 } else { (8 * STARTS * count * count) as u64 }
+}
+
+/// A greedy order, if that is clearly narrower than the order of the variables.
+pub(super) fn narrowed(program: &Program) -> Option<Vec<Var>> {
+    let count = program.system.variables as usize;
     if count > MAX_GREEDY_VARIABLES {
-        return straight;
+        return None;
     }
     let mut neighbours = vec![Bits::new(count, []); count];
     let members = |constraint: &Constraint| {
-        Bits::new(count, constraint.terms().iter().map(|term| place[term.0.index()] as u32))
+        Bits::new(count, constraint.terms().iter().map(|term| term.0.number() - 1))
     };
     // A variable that is barred has one value, and adds no states.
     let mut barred = Bits::new(count, []);
     let is_ban = |constraint: &&Constraint| {
         constraint.upper == Some(0) && constraint.terms().iter().all(|term| term.1 > 0)
     };
+    let rules = &program.system.constraints;
     rules.iter().filter(is_ban).for_each(|constraint| barred.add_all(&members(constraint)));
-    for mut members in rules.iter().map(members) {
+    // A sum over much of the system is open in any order.
+    let is_local = |constraint: &&Constraint| constraint.terms().len() < count.max(96) / 3;
+    for mut members in rules.iter().filter(is_local).map(members) {
         members.drop_all(&barred);
         members.iter().for_each(|member| neighbours[member as usize].add_all(&members));
     }
@@ -57,7 +67,7 @@ pub fn narrowed(straight: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
     // Growing one order takes about as long as sweeping so many states.
     let starts = ((in_order.states / count.max(1).pow(2) as f64) as usize).min(STARTS);
     if starts == 0 || is_dense {
-        return straight;
+        return None;
     }
     let from = |start: u32| {
         let mut growth = Growth::new(&neighbours);
@@ -65,12 +75,9 @@ pub fn narrowed(straight: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
         growth.finish(Growth::narrowest)
     };
     let greedy = (0..count as u32).step_by(count.div_ceil(starts)).map(from);
-    match greedy.min_by(|a, b| a.states.total_cmp(&b.states)) {
-        Some(best) if best.states * STRAIGHT_ADVANTAGE < in_order.states => {
-            best.order.iter().map(|&at| straight[at as usize]).collect()
-        }
-        _ => straight,
-    }
+    let best = greedy.min_by(|a, b| a.states.total_cmp(&b.states))?;
+    let is_narrower = best.states * STRAIGHT_ADVANTAGE < in_order.states;
+    is_narrower.then(|| best.order.iter().map(|&place| Var::FIRST.offset(place)).collect())
 }
 
 /// An order in the making, over places in the straight order.

@@ -2,6 +2,8 @@
 
 use num_bigint::BigUint;
 
+use super::Ways;
+
 pub trait Semiring {
     type Value;
 
@@ -81,39 +83,5 @@ impl Semiring for Maximum {
 
     fn heap_bytes(value: &Self::Value) -> u64 {
         if let Ways::Large(ways) = &value.1 { ways.bits() / 8 + 16 } else { 0 }
-    }
-}
-
-/// A count that needs no allocation until it is large.
-#[derive(Clone, Debug)]
-pub enum Ways {
-    Small(u128),
-    Large(BigUint),
-}
-
-impl Ways {
-    fn times(&self, factor: u64) -> Self {
-        match self {
-            Self::Small(ways) => ways
-                .checked_mul(factor.into())
-                .map_or_else(|| Self::Large(BigUint::from(*ways) * factor), Self::Small),
-            Self::Large(ways) => Self::Large(ways * factor),
-        }
-    }
-
-    fn add(&mut self, other: &Self) {
-        match (&mut *self, other) {
-            (Self::Large(sum), Self::Large(more)) => *sum += more,
-            (Self::Large(sum), Self::Small(more)) => *sum += *more,
-            (Self::Small(sum), Self::Small(more)) if *more <= u128::MAX - *sum => *sum += more,
-            (Self::Small(sum), _) => *self = Self::Large(other.to_big() + *sum),
-        }
-    }
-
-    fn to_big(&self) -> BigUint {
-        match self {
-            Self::Small(ways) => BigUint::from(*ways),
-            Self::Large(ways) => ways.clone(),
-        }
     }
 }

@@ -4,6 +4,11 @@
 //! constraint the same freedom become one sum. And constraints that say "at least one" or "at most
 //! one" of the same remaining variables become one constraint, since the strictest of them implies
 //! the others.
+//!
+//! A partial solution's score is kept with a Lagrangian bound on its future added in: the best that
+//! each later variable can do at its reduced cost, plus each constraint's multiplier times its
+//! partial sum less its limit. That bound depends on the state alone and is 0 at the end. So it
+//! changes no comparison within a state and no final score, and a score under the floor stays there.
 
 use rustc_hash::FxHashMap;
 
@@ -35,6 +40,8 @@ impl Field {
 
 /// What one variable does to one constraint.
 struct Update {
+    constraint: usize,
+    multiplier: i64,
     field: Field,
     /// The gain if the variable is false, and if it is true.
     gains: [u64; 2],
@@ -53,32 +60,39 @@ struct Update {
 struct Merge {
     from: Field,
     to: Field,
+    /// The constraints of `from` and `to`, and their multipliers until now. The second takes both.
+    constraints: [usize; 2],
+    multipliers: [i64; 2],
     /// The value of the bit that is the harder to complete.
     strict: u64,
 }
 
 pub struct Step {
     pub variable: Var,
-    pub weight: i64,
-    /// The most that the later variables can score.
-    pub most_after: i64,
+    weight: i64,
+    /// What each value adds to the score and its bound, apart from the changes of the fields.
+    scores: [i64; 2],
     updates: Vec<Update>,
     merges: Vec<Merge>,
 }
 
 impl Step {
     pub fn new(variable: Var, weight: i64) -> Self {
-        Self { variable, weight, most_after: 0, updates: Vec::new(), merges: Vec::new() }
+        Self { variable, weight, scores: [0; 2], updates: Vec::new(), merges: Vec::new() }
     }
 
-    /// The state after the variable takes a value, unless that breaks a constraint.
+    /// The state after the variable takes a value and the change of score, unless that breaks a
+    /// constraint.
+    #[inline(always)]
     pub fn apply<const WORDS: usize>(
         &self,
         mut state: [u64; WORDS],
         value: bool,
-    ) -> Option<[u64; WORDS]> {
+    ) -> Option<([u64; WORDS], i64)> {
+        let mut score = self.scores[usize::from(value)];
         for update in &self.updates {
-            let mut sum = update.field.get(&state) + update.gains[usize::from(value)];
+            let before = update.field.get(&state);
+            let mut sum = before + update.gains[usize::from(value)];
             if sum < update.viable.0 || sum > update.viable.1 {
                 return None;
             }
@@ -90,19 +104,24 @@ impl Step {
                 sum = update.alike >> (4 * sum) & (TABLED_SUMS - 1);
             }
             update.field.set(&mut state, sum);
+            score += update.multiplier * (sum as i64 - before as i64);
         }
         for merge in &self.merges {
-            if merge.from.get(&state) == merge.strict {
-                merge.to.set(&mut state, merge.strict);
-            }
+            let (from, to) = (merge.from.get(&state), merge.to.get(&state));
+            let joint = if from == merge.strict { from } else { to };
+            merge.to.set(&mut state, joint);
             merge.from.set(&mut state, 0);
+            score += merge.multipliers[0] * (joint as i64 - from as i64)
+                + merge.multipliers[1] * (joint as i64 - to as i64);
         }
-        Some(state)
+        Some((state, score))
     }
 }
 
 /// A constraint as a sum of positive weights, each gained at one value of its variable.
 struct Normalised {
+    /// Its place among the given constraints.
+    number: usize,
     /// The step and the weight of each variable, in order. A negative weight is gained at false.
     terms: Vec<(usize, i64)>,
     total: i64,
@@ -112,7 +131,7 @@ struct Normalised {
 
 impl Normalised {
     /// `None` if the constraint always holds.
-    fn new(constraint: &Constraint, step_of: &[usize]) -> Option<Self> {
+    fn new(number: usize, constraint: &Constraint, step_of: &[usize]) -> Option<Self> {
         let mut terms: Vec<_> =
             constraint.terms().iter().map(|term| (step_of[term.0.index()], term.1)).collect();
         terms.sort_unstable();
@@ -122,7 +141,7 @@ impl Normalised {
         let total: i64 = terms.iter().map(|term| term.1.abs()).sum();
         let lower = constraint.lower.map_or(0, |lower| (lower - offset).max(0));
         let upper = constraint.upper.map(|upper| upper - offset).filter(|&upper| upper < total);
-        (lower > 0 || upper.is_some()).then_some(Self { terms, total, lower, upper })
+        (lower > 0 || upper.is_some()).then_some(Self { number, terms, total, lower, upper })
     }
 
     /// For "at least one" and "at most one": the partial sum that is the harder to complete.
@@ -150,6 +169,7 @@ impl Normalised {
 /// The constraint that keeps the bit for some last terms.
 struct Keeper {
     number: usize,
+    constraint: usize,
     field: Field,
     /// The step of its last term before them.
     ready: usize,
@@ -164,20 +184,60 @@ struct Planner<'a> {
     keepers: FxHashMap<(u64, (usize, i64), usize), Keeper>,
 }
 
-/// Adds the constraints to the steps, and returns the words of a state; `None` if they are too
-/// many.
+/// How a sweep of the steps begins.
+pub struct Start {
+    /// The words of a state.
+    pub words: usize,
+    /// The bound on the whole score.
+    pub score: i64,
+}
+
+/// Adds the constraints to the steps, each with its multiplier: positive on a lower limit, and
+/// negative on an upper. `None` if a state would have too many words.
 pub fn add_constraints(
     steps: &mut [Step],
     constraints: &[Constraint],
     step_of: &[usize],
-) -> Option<usize> {
-    let mut constraints: Vec<_> =
-        constraints.iter().filter_map(|constraint| Normalised::new(constraint, step_of)).collect();
+    multipliers: &[i64],
+) -> Option<Start> {
+    let normalised = |(number, constraint)| Normalised::new(number, constraint, step_of);
+    let mut constraints: Vec<_> = constraints.iter().enumerate().filter_map(normalised).collect();
     constraints.sort_by_key(|constraint| constraint.terms[0].0);
     let busy_until = [[None; 64]; MAX_WORDS];
     let mut planner = Planner { steps, busy_until, words: 1, keepers: FxHashMap::default() };
     constraints.iter().try_for_each(|constraint| planner.add(constraint))?;
-    Some(planner.words)
+    Some(Start { words: planner.words, score: price(steps, &constraints, multipliers) })
+}
+
+/// Hands out the multipliers, sets each step's scores, and returns the bound before the first.
+fn price(steps: &mut [Step], constraints: &[Normalised], given: &[i64]) -> i64 {
+    let (mut multipliers, mut limits) = (vec![0; given.len()], vec![0; given.len()]);
+    let mut bound = 0;
+    for &Normalised { number, lower, upper, .. } in constraints {
+        // A limit that always holds has no multiplier. Constraints that merge have equal limits.
+        (multipliers[number], limits[number]) = match (given[number], upper) {
+            (1.., _) if lower > 0 => (given[number], lower),
+            (..0, Some(upper)) => (given[number], upper),
+            _ => (0, upper.unwrap_or(lower)),
+        };
+        bound -= multipliers[number] * limits[number];
+    }
+    for step in steps {
+        let (mut reduced, mut released) = ([0, step.weight], 0);
+        for update in &mut step.updates {
+            update.multiplier = multipliers[update.constraint];
+            (0..2).for_each(|value| reduced[value] += update.multiplier * update.gains[value] as i64);
+            released += i64::from(update.closes) * update.multiplier * limits[update.constraint];
+        }
+        for merge in &mut step.merges {
+            merge.multipliers = merge.constraints.map(|constraint| multipliers[constraint]);
+            multipliers[merge.constraints[1]] += merge.multipliers[0];
+        }
+        let best = reduced[0].max(reduced[1]);
+        step.scores = [released - best, released - best + step.weight];
+        bound += best;
+    }
+    bound
 }
 
 impl Planner<'_> {
@@ -204,7 +264,7 @@ impl Planner<'_> {
             && let Some(keeper) = self.keepers.get(&(strict, terms[own - 1], number))
         {
             (own, number) = (own - 1, keeper.number);
-            handover = Some((keeper.ready.max(terms[own - 1].0), keeper.field, strict));
+            handover = Some((keeper.ready.max(terms[own - 1].0), keeper.field, keeper.constraint, strict));
         }
         let (first, last) = (terms[0].0, terms[terms.len() - 1].0);
         let largest =
@@ -212,14 +272,15 @@ impl Planner<'_> {
         let bits = (64 - largest.leading_zeros()) as usize;
         // A merge comes after its step's updates.
         let field = self.claim(bits, first, handover.map_or(last, |handover| handover.0 + 1))?;
-        if let Some((step, to, strict)) = handover {
-            self.steps[step].merges.push(Merge { from: field, to, strict });
+        if let Some((step, to, keeper, strict)) = handover {
+            let (constraints, multipliers) = ([constraint.number, keeper], [0; 2]);
+            self.steps[step].merges.push(Merge { from: field, to, constraints, multipliers, strict });
         }
         for (strict, pair) in strict
             .into_iter()
             .flat_map(|strict| terms[..own].windows(2).rev().map(move |pair| (strict, pair)))
         {
-            let keeper = Keeper { number: self.keepers.len() + 1, field, ready: pair[0].0 };
+            let keeper = Keeper { number: self.keepers.len() + 1, constraint: constraint.number, field, ready: pair[0].0 };
             let key = (strict, pair[1], std::mem::replace(&mut number, keeper.number));
             self.keepers.insert(key, keeper);
         }
@@ -238,6 +299,8 @@ impl Planner<'_> {
         for (place, &(step, weight)) in constraint.terms.iter().enumerate().rev() {
             if place < own {
                 self.steps[step].updates.push(Update {
+                    constraint: constraint.number,
+                    multiplier: 0,
                     field,
                     gains: [(-weight).max(0) as u64, weight.max(0) as u64],
                     viable: range(lower - rest, upper.unwrap_or(total)),

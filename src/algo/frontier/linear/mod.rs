@@ -3,130 +3,148 @@
 //! All that the decided variables mean for the others is the partial sum of each constraint that
 //! has some of both. So that is the state. It suits systems in which few constraints are open at
 //! once, however many there are in all.
+//!
+//! A sweep begins in the order of the variables, with no bound but the plain one. A narrower order
+//! and a Lagrangian bound cost time, so it starts again with each once it has spent as much.
 
 mod fields;
+pub(super) mod plan;
 
-use std::sync::Arc;
-
-use super::{Best, Maximum, Specification, Sweep, Transition};
-use crate::kernel::constraint::{Constraint, Var};
+use super::{Best, order};
+use crate::algo::lagrangian::Dual;
+use crate::algo::program::Program;
+use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::run::Run;
-use fields::{MAX_WORDS, Step};
+use plan::Pass;
 
 /// Roughly the nanoseconds that one state takes in one step.
-pub const WORK_PER_STATE: u64 = 50;
+const WORK_PER_STATE: u64 = 50;
+/// The multipliers are found without a look at the clock, so they may not take longer than this.
+const MAX_PRICING_WORK: u64 = 1 << 29;
+/// The work between two looks at how the sweep is going.
+const STRETCH: u64 = 1 << 18;
+/// A sweep that has stopped widening is promising if it needs at most so many times its work.
+const HORIZON: u64 = 256;
 
-/// What each variable does to the state.
-pub struct Plan {
-    steps: Arc<[Step]>,
-    words: usize,
+pub struct LinearSweep {
+    program: Program,
+    order: Vec<Var>,
+    may_reorder: bool,
+    may_price: bool,
+    multipliers: Option<Vec<f64>>,
+    traces: bool,
+    floor: Option<i64>,
+    pass: Box<dyn Pass>,
+    /// The work apart from this pass.
+    spent: u64,
+    /// The width when it had last doubled, and the steps done by then.
+    doubled: (usize, usize),
 }
 
-impl Plan {
-    /// `order` must hold each variable of the constraints once, and not be empty. A solution scores
-    /// the weights of its true variables. `None` if too many constraints are open at once.
-    pub fn new(
-        constraints: &[Constraint],
-        order: &[Var],
-        weight: impl Fn(Var) -> i64,
-    ) -> Option<Self> {
-        let mut steps: Vec<_> = order.iter().map(|&x| Step::new(x, weight(x))).collect();
-        let mut most_after = 0;
-        for step in steps.iter_mut().rev() {
-            step.most_after = most_after;
-            most_after += step.weight.max(0);
+impl LinearSweep {
+    /// `None` if too many constraints are open at once, or there is no variable. Only a sweep that
+    /// `traces` can give a solution.
+    pub fn new(program: Program, mut may_reorder: bool, traces: bool) -> Option<Self> {
+        let mut order: Vec<_> = program.variables().collect();
+        order.first()?;
+        let mut pass = plan::start(&program, &order, None, traces);
+        if pass.is_none() && std::mem::take(&mut may_reorder) {
+            order = order::narrowed(&program)?;
+            pass = plan::start(&program, &order, None, traces);
         }
-        let words = fields::add_constraints(&mut steps, constraints, &super::order::places(order))?;
-        Some(Self { steps: steps.into(), words })
+        Some(Self {
+            may_price: program.has_objective() && Dual::work(&program) <= MAX_PRICING_WORK,
+            program,
+            order,
+            may_reorder,
+            multipliers: None,
+            traces,
+            floor: None,
+            pass: pass?,
+            spent: 0,
+            doubled: (1, 0),
+        })
     }
 
-    pub fn steps(&self) -> usize {
-        self.steps.len()
-    }
-
-    /// A sweep at its first step. Only one that `traces` can give a solution.
-    pub fn start(&self, traces: bool) -> Box<dyn LinearSweep> {
-        match self.words {
-            1 => self.start_with::<1>(traces),
-            2 => self.start_with::<2>(traces),
-            3 => self.start_with::<3>(traces),
-            _ => self.start_with::<MAX_WORDS>(traces),
-        }
-    }
-
-    fn start_with<const WORDS: usize>(&self, traces: bool) -> Box<dyn LinearSweep> {
-        Box::new(Sweep::new(Packed::<WORDS>(self.steps.clone()), Maximum::default(), traces))
-    }
-}
-
-/// A [`Sweep`] of a plan, whatever the size of its states.
-pub trait LinearSweep: Send {
     /// From now on, seeks only solutions that score at least so much.
-    fn raise_floor(&mut self, floor: Option<i64>);
-
-    fn advance(&mut self, work: u64, max_states: usize, run: &Run) -> Result<bool>;
-
-    /// The states of the current layer, and the steps left.
-    fn extent(&self) -> (usize, usize);
-
-    /// As [`Sweep::best`], with the true variables of a solution.
-    fn best(&self) -> Option<(Best, Vec<Var>)>;
-}
-
-impl<const WORDS: usize> LinearSweep for Sweep<Packed<WORDS>, Maximum> {
-    fn raise_floor(&mut self, floor: Option<i64>) {
-        self.semiring.floor = self.semiring.floor.max(floor);
+    pub fn raise_floor(&mut self, floor: Option<i64>) {
+        self.floor = self.floor.max(floor);
     }
 
-    fn advance(&mut self, work: u64, max_states: usize, run: &Run) -> Result<bool> {
-        Sweep::advance(self, work, max_states, run)
-    }
-
-    fn extent(&self) -> (usize, usize) {
-        (self.width(), self.steps_left())
-    }
-
-    fn best(&self) -> Option<(Best, Vec<Var>)> {
-        let (best, values) = Sweep::best(self)?;
-        let chosen = self.specification.0.iter().zip(values).filter(|&(_, value)| value);
-        Some((best, chosen.map(|(step, _)| step.variable).collect()))
-    }
-}
-
-/// A plan whose partial sums fit in so many words.
-struct Packed<const WORDS: usize>(Arc<[Step]>);
-
-impl<const WORDS: usize> Specification for Packed<WORDS> {
-    type State = [u64; WORDS];
-    type Choice = bool;
-
-    const WORK_PER_STATE: u64 = WORK_PER_STATE;
-
-    fn steps(&self) -> usize {
-        self.0.len()
-    }
-
-    fn start(&self) -> (Self::State, i64) {
-        ([0; WORDS], 0)
-    }
-
-    fn transitions(
-        &self,
-        step: usize,
-        state: &Self::State,
-        mut visit: impl FnMut(Transition<Self::State, bool>),
-    ) {
-        let step = &self.0[step];
-        for choice in [false, true] {
-            if let to @ Some(_) = step.apply(*state, choice) {
-                let score = step.weight * i64::from(choice);
-                visit(Transition { to, choice, score, multiplicity: 1 });
+    /// Goes on for about so much work, or until a layer has more than `max_states`. Says whether
+    /// the sweep is over.
+    pub fn advance(&mut self, work: u64, max_states: usize, run: &Run) -> Result<bool> {
+        let end = self.work().saturating_add(work);
+        loop {
+            let stretch = STRETCH.min(end.saturating_sub(self.work()));
+            if self.pass.advance(self.floor, stretch, max_states, run)? {
+                return Ok(true);
+            }
+            if self.width() >= 2 * self.doubled.0 {
+                self.doubled = (self.width(), self.steps().0);
+            }
+            self.improve();
+            if self.work() >= end || self.width() > max_states {
+                return Ok(false);
             }
         }
     }
 
-    fn most_after(&self, step: usize) -> Option<i64> {
-        Some(self.0[step].most_after)
+    /// Starts again with a better order or bound, if the time for one has come.
+    fn improve(&mut self) {
+        let (work, left) = (self.work(), self.work_left());
+        let is_due = |cost: u64| cost <= work && cost + self.pass.work() <= left;
+        if self.may_reorder && is_due(order::narrowing_work(&self.program)) {
+            self.may_reorder = false;
+            self.spent += order::narrowing_work(&self.program);
+            if let Some(order) = order::narrowed(&self.program) {
+                self.restart(order);
+            }
+        } else if self.may_price && self.floor.is_some() && is_due(Dual::work(&self.program)) {
+            self.may_price = false;
+            self.spent += Dual::work(&self.program);
+            self.multipliers = Some(Dual::new(&self.program).multipliers);
+            self.restart(self.order.clone());
+        }
+    }
+
+    fn restart(&mut self, order: Vec<Var>) {
+        let multipliers = self.multipliers.as_deref();
+        if let Some(pass) = plan::start(&self.program, &order, multipliers, self.traces) {
+            self.spent += self.pass.work();
+            (self.order, self.pass, self.doubled) = (order, pass, (1, 0));
+        }
+    }
+
+    /// The work so far, in about nanoseconds.
+    pub fn work(&self) -> u64 {
+        self.spent + self.pass.work()
+    }
+
+    /// The work to come, if the layers grow no wider.
+    fn work_left(&self) -> u64 {
+        let (width, steps) = self.pass.extent();
+        width as u64 * steps as u64 * WORK_PER_STATE
+    }
+
+    /// The states of the current layer.
+    pub fn width(&self) -> usize {
+        self.pass.extent().0
+    }
+
+    /// The steps done, and all the steps.
+    pub fn steps(&self) -> (usize, usize) {
+        (self.order.len() - self.pass.extent().1, self.order.len())
+    }
+
+    /// Whether its end is in sight: it has gone half as far again since its width last doubled.
+    pub fn is_promising(&self) -> bool {
+        2 * self.steps().0 > 3 * self.doubled.1 && self.work_left() <= HORIZON * self.work()
+    }
+
+    /// Once it is over: the best solutions if any reach the floor, and the true variables of one.
+    pub fn best(&self) -> Option<(Best, Vec<Var>)> {
+        self.pass.best()
     }
 }
