@@ -112,6 +112,11 @@ impl Run {
         self.options().shard.is_some() || self.options().checkpoint.is_some()
     }
 
+    /// Whether a checkpoint, or the shards of a merge, hold work under this label.
+    pub fn has_saved(&self, label: &str) -> bool {
+        self.journal().is_some_and(|journal| journal.state.jobs.contains_key(label))
+    }
+
     /// Refuses a shard or a checkpoint, for work that is done in one piece.
     pub fn require_undivided(&self, work: &str) -> Result<()> {
         let flag = match self.options() {

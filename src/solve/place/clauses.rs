@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::problem::{Problem, variable};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{self, Constraint, System};
-use crate::kernel::error::Result;
+use crate::kernel::error::{Result, bail};
 use crate::kernel::model::place::Spot;
 use crate::run::Run;
 use crate::sat::encode::tight;
-use crate::sat::solver::{self, Purpose, Solver};
+use crate::sat::solver::{self, Outcome, Purpose, Solver};
 
 /// Receives each placement, and says whether to go on.
 pub type VisitPlacement<'a> = &'a mut dyn FnMut(&[Spot]) -> Result<ControlFlow<()>>;
@@ -47,6 +47,53 @@ pub fn load(
     solver_for(&simplified(problem, more), purpose, run)
 }
 
+/// The SAT loop: each placement is forbidden once it has been found.
+pub struct Listing<'a> {
+    problem: &'a Problem,
+    solver: Box<dyn Solver>,
+    /// Where no solution holds another, it is enough to forbid a solution's own pieces.
+    none_holds_another: bool,
+}
+
+pub enum Next {
+    Placement(Vec<Spot>),
+    /// The budget of conflicts ran out.
+    Undecided,
+    Finished,
+}
+
+impl<'a> Listing<'a> {
+    /// Of the placements that score `best`, if that is given and none scores more.
+    pub fn new(
+        problem: &'a Problem,
+        best: Option<i64>,
+        implied: &[Constraint],
+        run: &Run,
+    ) -> Result<Self> {
+        let demand = best.map(|best| problem.demand(best));
+        let more: Vec<_> = demand.into_iter().chain(implied.iter().cloned()).collect();
+        let solver = load(problem, &more, Purpose::Enumerate, run)?;
+        let weights = || problem.armies.iter().map(|army| army.weight);
+        let has_one_sign = weights().all(|weight| weight > 0) || weights().all(|weight| weight < 0);
+        let none_holds_another = (best.is_some() && has_one_sign)
+            || problem.armies.iter().all(|army| army.limits.only().is_some());
+        Ok(Self { problem, solver, none_holds_another })
+    }
+
+    pub fn next(&mut self, conflicts: Option<u64>) -> Result<Next> {
+        let assignment = match self.solver.solve_within(&[], conflicts)? {
+            Outcome::Satisfiable(assignment) => assignment,
+            Outcome::Undecided => return Ok(Next::Undecided),
+            Outcome::Unsatisfiable => return Ok(Next::Finished),
+        };
+        let variables = self.problem.spots().map(variable);
+        let opposite = variables.map(|variable| variable.lit(!assignment.holds(variable)));
+        let needed = opposite.filter(|literal| !literal.is_positive() || !self.none_holds_another);
+        self.solver.add_clause(&needed.collect::<Vec<_>>());
+        Ok(Next::Placement(self.problem.placement(&assignment)))
+    }
+}
+
 /// Visits each placement that scores `best`, if that is given and none scores more.
 pub fn for_each(
     problem: &Problem,
@@ -55,24 +102,12 @@ pub fn for_each(
     run: &Run,
     visit: VisitPlacement,
 ) -> Result<()> {
-    let more: Vec<_> = best.map(|best| problem.demand(best)).into_iter().chain(implied).collect();
-    let mut solver = load(problem, &more, Purpose::Enumerate, run)?;
-    let weights = || problem.armies.iter().map(|army| army.weight);
-    let has_one_sign = weights().all(|weight| weight > 0) || weights().all(|weight| weight < 0);
-    // Where no solution holds another, it is enough to forbid a solution's own pieces.
-    let none_holds_another = (best.is_some() && has_one_sign)
-        || problem.armies.iter().all(|army| army.limits.only().is_some());
-    while let Some(assignment) = solver.solve()? {
-        if visit(&problem.placement(&assignment))?.is_break() {
-            break;
+    let mut listing = Listing::new(problem, best, &implied, run)?;
+    loop {
+        match listing.next(None)? {
+            Next::Placement(placement) if visit(&placement)?.is_continue() => {}
+            Next::Undecided => bail!(Failed, "the solver gave up without a verdict"),
+            _ => return Ok(()),
         }
-        let variables = problem.spots().map(variable);
-        let opposite = variables.map(|variable| variable.lit(!assignment.holds(variable)));
-        solver.add_clause(
-            &opposite
-                .filter(|&literal| !literal.is_positive() || !none_holds_another)
-                .collect::<Vec<_>>(),
-        );
     }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! A problem as input to the sweep over linear constraints, mostly in the order of its layout.
+//! A problem as a programme for the sweep and the model counter, in the order of its layout.
 //!
 //! Each orbit of the demanded symmetry is one variable. For kings and leapers few constraints are
 //! open at once, whatever the rules and however long the board.
@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::problem::{Problem, variable};
-use crate::algo::frontier::linear::Plan;
 use crate::algo::frontier::order;
-use crate::kernel::constraint::{Constraint, Lit, Var};
+use crate::algo::program::{Program, renamed};
+use crate::kernel::constraint::{Constraint, Lit, System, Var};
 use crate::kernel::model::place::{Role, Spot};
 
 pub const METHOD: &str = "row sweep";
@@ -29,13 +29,7 @@ fn leader(problem: &Problem, of: Var) -> Var {
 /// The constraints with one of the roles, over the first variable of each orbit and without
 /// repeats.
 fn merged_constraints(problem: &Problem, roles: &[Role]) -> Vec<Constraint> {
-    let merged = |(_, _, constraint): (_, _, &Constraint)| {
-        let terms = constraint
-            .terms()
-            .iter()
-            .map(|&(variable, weight)| (leader(problem, variable), weight));
-        Constraint::new(terms, constraint.lower, constraint.upper)
-    };
+    let merged = |(_, _, constraint)| renamed(constraint, |variable| leader(problem, variable));
     let mut seen = FxHashSet::default();
     let constraints =
         problem.constraints().filter(|constraint| roles.contains(&constraint.1)).map(merged);
@@ -62,7 +56,10 @@ fn without_gates(problem: &Problem) -> Option<Vec<Constraint>> {
         }
         Some(Constraint::at_least(1, pieces))
     };
-    (spots <= MAX_WRITTEN_SPOTS).then_some(())?;
+    let scores_gates = problem.objective().any(|term| !is_piece(term.0.into()) && term.1 != 0);
+    if spots > MAX_WRITTEN_SPOTS || scores_gates {
+        return None;
+    }
     merged_constraints(problem, &[Role::Rule]).into_iter().map(written_out).collect()
 }
 
@@ -79,10 +76,10 @@ fn straight_order(problem: &Problem, has_gates: bool) -> Vec<Var> {
     let mut steps = vec![0; problem.system.variables as usize + 1];
     (0..).zip(&order).for_each(|(step, variable)| steps[variable.index()] = step);
     for variable in Var::all(problem.system.variables).filter(|_| has_gates) {
-        steps[variable.index()] = match problem.gate(variable) {
-            Some(inputs) => {
+        steps[variable.index()] = match problem.definition(variable) {
+            Some(gate) => {
                 order.push(variable);
-                inputs.iter().map(|input| steps[input.var().index()]).fold(0, u32::max)
+                gate.inputs.iter().map(|input| steps[input.var().index()]).fold(0, u32::max)
             }
             None => steps[leader(problem, variable).index()],
         };
@@ -91,29 +88,52 @@ fn straight_order(problem: &Problem, has_gates: bool) -> Vec<Var> {
     order
 }
 
-/// `None` if too many constraints are open at once.
-pub fn plan(problem: &Problem) -> Option<Plan> {
-    if problem.system.variables > MAX_VARIABLES {
-        return None;
-    }
-    let (mut constraints, has_gates) = match without_gates(problem) {
-        Some(constraints) => (constraints, false),
-        None => (merged_constraints(problem, &[Role::Rule, Role::Gate]), true),
-    };
-    let mut order = order::by_component(straight_order(problem, has_gates), &constraints);
-    // Gates stand for riders, whose lines keep nearly every cell open in any order.
-    if problem.gates.is_empty() {
-        order = order::narrowed(order, &constraints);
-    }
-    constraints.extend(merged_constraints(problem, &[Role::Count]));
-    Plan::new(&constraints, &order, |variable| problem.score(&placement(problem, &[variable])))
+/// A programme whose solutions are the problem's placements, one to one and with the same scores.
+pub struct Reduced {
+    pub program: Program,
+    /// What its variables are called in the problem.
+    names: Vec<Var>,
+    /// Whether another order may suit a sweep better. Gates stand mostly for riders, whose lines
+    /// keep nearly every cell open in any order.
+    pub may_reorder: bool,
 }
 
-/// The spots that a solution's true variables fill, in order.
-pub fn placement(problem: &Problem, chosen: &[Var]) -> Vec<Spot> {
-    let leaders = chosen.iter().filter_map(|&variable| problem.spot(variable));
-    let mut spots: Vec<_> =
-        leaders.flat_map(|spot| problem.orbit(problem.demanded, spot)).collect();
-    spots.sort_unstable();
-    spots
+impl Reduced {
+    /// `None` if the problem is too large.
+    pub fn new(problem: &Problem) -> Option<Self> {
+        if problem.system.variables > MAX_VARIABLES {
+            return None;
+        }
+        let (mut constraints, has_gates) = match without_gates(problem) {
+            Some(constraints) => (constraints, false),
+            None => (merged_constraints(problem, &[Role::Rule, Role::Gate]), true),
+        };
+        let names = order::by_component(straight_order(problem, has_gates), &constraints);
+        constraints.extend(merged_constraints(problem, &[Role::Count]));
+
+        let places = order::places(&names);
+        let own = |variable: Var| Var::FIRST.offset(places[variable.index()] as u32);
+        constraints.iter_mut().for_each(|constraint| *constraint = renamed(constraint, own));
+        let mut weights = vec![0; names.len() + 1];
+        for (variable, weight) in problem.objective().filter(|term| term.1 != 0) {
+            weights[own(leader(problem, variable)).index()] += weight;
+        }
+        let system = System { variables: names.len() as u32, constraints };
+        let may_reorder = problem.gates.is_empty();
+        Some(Self { program: Program { system, weights }, names, may_reorder })
+    }
+
+    /// What a variable of the programme is called in the problem.
+    pub fn name(&self, variable: Var) -> Var {
+        self.names[variable.index() - 1]
+    }
+
+    /// The spots that a solution's true variables fill, in order.
+    pub fn placement(&self, problem: &Problem, chosen: &[Var]) -> Vec<Spot> {
+        let leaders = chosen.iter().filter_map(|&variable| problem.spot(self.name(variable)));
+        let mut spots: Vec<_> =
+            leaders.flat_map(|spot| problem.orbit(problem.demanded, spot)).collect();
+        spots.sort_unstable();
+        spots
+    }
 }

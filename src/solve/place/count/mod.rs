@@ -1,6 +1,7 @@
 //! Exact counts. The method follows from the shape of the constraints, never from a piece's name.
 
 mod openings;
+mod parts;
 mod race;
 mod rooks;
 mod subsets;
@@ -9,37 +10,33 @@ mod subsets;
 mod tests;
 mod transversal;
 
-use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::backtrack::{Finding, Node, Pause, SLICE, Scratch, Tree, Walk};
+use super::backtrack::Tree;
 use super::choices::Choices;
 use super::partition::Partition;
 use super::problem::Problem;
-use super::{clauses, optimise, sweep};
+use super::sweep::Reduced;
+use super::{clauses, optimise};
 use crate::algo::frontier::Best;
-use crate::algo::frontier::linear::LinearSweep;
 use crate::kernel::constraint::Constraint;
-use crate::kernel::error::Result;
-use crate::kernel::model::place::Role;
+use crate::kernel::error::{Result, ensure};
+use crate::kernel::model::place::{Role, Spot};
 use crate::kernel::question::place::{Limits, Scoring};
 use crate::run::{Method, Run, Tally};
-use race::{Winner, race};
+use parts::Parts;
+use race::{Backtracking, Race, Underway, Winner};
 use subsets::Subsets;
 use transversal::Transversals;
 
-/// A sweep of no more states than this is over before a search for the best score would be.
-const FEW_SWEEP_STATES: usize = 1 << 13;
 /// Past this much work, the bounds of backtracking are more likely to pay than a plain search.
 const MAX_SUBSET_WORK: f64 = 1e13;
-/// The units that a backtracking count is cut into.
-const UNITS: usize = 1 << 9;
 
 const BITBOARDS: &str = "bitboards";
 const SUBSETS: &str = "bit sets";
-const BACKTRACKING: &str = "backtracking";
+const SAT: &str = "SAT";
 
 pub struct Counted {
     pub count: BigUint,
@@ -55,7 +52,8 @@ pub struct Counted {
 pub fn count(problem: &Problem, known: Option<i64>, name: &str, run: &Run) -> Result<Counted> {
     let counter = Counter { problem, known: known.filter(|_| problem.goal.is_some()), name, run };
     if run.options().method == Method::Sat {
-        return counter.by_clauses();
+        let none = || Ok(counter.counted(None, "search"));
+        return counter.optimum()?.map_or_else(none, |optimum| counter.by_clauses(optimum));
     }
     let choices = Choices::new(problem, problem.demanded);
     if let Some(choices) = choices.as_ref().filter(|choices| choices.is_packing())
@@ -63,16 +61,16 @@ pub fn count(problem: &Problem, known: Option<i64>, name: &str, run: &Run) -> Re
     {
         return Ok(counted);
     }
-    let mut sweep = sweep::plan(problem).map(|plan| plan.start(false));
-    if let Some(counted) = counter.by_sweep(&mut sweep, FEW_SWEEP_STATES)? {
-        return Ok(counted);
-    }
-    match choices.as_ref().and_then(|choices| Some((choices, Tree::new(choices)?))) {
-        Some((choices, tree)) => counter.by_race(choices, &tree, sweep),
-        None => counter
-            .by_sweep(&mut sweep, sweep::MAX_STATES)?
-            .map_or_else(|| counter.by_clauses(), Ok),
-    }
+    counter.by_race(choices.as_ref())
+}
+
+/// What is known of the best solutions before they are counted.
+#[derive(Default)]
+struct Optimum {
+    score: i64,
+    solution: Option<Vec<Spot>>,
+    /// Constraints that hold at that score.
+    implied: Vec<Constraint>,
 }
 
 struct Counter<'a> {
@@ -114,18 +112,6 @@ impl Counter<'_> {
         self.problem.armies.iter().any(|army| army.rides)
     }
 
-    /// A sweep finds the best score and its count at once. `None` if it has too many states.
-    fn by_sweep(
-        &self,
-        sweep: &mut Option<Box<dyn LinearSweep>>,
-        max_states: usize,
-    ) -> Result<Option<Counted>> {
-        let Some(sweep) = sweep else { return Ok(None) };
-        sweep.raise_floor(self.known);
-        let is_over = sweep.advance(u64::MAX, max_states, self.run)?;
-        is_over.then(|| self.undivided(sweep.best().map(|best| best.0), sweep::METHOD)).transpose()
-    }
-
     /// One army that only excludes.
     fn packings(&self, choices: &Choices) -> Result<Option<Counted>> {
         let (limits, weight) = (self.problem.armies[0].limits, self.problem.armies[0].weight);
@@ -162,7 +148,7 @@ impl Counter<'_> {
         let Some(conflicts) = suits.then(|| choices.conflicts()).flatten() else { return Ok(None) };
         let permutations = choices.permutations();
         // A shard sees only part of the count, so whether it is 0 must be known beforehand.
-        if needed < most && self.best_score()?.0 != Some(most as i64) {
+        if needed < most && self.optimum()?.map(|best| best.score) != Some(most as i64) {
             return Ok(None);
         }
         let count = Transversals::new(&partition.parts, conflicts).count(
@@ -173,39 +159,92 @@ impl Counter<'_> {
         Ok(Some(self.counted(Some(Best { score: weight * most as i64, count }), BITBOARDS)))
     }
 
-    /// The best score, unless there is no solution, and constraints that hold at that score.
-    fn best_score(&self) -> Result<(Option<i64>, Vec<Constraint>)> {
+    /// `None` if there is no solution. Without a goal, nothing is searched and the score is 0.
+    fn optimum(&self) -> Result<Option<Optimum>> {
         if self.problem.goal.is_none() || self.known.is_some() {
-            return Ok((self.known.or(Some(0)), Vec::new()));
+            return Ok(Some(Optimum { score: self.known.unwrap_or(0), ..Optimum::default() }));
         }
-        let known = optimise::settle(self.problem, self.run)?;
-        let score = known.incumbent.score();
-        Ok((
-            score,
-            score.map(|best| known.dual.consequences(self.problem, best)).unwrap_or_default(),
-        ))
+        self.search_optimum()
     }
 
-    fn by_race(
-        &self,
-        choices: &Choices,
-        tree: &Tree,
-        sweep: Option<Box<dyn LinearSweep>>,
-    ) -> Result<Counted> {
-        let Some(score) = self.best_score()?.0 else { return Ok(self.counted(None, "search")) };
-        let floor = self.problem.goal.as_ref().map(|_| score);
-        let subsets = self.subsets(choices, score).filter(|sets| sets.cost() <= MAX_SUBSET_WORK);
-        let (count, method) =
-            match (race(sweep, (tree, floor), subsets.as_ref(), self.run)?, subsets) {
-                (Some(Winner::Sweep(best)), _) => return self.undivided(best, sweep::METHOD),
-                (Some(Winner::Backtracking(count)), _) if !self.run.is_split() => {
-                    (count, BACKTRACKING)
-                }
-                (Some(Winner::Subsets) | None, Some(subsets)) => {
-                    (subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS)
-                }
-                _ => (self.by_backtracking(tree, floor)?, BACKTRACKING),
-            };
+    fn search_optimum(&self) -> Result<Option<Optimum>> {
+        let found = optimise::settle(self.problem, self.run)?;
+        let score = found.incumbent.score().filter(|&score| Some(score) >= self.known);
+        Ok(score.map(|score| Optimum {
+            score,
+            solution: found.incumbent.solution().cloned(),
+            implied: found.dual.consequences(self.problem, score),
+        }))
+    }
+
+    /// The optimum, with each part given its own share of it to reach.
+    fn aim(&self, underway: Option<&mut Underway>) -> Result<Option<Optimum>> {
+        let Some(Underway { parts, product, sweep }) = underway else { return self.optimum() };
+        let is_aimed = self.problem.goal.is_none()
+            || self.known.is_some_and(|known| parts.aim_last(product, known));
+        let optimum = if is_aimed { self.optimum()? } else { self.search_optimum()? };
+        if let Some(solution) = optimum.as_ref().and_then(|optimum| optimum.solution.as_ref()) {
+            parts.aim_at(&self.problem.assignment(solution));
+        }
+        parts.borrow_objectives(product.classes);
+        sweep.take_if(|_| parts.next(product).is_some_and(|class| class.is_borrowed));
+        Ok(optimum)
+    }
+
+    fn by_race(&self, choices: Option<&Choices>) -> Result<Counted> {
+        // Saved work is taken up by the method that made it, whichever would win today.
+        let saved = [Backtracking::METHOD, SUBSETS]
+            .into_iter()
+            .find(|method| self.run.has_saved(&self.label(method)));
+        let reduced = saved.is_none().then(|| Reduced::new(self.problem)).flatten();
+        let is_open = self.problem.goal.is_some() && self.known.is_none();
+        let begin = |reduced| race::sweep_easy_parts(Parts::new(&reduced), is_open, self.run);
+        let mut underway = reduced.map(begin).transpose()?;
+        if let Some(Underway { product, .. }) =
+            underway.take_if(|underway| underway.parts.next(&underway.product).is_none())
+        {
+            return self.undivided(product.best, product.method);
+        }
+
+        let Some(optimum) = self.aim(underway.as_mut())? else {
+            return Ok(self.counted(None, "search"));
+        };
+        let (score, floor) = (optimum.score, self.problem.goal.as_ref().map(|_| optimum.score));
+        let tree = choices.and_then(Tree::new);
+        let backtracking = tree.map(|tree| Backtracking::new(tree, floor, self.has_riders()));
+        let subsets = choices
+            .filter(|_| backtracking.is_some() && saved != Some(Backtracking::METHOD))
+            .and_then(|choices| self.subsets(choices, score))
+            .filter(|subsets| subsets.cost() <= MAX_SUBSET_WORK);
+        let race = Race {
+            problem: self.problem,
+            floor,
+            implied: &optimum.implied,
+            backtracking: backtracking.as_ref(),
+            fallback_work: subsets.as_ref().map(Subsets::cost),
+        };
+        let winner = if saved.is_none() { race.run(underway, self.run)? } else { None };
+
+        let (count, method) = match (winner, &subsets, &backtracking) {
+            (Some(Winner::Parts(product)), ..) => {
+                ensure!(
+                    !is_open || product.best.as_ref().is_some_and(|best| best.score == score),
+                    Failed,
+                    "two methods disagree on the best score: either an outside solver is wrong, or boardsat has a defect"
+                );
+                return self.undivided(product.best, product.method);
+            }
+            (Some(Winner::SatLoop(count)), ..) => {
+                let best = (count > 0).then(|| Best { score, count: count.into() });
+                return self.undivided(best, SAT);
+            }
+            (None, Some(subsets), _) => (subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS),
+            (.., Some(backtracking)) => {
+                let method = Backtracking::METHOD;
+                (backtracking.finish(&self.label(method), self.run)?, method)
+            }
+            _ => return self.by_clauses(optimum),
+        };
         Ok(Counted { count, score: Some(score), method })
     }
 
@@ -225,42 +264,14 @@ impl Counter<'_> {
         Subsets::new(choices, &partition.parts, &permutations, limits).filter(|_| !is_tight)
     }
 
-    fn by_clauses(&self) -> Result<Counted> {
-        let (Some(score), implied) = self.best_score()? else {
-            return Ok(self.counted(None, "search"));
-        };
+    /// The SAT loop alone.
+    fn by_clauses(&self, Optimum { score, implied, .. }: Optimum) -> Result<Counted> {
         self.run.require_undivided("the SAT loop")?;
         let (floor, mut count) = (self.problem.goal.as_ref().map(|_| score), 0u64);
         clauses::for_each(self.problem, floor, implied, self.run, &mut |_| {
             count += 1;
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(Counted { count: count.into(), score: Some(score), method: "SAT" })
-    }
-
-    /// Splits the node with the most freedom until there are enough, and counts under each.
-    fn by_backtracking(&self, tree: &Tree, floor: Option<i64>) -> Result<BigUint> {
-        let mut nodes: Vec<Node> = vec![tree.root()];
-        let (mut open, mut scratch) = (BinaryHeap::from([(0, 0)]), Scratch::default());
-        while nodes.len() < UNITS
-            && let Some((_, place)) = open.pop()
-        {
-            self.run.check()?;
-            if let Finding::Split(item) = tree.examine(&mut nodes[place], floor, &mut scratch) {
-                let child = tree.split(&mut nodes[place], item);
-                open.extend([(nodes[place].freedom(), place), (child.freedom(), nodes.len())]);
-                nodes.push(child);
-            }
-        }
-        let tally = self.run.tally(&self.label(BACKTRACKING), nodes.len(), |unit| {
-            let (mut walk, mut tally) =
-                (Walk::new(nodes[unit].clone(), Vec::new()), Tally::default());
-            while let Pause::Counted(count) = walk.advance(tree, floor, SLICE, true) {
-                tally.add("count", count);
-                self.run.check()?;
-            }
-            Ok(tally)
-        })?;
-        Ok(tally.get("count"))
+        Ok(Counted { count: count.into(), score: Some(score), method: SAT })
     }
 }

@@ -5,6 +5,8 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
+use crate::algo::frontier::linear::LinearSweep;
+use crate::algo::model_count;
 use crate::kernel::question::Question;
 use crate::run::Options;
 
@@ -34,11 +36,17 @@ fn counters_agree(file: &str) -> bool {
     let (problem, _) = crate::solve::place::board::problem(&puzzle, &run).unwrap();
     let counter = Counter { problem: &problem, known: None, name: "", run: &run };
     let choices = Choices::new(&problem, problem.demanded).unwrap();
-    let mut sweep = sweep::plan(&problem).map(|plan| plan.start(false));
-    let swept = counter.by_sweep(&mut sweep, sweep::MAX_STATES).unwrap().unwrap();
-    let tree = Tree::new(&choices).unwrap();
+    let program = Reduced::new(&problem).unwrap().program;
+    let mut sweep = LinearSweep::new(program.clone(), false, false).unwrap();
+    assert_eq!(sweep.advance(u64::MAX, usize::MAX, &run), Ok(true));
+    let swept = counter.counted(sweep.best().map(|best| best.0), "");
     let floor = puzzle.goal.and(swept.score);
-    assert_eq!(counter.by_backtracking(&tree, floor).as_ref(), Ok(&swept.count), "{file}");
+
+    let backtracking = Backtracking::new(Tree::new(&choices).unwrap(), floor, false);
+    assert_eq!(backtracking.finish("", &run).as_ref(), Ok(&swept.count), "{file}");
+    let mut by_components = model_count::start(&program, floor, &run).unwrap();
+    assert_eq!(by_components.advance(u64::MAX, &run), Ok(true));
+    assert_eq!(counter.counted(by_components.best(), "").count, swept.count, "{file}");
     let subsets = swept.score.and_then(|score| counter.subsets(&choices, score));
     subsets.inspect(|sets| assert_eq!(sets.count("", &run), Ok(swept.count), "{file}")).is_some()
 }

@@ -7,15 +7,21 @@ use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::error::Result;
 use crate::run::Run;
 use crate::solve::place::problem::Problem;
-use crate::solve::place::sweep::{self, MAX_STATES, METHOD};
+use crate::solve::place::sweep::{MAX_STATES, METHOD, Reduced};
+
+/// A sweep whose end is in sight gets so many times its share.
+const FINAL_PUSH: f64 = 6.0;
 
 pub struct Sweeping<'a> {
     problem: &'a Problem,
-    sweep: Box<dyn LinearSweep>,
+    reduced: Reduced,
+    sweep: LinearSweep,
 }
 
 pub fn build(Given { problem, .. }: Given<'_>) -> Option<Sweeping<'_>> {
-    Some(Sweeping { problem, sweep: sweep::plan(problem)?.start(true) })
+    let reduced = Reduced::new(problem)?;
+    let sweep = LinearSweep::new(reduced.program.clone(), reduced.may_reorder, true)?;
+    Some(Sweeping { problem, reduced, sweep })
 }
 
 impl Strategy<Knowledge> for Sweeping<'_> {
@@ -23,11 +29,13 @@ impl Strategy<Knowledge> for Sweeping<'_> {
         self.sweep.raise_floor(known.incumbent.floor());
         if self.sweep.advance(work, MAX_STATES, run)? {
             if let Some((_, chosen)) = self.sweep.best() {
-                known.offer(self.problem, sweep::placement(self.problem, &chosen), METHOD);
+                known.offer(self.problem, self.reduced.placement(self.problem, &chosen), METHOD);
             }
             known.incumbent.close(None, METHOD);
         }
-        let is_too_wide = self.sweep.extent().0 > MAX_STATES;
-        Ok(if is_too_wide { Outlook::Retired } else { Outlook::Share(SWEEP_SHARE) })
+        if self.sweep.width() > MAX_STATES {
+            return Ok(Outlook::Retired);
+        }
+        Ok(Outlook::Share(SWEEP_SHARE * if self.sweep.is_promising() { FINAL_PUSH } else { 1.0 }))
     }
 }

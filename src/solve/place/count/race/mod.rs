@@ -1,0 +1,123 @@
+//! The counters in one portfolio, since which is fastest cannot be told beforehand.
+//!
+//! The sweep costs as much as it has states, and the model counter as much as it has components.
+//! They go part by part, and a part that one has counted is done for both. Backtracking and the SAT
+//! loop take the whole, and cost at least as much as there are solutions, so they give way once
+//! those are seen to be many.
+
+mod backtracking;
+mod by_parts;
+mod sat_loop;
+mod tuning;
+
+pub use backtracking::Backtracking;
+pub use by_parts::sweep_easy_parts;
+
+use num_bigint::BigUint;
+
+use super::parts::{Parts, Product};
+use crate::algo::frontier::linear::LinearSweep;
+use crate::algo::portfolio::{Portfolio, Record};
+use crate::kernel::constraint::Constraint;
+use crate::kernel::error::Result;
+use crate::run::Run;
+use crate::sat::solver::keeps_budget;
+use crate::solve::place::problem::Problem;
+
+#[derive(Clone)]
+pub enum Winner {
+    /// Every part is counted.
+    Parts(Product),
+    SatLoop(u64),
+    /// It is over, or so near that the rest is best done on all threads.
+    Backtracking,
+}
+
+/// What the counters know together.
+#[derive(Clone, Default)]
+struct Standing {
+    winner: Option<Winner>,
+    product: Option<Product>,
+    /// Solutions that one counter has met, one by one.
+    found: u64,
+    /// A guess at a number that the count will pass.
+    crowd: f64,
+    /// The counter that is furthest on, with its part of the work done.
+    leader: Option<(&'static str, f64)>,
+}
+
+impl Standing {
+    fn note_found(&mut self, found: u64) {
+        self.found = self.found.max(found);
+        self.crowd = self.crowd.max(found as f64);
+    }
+
+    fn note_part_done(&mut self, method: &'static str, done: f64) {
+        if self.leader.is_none_or(|leader| done > leader.1) {
+            self.leader = Some((method, done));
+        }
+    }
+}
+
+impl Record for Standing {
+    fn merge(&mut self, copy: Self) {
+        self.winner = self.winner.take().or(copy.winner);
+        let classes = |product: &Option<Product>| product.as_ref().map(|product| product.classes);
+        if classes(&copy.product) > classes(&self.product) {
+            self.product = copy.product;
+        }
+        self.note_found(copy.found);
+        self.crowd = self.crowd.max(copy.crowd);
+        copy.leader.into_iter().for_each(|(method, done)| self.note_part_done(method, done));
+    }
+
+    fn is_settled(&self) -> bool {
+        self.winner.is_some()
+    }
+}
+
+/// The parts, those of them that are counted, and the sweep of the next if it has begun.
+pub struct Underway {
+    pub parts: Parts,
+    pub product: Product,
+    pub sweep: Option<LinearSweep>,
+}
+
+pub struct Race<'a> {
+    pub problem: &'a Problem,
+    /// The best score, if there is a goal, and constraints that hold at that score.
+    pub floor: Option<i64>,
+    pub implied: &'a [Constraint],
+    pub backtracking: Option<&'a Backtracking<'a>>,
+    /// The work of a method that is sure to end, and waits outside the race.
+    pub fallback_work: Option<f64>,
+}
+
+impl Race<'_> {
+    /// `None` if every counter gave up, or the fallback's time has come.
+    pub fn run(&self, mut underway: Option<Underway>, run: &Run) -> Result<Option<Winner>> {
+        let sweep = underway.as_mut().and_then(|underway| underway.sweep.take());
+        let parts = underway.as_ref().map(|underway| &underway.parts);
+        let product = underway.as_ref().map(|underway| underway.product.clone());
+        let mut standing = Standing { product, ..Standing::default() };
+
+        // What cannot be split, or cannot pause, is left to the caller once the others have had a
+        // trial.
+        let is_trial = run.is_split() || (self.backtracking.is_none() && !keeps_budget(run));
+        let patience = if is_trial { tuning::LONGEST_TRIAL } else { u64::MAX };
+        let budget = self.fallback_work.map_or(u64::MAX, |work| (work / tuning::FALLBACK_LEAD) as u64);
+        Portfolio::new()
+            .with(|| Some(by_parts::sweeping(parts?, sweep)))
+            .with(|| Some(self.backtracking?.strategy(patience)))
+            .with(|| Some(by_parts::model_counting(parts?, patience)))
+            .with(|| keeps_budget(run).then(|| sat_loop::strategy(self, patience)))
+            .within(budget)
+            .watched(|standing| report(standing, run))
+            .run(&mut standing, run)?;
+        Ok(standing.winner)
+    }
+}
+
+fn report(standing: &Standing, run: &Run) {
+    let _ = (BigUint::from(standing.found), run);
+}
