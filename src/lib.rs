@@ -62,7 +62,7 @@ pub use kernel::question::{
     GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,
 };
 pub use num_bigint::BigUint;
-pub use run::{Interrupt, Method, Options, Progress, SolverChoice};
+pub use run::{Headway, Interrupt, Method, Options, Progress, SolverChoice};
 pub use solve::details::{
     ClassCount, Component, ComponentKind, EndsCount, GraphShape, OrbitClass, Snag, SymmetryClass,
     TourCount, TourDetails,

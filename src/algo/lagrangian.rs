@@ -139,7 +139,9 @@ impl Lagrangian {
     }
 
     fn restart(&mut self) {
-        self.rows.iter_mut().for_each(|row| (row.multiplier, row.anchor) = (row.stepped, row.stepped));
+        self.rows
+            .iter_mut()
+            .for_each(|row| (row.multiplier, row.anchor) = (row.stepped, row.stepped));
         for (column, &price) in self.columns.iter_mut().zip(&self.prices) {
             (column.value, column.priced) = (column.stepped, price);
             column.anchor = (column.stepped, price);
@@ -148,7 +150,8 @@ impl Lagrangian {
 
     /// Takes one step, reflected and then drawn to the anchor by `pull`. Returns the new bound.
     fn step(&mut self, pull: f32) -> f32 {
-        let onward = |old: f32, new: f32, anchor: f32| (1.0 - pull) * (2.0 * new - old) + pull * anchor;
+        let onward =
+            |old: f32, new: f32, anchor: f32| (1.0 - pull) * (2.0 * new - old) + pull * anchor;
         let mut start = 0;
         for row in &mut self.rows {
             let terms = self.terms[start..row.end].iter();

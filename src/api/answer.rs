@@ -11,6 +11,7 @@ use crate::kernel::proof::Proof;
 pub use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::shown::{PlacedPiece, PonderDetails};
 use crate::kernel::question::Question;
+use crate::run::Headway;
 use crate::run::shard::ShardPart;
 use crate::solve::details::{OrbitClass, TourDetails};
 
@@ -73,6 +74,9 @@ pub struct Answer {
     /// Why the answer is no or unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// For a count that a limit stopped: how far it got.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub progress: Option<Headway>,
     /// For one shard of a run: its share of the work, which `merge` joins with the others.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<ShardPart>,
@@ -147,6 +151,7 @@ impl Answer {
             bound: None,
             optimal: None,
             reason: None,
+            progress: None,
             shard: None,
             checked: false,
             evidence: Evidence::default(),

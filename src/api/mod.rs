@@ -60,7 +60,9 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),
     };
-    finish(question, found, run)
+    let answer = finish(question, found, run)?;
+    let is_stopped = answer.verdict == Verdict::Unknown && !answer.is_finished_shard();
+    Ok(Answer { progress: run.headway().filter(|_| is_stopped), ..answer })
 }
 
 /// Hands each solution to `visit`, checked, until it breaks or none is left.

@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::journal::Journal;
-use super::{Interrupt, Options, Progress, memory};
+use super::{Headway, Interrupt, Options, Progress, memory};
 use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, Stop};
 
@@ -25,6 +25,7 @@ pub struct Run {
     pub(super) abandoned: Vec<Interrupt>,
     /// On once the run has believed an outside solver or a stored file.
     pub(super) has_believed: Arc<AtomicBool>,
+    pub(super) headway: Arc<Mutex<Headway>>,
 }
 
 impl Run {
@@ -33,8 +34,17 @@ impl Run {
         let started = Instant::now();
         let deadline = options.timeout.and_then(|timeout| started.checked_add(timeout));
         let (options, failing) = (Arc::new(options.clone()), Interrupt::default());
-        let (abandoned, has_believed) = (Vec::new(), Arc::default());
-        Self { options, started, deadline, journal: None, failing, abandoned, has_believed }
+        let (abandoned, has_believed, headway) = Default::default();
+        Self {
+            options,
+            started,
+            deadline,
+            journal: None,
+            failing,
+            abandoned,
+            has_believed,
+            headway,
+        }
     }
 
     /// Records that the run goes on from something that it has not verified.
@@ -130,6 +140,9 @@ impl Run {
     }
 
     pub fn report(&self, progress: Progress) {
+        if let Progress::Work { label, done, total } = &progress {
+            self.note_stage(label, total.map(|total| *done as f64 / total.max(1) as f64));
+        }
         if let Some(listener) = &self.options.progress {
             // A listener that has gone away is no reason to stop.
             let _ = listener.send(progress);

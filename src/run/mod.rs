@@ -3,6 +3,7 @@
 
 mod checkpoint;
 mod context;
+mod headway;
 mod journal;
 mod memory;
 mod options;
@@ -10,5 +11,6 @@ pub mod shard;
 mod units;
 
 pub use context::Run;
+pub use headway::Headway;
 pub use options::{Interrupt, Method, Options, Progress, Shard, SolverChoice};
 pub use shard::Tally;

@@ -85,7 +85,8 @@ impl FailFirst {
         let score = |variable: usize| {
             let value = guess.values[variable];
             let neighbours = (formula.links[variable].neighbours & node.free).len();
-            (self.scores[variable] + CLIQUE_WEIGHT * neighbours as f32) * (LEAST_FRACTION + value * (1.0 - value))
+            (self.scores[variable] + CLIQUE_WEIGHT * neighbours as f32)
+                * (LEAST_FRACTION + value * (1.0 - value))
         };
         let variable = highest(node, score);
         Branch::Literal((variable, guess.values[variable] > 0.25))

@@ -97,7 +97,8 @@ impl Cache {
 
     /// Keeps the larger half, which took longer to count.
     fn forget_small_components(&mut self) {
-        let Self { places, records, large, .. } = std::mem::replace(self, Self::new(self.max_bytes));
+        let Self { places, records, large, .. } =
+            std::mem::replace(self, Self::new(self.max_bytes));
         let size_at = |place: usize| ((records[place] & !IS_LARGE) >> 32) as u32;
         let mut sizes: Vec<u32> = places.values().map(|&place| size_at(place)).collect();
         let median = *sizes.select_nth_unstable(places.len() / 2).1;

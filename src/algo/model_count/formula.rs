@@ -1,7 +1,7 @@
 //! The constraints as bit sets, with propagation and the split into components.
 //!
-//! Invariant: at a [`Node`], each variable of an open row or of a clique is free in that node or has
-//! its value in `ones`. A row is closed once it is met, or once an open clause implies it.
+//! Invariant: at a [`Node`], each variable of an open row or of a clique is free in that node or
+//! has its value in `ones`. A row is closed once it is met, or once an open clause implies it.
 
 use super::rows::{Inequality, Literal, Rows};
 use super::set::Set;

@@ -48,11 +48,7 @@ pub trait Counter {
 
 /// Starts a count of the best solutions that score at least `floor`. `None` if the programme is too
 /// large.
-pub fn start(
-    program: &Program,
-    floor: Option<i64>,
-    run: &Run,
-) -> Option<Box<dyn Counter>> {
+pub fn start(program: &Program, floor: Option<i64>, run: &Run) -> Option<Box<dyn Counter>> {
     let variables = Some(program.system.variables as usize).filter(|&count| count <= MAX_SIZE)?;
     let rows = Rows::new(program);
     let floor = floor.unwrap_or_else(|| program.weights.iter().map(|&weight| weight.min(0)).sum());

@@ -19,9 +19,14 @@ pub struct Inequality {
 
 impl Inequality {
     /// `None` if it always holds.
-    fn new(terms: impl Iterator<Item = (usize, i64)> + Clone, lower: i64, is_priced: bool) -> Option<Self> {
+    fn new(
+        terms: impl Iterator<Item = (usize, i64)> + Clone,
+        lower: i64,
+        is_priced: bool,
+    ) -> Option<Self> {
         let need = lower - terms.clone().map(|term| term.1.min(0)).sum::<i64>();
-        let terms = terms.map(|(variable, weight)| ((variable, weight > 0), weight.abs().min(need)));
+        let terms =
+            terms.map(|(variable, weight)| ((variable, weight > 0), weight.abs().min(need)));
         let mut row = (need > 0).then(|| Self { terms: terms.collect(), need, is_priced })?;
         let divisor = row.terms.iter().fold(0, |gcd, term| num_integer::gcd(gcd, term.1)).max(1);
         row.terms.iter_mut().for_each(|term| term.1 /= divisor);

@@ -1,12 +1,13 @@
 //! The search over components, on a stack of its own so that it can pause at any node.
 //!
 //! A component is asked for its best solutions that reach a floor. The answer is exact if there are
-//! any, and so may be cached whatever the floor was. Its two branches are summed, and each branch is
-//! the product of the components that it falls into. Those are asked in turn, each for what the
+//! any, and so may be cached whatever the floor was. Its two branches are summed, and each branch
+//! is the product of the components that it falls into. Those are asked in turn, each for what the
 //! floor leaves after the earlier ones' scores and the later ones' bounds.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::Counter;
 use super::bound::{Bounder, Guess};
 use super::branching::{self, Branch, FailFirst};
 use super::cache::{Cache, Value};
@@ -14,7 +15,6 @@ use super::decomposition::Decomposition;
 use super::formula::{Conflict, Formula, Node};
 use super::rows::Rows;
 use super::set::Set;
-use super::Counter;
 use crate::algo::frontier::{Best, Ways};
 use crate::algo::program::Program;
 use crate::kernel::error::Result;
@@ -112,7 +112,12 @@ impl<const W: usize> Search<W> {
     fn review(&mut self, run: &Run) -> Result<()> {
         let is_crowded = self.largest * WORK_PER_NODE > self.work as f64;
         let end = self.work + if is_crowded { self.next_review / REVIEW_PART } else { 0 };
-        let mut cost = self.decomposition.as_ref().map_or(Decomposition::useful_cost(self.formula.links.len()), |own| own.cost / WORTH_A_RESTART);
+        let mut cost = self
+            .decomposition
+            .as_ref()
+            .map_or(Decomposition::useful_cost(self.formula.links.len()), |own| {
+                own.cost / WORTH_A_RESTART
+            });
         while self.work < end {
             run.check()?;
             self.work += (self.formula.links.len() + self.formula.rows.len()).pow(2) as u64;
@@ -128,7 +133,12 @@ impl<const W: usize> Search<W> {
 
     /// Gives the values, and puts the components that are left on the pending stack, so that the
     /// largest comes off last. `None` at a conflict.
-    fn multiply_out(&mut self, from: Node<W>, values: [Set<W>; 2], stale: Set<W>) -> Option<Product> {
+    fn multiply_out(
+        &mut self,
+        from: Node<W>,
+        values: [Set<W>; 2],
+        stale: Set<W>,
+    ) -> Option<Product> {
         let mut node = from;
         self.work += 60 + u64::from(from.free.len() + from.open.len()) * (2 + W as u64);
         if let Err(Conflict(row)) = self.formula.assign(&mut node, values, stale) {
@@ -215,7 +225,9 @@ impl<const W: usize> Search<W> {
         let Some(frame) = self.frames.last_mut() else { return };
         if let Some(Product { value, .. }) = frame.product.take() {
             match frame.branch {
-                Branch::Clause(_) if frame.branches_begun == 2 => frame.sum.ways.subtract(&value.ways),
+                Branch::Clause(_) if frame.branches_begun == 2 => {
+                    frame.sum.ways.subtract(&value.ways)
+                }
                 _ if value.score > frame.sum.score => frame.sum = value,
                 _ if value.score == frame.sum.score => frame.sum.ways.add(&value.ways),
                 _ => {}

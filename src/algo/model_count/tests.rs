@@ -45,7 +45,10 @@ fn banded(random: &mut impl Rng, variables: u32, has_objective: bool) -> Program
         });
     }
     let weight = |number| i64::from(has_objective && number > 0) * random.random_range(-2..1);
-    Program { system: System { variables, constraints }, weights: (0..=variables).map(weight).collect() }
+    Program {
+        system: System { variables, constraints },
+        weights: (0..=variables).map(weight).collect(),
+    }
 }
 
 #[test]
@@ -59,7 +62,8 @@ fn larger_programmes_agree_with_the_sweep_even_if_the_cache_overflows() {
         assert_eq!(sweep.advance(u64::MAX, usize::MAX, &roomy), Ok(true));
 
         let memory = (variables <= 60).then_some(1 << 16);
-        let (best, followed) = counted(&program, None, &Run::new(&Options { memory, ..Options::default() }));
+        let (best, followed) =
+            counted(&program, None, &Run::new(&Options { memory, ..Options::default() }));
         assert_eq!(best, sweep.best().map(|best| best.0), "{program:?}");
         decomposed += usize::from(followed);
         largest = largest.max(best.map_or(BigUint::ZERO, |best| best.count));

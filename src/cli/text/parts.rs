@@ -11,6 +11,7 @@ use crate::explain::Figure;
 use crate::format::evidence;
 use crate::kernel::board::{Board, Cell, file_name};
 use crate::kernel::check::{Basis, Evidence};
+use crate::run::Headway;
 
 /// A terminal shows no board with more ranks than this.
 const MAX_TERMINAL_RANKS: u32 = 200;
@@ -188,6 +189,14 @@ pub fn reason(answer: &Answer, board: &Board, style: Style) -> String {
     std::iter::once(wrapped(&with_flags(&reason.text), style)).chain(figures).collect()
 }
 
+/// How far a count got.
+fn headway(Headway { stage, done, at_least }: &Headway) -> String {
+    let part =
+        done.map(|done| format!(", with {:.1}% of its steps done", (done * 1e3).floor() / 10.0));
+    let found = at_least.as_ref().map(|found| format!(" The count is at least {found}."));
+    format!("It got as far as: {stage}{}.{}\n", part.unwrap_or_default(), found.unwrap_or_default())
+}
+
 /// The last lines: the method, the time, and what was and was not verified.
 pub fn footer(answer: &Answer) -> String {
     let time = match answer.seconds {
@@ -197,7 +206,8 @@ pub fn footer(answer: &Answer) -> String {
     let claims_nothing =
         answer.verdict == Verdict::Unknown && answer.evidence == Evidence::default();
     if claims_nothing && !answer.is_finished_shard() {
-        return format!("Stopped after {time}.\n");
+        return answer.progress.iter().map(headway).collect::<String>()
+            + &format!("Stopped after {time}.\n");
     }
     let mut said = match (evidence::accepted(answer), evidence::caveat(answer)) {
         (Some(accepted), Some(caveat)) => format!("{accepted}\n{caveat}"),

@@ -8,7 +8,8 @@
 //! A partial solution's score is kept with a Lagrangian bound on its future added in: the best that
 //! each later variable can do at its reduced cost, plus each constraint's multiplier times its
 //! partial sum less its limit. That bound depends on the state alone and is 0 at the end. So it
-//! changes no comparison within a state and no final score, and a score under the floor stays there.
+//! changes no comparison within a state and no final score, and a score under the floor stays
+//! there.
 
 use rustc_hash::FxHashMap;
 
@@ -217,7 +218,7 @@ fn price(steps: &mut [Step], constraints: &[Normalised], given: &[i64]) -> i64 {
         // A limit that always holds has no multiplier. Constraints that merge have equal limits.
         (multipliers[number], limits[number]) = match (given[number], upper) {
             (1.., _) if lower > 0 => (given[number], lower),
-            (..0, Some(upper)) => (given[number], upper),
+            (..=-1, Some(upper)) => (given[number], upper),
             _ => (0, upper.unwrap_or(lower)),
         };
         bound -= multipliers[number] * limits[number];
@@ -226,7 +227,8 @@ fn price(steps: &mut [Step], constraints: &[Normalised], given: &[i64]) -> i64 {
         let (mut reduced, mut released) = ([0, step.weight], 0);
         for update in &mut step.updates {
             update.multiplier = multipliers[update.constraint];
-            (0..2).for_each(|value| reduced[value] += update.multiplier * update.gains[value] as i64);
+            (0..2)
+                .for_each(|value| reduced[value] += update.multiplier * update.gains[value] as i64);
             released += i64::from(update.closes) * update.multiplier * limits[update.constraint];
         }
         for merge in &mut step.merges {
@@ -264,7 +266,8 @@ impl Planner<'_> {
             && let Some(keeper) = self.keepers.get(&(strict, terms[own - 1], number))
         {
             (own, number) = (own - 1, keeper.number);
-            handover = Some((keeper.ready.max(terms[own - 1].0), keeper.field, keeper.constraint, strict));
+            handover =
+                Some((keeper.ready.max(terms[own - 1].0), keeper.field, keeper.constraint, strict));
         }
         let (first, last) = (terms[0].0, terms[terms.len() - 1].0);
         let largest =
@@ -274,13 +277,24 @@ impl Planner<'_> {
         let field = self.claim(bits, first, handover.map_or(last, |handover| handover.0 + 1))?;
         if let Some((step, to, keeper, strict)) = handover {
             let (constraints, multipliers) = ([constraint.number, keeper], [0; 2]);
-            self.steps[step].merges.push(Merge { from: field, to, constraints, multipliers, strict });
+            self.steps[step].merges.push(Merge {
+                from: field,
+                to,
+                constraints,
+                multipliers,
+                strict,
+            });
         }
         for (strict, pair) in strict
             .into_iter()
             .flat_map(|strict| terms[..own].windows(2).rev().map(move |pair| (strict, pair)))
         {
-            let keeper = Keeper { number: self.keepers.len() + 1, constraint: constraint.number, field, ready: pair[0].0 };
+            let keeper = Keeper {
+                number: self.keepers.len() + 1,
+                constraint: constraint.number,
+                field,
+                ready: pair[0].0,
+            };
             let key = (strict, pair[1], std::mem::replace(&mut number, keeper.number));
             self.keepers.insert(key, keeper);
         }

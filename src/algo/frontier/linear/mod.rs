@@ -82,7 +82,7 @@ impl LinearSweep {
                 return Ok(true);
             }
             if self.width() >= 2 * self.doubled.0 {
-                self.doubled = (self.width(), self.steps().0);
+                self.doubled = (self.width(), self.steps_done());
             }
             self.improve();
             if self.work() >= end || self.width() > max_states {
@@ -133,14 +133,18 @@ impl LinearSweep {
         self.pass.extent().0
     }
 
-    /// The steps done, and all the steps.
-    pub fn steps(&self) -> (usize, usize) {
-        (self.order.len() - self.pass.extent().1, self.order.len())
+    fn steps_done(&self) -> usize {
+        self.order.len() - self.pass.extent().1
+    }
+
+    /// The part of the steps that is done, from 0 to 1.
+    pub fn part_done(&self) -> f64 {
+        self.steps_done() as f64 / self.order.len() as f64
     }
 
     /// Whether its end is in sight: it has gone half as far again since its width last doubled.
     pub fn is_promising(&self) -> bool {
-        2 * self.steps().0 > 3 * self.doubled.1 && self.work_left() <= HORIZON * self.work()
+        2 * self.steps_done() > 3 * self.doubled.1 && self.work_left() <= HORIZON * self.work()
     }
 
     /// Once it is over: the best solutions if any reach the floor, and the true variables of one.

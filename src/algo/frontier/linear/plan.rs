@@ -15,8 +15,13 @@ const MAX_MAGNITUDE: f64 = (1u64 << 58) as f64;
 
 /// A [`Sweep`] of a programme, whatever the size of its states.
 pub trait Pass: Send {
-    fn advance(&mut self, floor: Option<i64>, work: u64, max_states: usize, run: &Run)
-    -> Result<bool>;
+    fn advance(
+        &mut self,
+        floor: Option<i64>,
+        work: u64,
+        max_states: usize,
+        run: &Run,
+    ) -> Result<bool>;
 
     /// The states of the current layer, and the steps left.
     fn extent(&self) -> (usize, usize);
@@ -95,7 +100,8 @@ impl<const WORDS: usize> Pass for Sweep<Packed<WORDS>, Maximum> {
     }
 
     fn best(&self) -> Option<(Best, Vec<Var>)> {
-        let (Plan { steps, scale, .. }, (best, values)) = (&self.specification.0, Sweep::best(self)?);
+        let (Plan { steps, scale, .. }, (best, values)) =
+            (&self.specification.0, Sweep::best(self)?);
         let chosen = steps.iter().zip(values).filter(|&(_, value)| value);
         let best = Best { score: best.score / scale, ..best };
         Some((best, chosen.map(|(step, _)| step.variable).collect()))

@@ -168,6 +168,7 @@ impl Counter<'_> {
     }
 
     fn search_optimum(&self) -> Result<Option<Optimum>> {
+        self.run.note_stage("the search for the best score", None);
         let found = optimise::settle(self.problem, self.run)?;
         let score = found.incumbent.score().filter(|&score| Some(score) >= self.known);
         Ok(score.map(|score| Optimum {
@@ -268,10 +269,12 @@ impl Counter<'_> {
     fn by_clauses(&self, Optimum { score, implied, .. }: Optimum) -> Result<Counted> {
         self.run.require_undivided("the SAT loop")?;
         let (floor, mut count) = (self.problem.goal.as_ref().map(|_| score), 0u64);
-        clauses::for_each(self.problem, floor, implied, self.run, &mut |_| {
+        self.run.note_stage(SAT, None);
+        let ended = clauses::for_each(self.problem, floor, implied, self.run, &mut |_| {
             count += 1;
             Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(Counted { count: count.into(), score: Some(score), method: SAT })
+        });
+        self.run.note_solutions(count);
+        ended.map(|()| Counted { count: count.into(), score: Some(score), method: SAT })
     }
 }

@@ -48,7 +48,8 @@ impl<'a> Backtracking<'a> {
             && let Some((_, place)) = open.pop()
         {
             run.check()?;
-            if let Finding::Split(item) = tree.examine(&mut nodes[place], self.floor, &mut scratch) {
+            if let Finding::Split(item) = tree.examine(&mut nodes[place], self.floor, &mut scratch)
+            {
                 let child = tree.split(&mut nodes[place], item);
                 open.extend([(nodes[place].freedom(), place), (child.freedom(), nodes.len())]);
                 nodes.push(child);
@@ -78,6 +79,7 @@ impl<'a> Backtracking<'a> {
             }
             Ok(tally)
         });
+        run.note_solutions(found.into_inner());
         Ok(tally?.get("count"))
     }
 

@@ -23,7 +23,11 @@ pub fn sweep_easy_parts(parts: Parts, is_open: bool, run: &Run) -> Result<Underw
             Ok(true) => parts.multiply(&mut product, sweep.best().map(|x| x.0), sweep::METHOD),
             Ok(false) => return Ok(Underway { parts, product, sweep: Some(sweep) }),
             Err(Error::Stopped(Stop::Memory { .. })) => break,
-            Err(error) => return Err(error),
+            Err(error) => {
+                let is_last = product.classes + 1 == parts.classes.len();
+                run.note_stage(sweep::METHOD, is_last.then(|| sweep.part_done()));
+                return Err(error);
+            }
         }
     }
     Ok(Underway { parts, product, sweep: None })
@@ -48,14 +52,13 @@ fn engage<E>(
     begun.as_mut().map(|begun| &mut begun.engine)
 }
 
-/// `first` is the sweep of the first class that is not counted, if it has begun.
-pub fn sweeping(parts: &Parts, mut first: Option<LinearSweep>) -> impl Strategy<Standing> {
-    let mut begun = None;
+/// It goes on with a sweep that has `begun` on some class.
+pub fn sweeping(parts: &Parts, begun: Option<(usize, LinearSweep)>) -> impl Strategy<Standing> {
+    let mut begun = begun.map(|(class, engine)| Engaged { class, engine });
     move |standing: &mut Standing, mut work: u64, run: &Run| {
         let Some(product) = &mut standing.product else { return Ok(Outlook::Retired) };
         while let Some(class) = parts.next(product) {
-            let start = || first.take().or_else(|| parts.sweep(class));
-            let Some(sweep) = engage(&mut begun, product.classes, start) else {
+            let Some(sweep) = engage(&mut begun, product.classes, || parts.sweep(class)) else {
                 return Ok(Outlook::Retired);
             };
             let before = sweep.work();
@@ -65,8 +68,7 @@ pub fn sweeping(parts: &Parts, mut first: Option<LinearSweep>) -> impl Strategy<
                     return Ok(Outlook::Retired);
                 }
                 if sweep.is_promising() && product.classes + 1 == parts.classes.len() {
-                    let (done, steps) = sweep.steps();
-                    standing.note_part_done(sweep::METHOD, done as f64 / steps as f64);
+                    standing.note_part_done(sweep::METHOD, sweep.part_done());
                 }
                 return Ok(Outlook::Share(SWEEP_SHARES[usize::from(sweep.is_promising())]));
             }

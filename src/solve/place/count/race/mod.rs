@@ -13,14 +13,12 @@ mod tuning;
 pub use backtracking::Backtracking;
 pub use by_parts::sweep_easy_parts;
 
-use num_bigint::BigUint;
-
 use super::parts::{Parts, Product};
 use crate::algo::frontier::linear::LinearSweep;
 use crate::algo::portfolio::{Portfolio, Record};
 use crate::kernel::constraint::Constraint;
 use crate::kernel::error::Result;
-use crate::run::Run;
+use crate::run::{Progress, Run};
 use crate::sat::solver::keeps_budget;
 use crate::solve::place::problem::Problem;
 
@@ -96,7 +94,7 @@ pub struct Race<'a> {
 impl Race<'_> {
     /// `None` if every counter gave up, or the fallback's time has come.
     pub fn run(&self, mut underway: Option<Underway>, run: &Run) -> Result<Option<Winner>> {
-        let sweep = underway.as_mut().and_then(|underway| underway.sweep.take());
+        let sweep = underway.as_mut().and_then(|x| Some((x.product.classes, x.sweep.take()?)));
         let parts = underway.as_ref().map(|underway| &underway.parts);
         let product = underway.as_ref().map(|underway| underway.product.clone());
         let mut standing = Standing { product, ..Standing::default() };
@@ -105,7 +103,8 @@ impl Race<'_> {
         // trial.
         let is_trial = run.is_split() || (self.backtracking.is_none() && !keeps_budget(run));
         let patience = if is_trial { tuning::LONGEST_TRIAL } else { u64::MAX };
-        let budget = self.fallback_work.map_or(u64::MAX, |work| (work / tuning::FALLBACK_LEAD) as u64);
+        let budget =
+            self.fallback_work.map_or(u64::MAX, |work| (work / tuning::FALLBACK_LEAD) as u64);
         Portfolio::new()
             .with(|| Some(by_parts::sweeping(parts?, sweep)))
             .with(|| Some(self.backtracking?.strategy(patience)))
@@ -119,5 +118,13 @@ impl Race<'_> {
 }
 
 fn report(standing: &Standing, run: &Run) {
-    let _ = (BigUint::from(standing.found), run);
+    const STEPS: u64 = 1000;
+    run.note_solutions(standing.found);
+    match standing.leader {
+        Some((method, done)) => {
+            let done = (done * STEPS as f64) as u64;
+            run.report(Progress::Work { label: method.into(), done, total: Some(STEPS) });
+        }
+        None => run.note_stage("the count", None),
+    }
 }

@@ -1,5 +1,5 @@
-//! The shares and costs that the race is tuned by. Work is counted in about nanoseconds, and a share
-//! is measured against the portfolio's even share of 1.
+//! The shares and costs that the race is tuned by. Work is counted in about nanoseconds, and a
+//! share is measured against the portfolio's even share of 1.
 
 /// The share of a counter that has fallen hopelessly behind. The portfolio still gives it a little.
 pub const HOPELESS: f64 = 0.0;
