@@ -167,6 +167,7 @@ impl Run {
     fn run_job(&self, label: &str, job: Job, work: Work, deliver: Option<Deliver>) -> Result<Job> {
         let end = job.units.map_or(u64::MAX, |units| self.shard().turns(units));
         let next_turn = job.done;
+        self.note_stage(label, None);
         let mut desk =
             Desk { job, next_turn, end, busy: Vec::new(), deliver, delivered: 0, error: None };
         desk.review(self)?;
