@@ -7,6 +7,7 @@ mod aim;
 mod attempt;
 mod dual_bound;
 mod knowledge;
+mod optima;
 mod packing;
 mod parts;
 mod repair;
@@ -14,6 +15,7 @@ mod strategies;
 mod tuning;
 
 pub use knowledge::{Knowledge, Obstacle};
+pub use optima::Optima;
 
 use super::choices::Choices;
 use super::problem::Problem;

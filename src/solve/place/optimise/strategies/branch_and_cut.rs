@@ -4,6 +4,7 @@ use super::tuning::{BLIND_BRANCHING_SHARE, FREE_PROOF_BYTES, RIDERS_DOUBT};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::algo::pseudo_boolean::{Decision, DenseSearch};
+use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::run::Run;
 use crate::solve::place::automorphisms::automorphisms;
@@ -23,15 +24,13 @@ pub fn build(Given { problem, .. }: Given<'_>) -> Option<Branching<'_>> {
 }
 
 /// A search for the solutions that reach the floor, if there is one.
-pub fn start(problem: &Problem, floor: Option<i64>, run: &Run) -> DenseSearch {
+pub fn start(problem: &Problem, floor: Option<i64>, symmetries: Vec<Vec<Var>>) -> DenseSearch {
     let system = problem.system.clone();
     let mut search = match binding_limit(problem) {
         Some(limit) => DenseSearch::pressing(system, limit),
         None => DenseSearch::maximising(system, &problem.objective().collect::<Vec<_>>(), floor),
     };
-    if !run.options().proof_without_symmetry {
-        search.trail().use_symmetries(automorphisms(problem));
-    }
+    search.trail().use_symmetries(symmetries);
     search
 }
 
@@ -39,8 +38,13 @@ impl Strategy<Knowledge> for Branching<'_> {
     fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
         let (problem, floor) = (self.problem, known.incumbent.floor());
         self.search.take_if(|search| search.0 != floor.is_some());
-        let (_, search) =
-            self.search.get_or_insert_with(|| (floor.is_some(), start(problem, floor, run)));
+        let (_, search) = self.search.get_or_insert_with(|| {
+            let is_plain = run.options().proof_without_symmetry;
+            (
+                floor.is_some(),
+                start(problem, floor, if is_plain { Vec::new() } else { automorphisms(problem) }),
+            )
+        });
         if !run.options().proof && search.trail().proof_bytes() > Some(FREE_PROOF_BYTES) {
             search.trail().forget_proof();
         }

@@ -46,6 +46,7 @@ strategies! {
 }
 mod sat_proving;
 
+pub use branch_and_cut::start as start_branch_and_cut;
 pub use relaxation::restart_work;
 
 /// The SAT solver alone.
