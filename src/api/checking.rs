@@ -1,10 +1,11 @@
 //! Checking an answer that came from anywhere, and saying exactly how much of it that covers.
 
 use crate::api::answer::{Answer, Verdict};
+use crate::kernel::board::Cell;
 use crate::kernel::check::{self, Basis};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Proof;
-use crate::kernel::question::Question;
+use crate::kernel::question::{PlaceQuestion, Question};
 
 /// What the checker accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +86,15 @@ pub fn check(answer: &Answer) -> Result<Checked> {
     ];
     let unchecked = claims.iter().filter(|claim| claim.0).map(|claim| claim.1.into()).collect();
     Ok(Checked { shown: shown(answer), unchecked })
+}
+
+impl Answer {
+    /// The answer that these cells are a solution, once the checker has accepted it.
+    pub(crate) fn of_placement(question: &PlaceQuestion, cells: &[Cell]) -> Result<Self> {
+        let (cells, size) = (Some(cells.to_vec()), Some(cells.len() as u64));
+        Self { cells, size, ..Self::new(question.clone(), Verdict::Yes, "typed") }
+            .verified(Basis::External)
+    }
 }
 
 fn shown(answer: &Answer) -> String {

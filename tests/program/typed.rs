@@ -103,3 +103,73 @@ fn a_typed_tour_can_be_drawn() {
     folder.run("check path.txt --svg path.svg").expect_status(0);
     assert!(roxmltree::Document::parse(&folder.read("path.svg")).is_ok());
 }
+
+#[test]
+fn a_list_of_columns_is_never_taken_for_pairs() {
+    let solutions = run("place queen 8 --all --json").expect_status(0).json_lines();
+    let mut refused = 0;
+    for solution in solutions.iter().step_by(6) {
+        let cells = solution["cells"].as_array().unwrap();
+        let columns: Vec<_> = cells.iter().map(|cell| cell[1].to_string()).collect();
+        let question = format!("place queen 8 --json --fixed {}", columns.join(","));
+        let mut output = run(&question);
+        if output.status != Some(0) {
+            refused += 1;
+            output.expect_error(2, "--read-as");
+            output = run(&format!("{question} --read-as columns"));
+        }
+        assert_eq!(output.expect_status(0).json()["cells"], solution["cells"]);
+    }
+    assert!(refused < 8, "{refused}");
+    // As pairs these attack, and as the first four columns they would not.
+    run("place queen 8 --fixed 1,3,0,2").expect_error(2, "--read-as");
+    assert_eq!(json("place queen 8 --fixed 1,3,0,2 --read-as pairs")["answer"], "no");
+    assert_eq!(json("place queen 4 --fixed 1,2 --read-as from-1")["cells"][0][1], 1);
+    run("place queen 8 --read-as columns").expect_error(2, "nothing that was given");
+}
+
+#[test]
+fn a_typed_placement_is_checked() {
+    let check = |flags: &str, text: &str| run_with_input(&format!("check - {flags}"), text);
+    for text in ["2 4 1 3", "b1 d2 a3 c4", "..Q.\nQ...\n...Q\n.Q..", "2Q1/Q3/3Q/1Q2 w - - 0 1"] {
+        let report = check("--piece queen --json", text).expect_status(0).json();
+        assert_eq!((&report["size"], &report["question"]["kind"]), (&4.into(), &"place".into()));
+    }
+    check("--piece queen", "[0, 2, 1, 3]").expect_error(1, "attacks");
+    check("", "N..\n..N\n...").expect_error(1, "the knight on");
+    check("--piece queen", "a1 b2 c3").expect_error(2, "--read-as");
+    check("--piece queen --board 3 --dominate", "b2").expect_status(0);
+    check("--piece queen --board 3 --dominate", "a1").expect_error(1, "the empty cell");
+    for question in ["queen 6", "knight 5", "zebra 4x6 --omit a1"] {
+        let (piece, size) =
+            (&question[..question.find(' ').unwrap()], &json(&format!("place {question}"))["size"]);
+        let printed = run(&format!("place {question}")).stdout;
+        assert_eq!(
+            &check(&format!("--piece {piece} --json"), &printed).expect_status(0).json()["size"],
+            size
+        );
+    }
+}
+
+#[test]
+fn a_tour_may_be_the_numbers_of_its_squares() {
+    let ring = "[0, 7, 2, 3, 8, 1, 6, 5]";
+    let report = run_with_input("check - --board 3 --json", ring).expect_status(0).json();
+    assert_eq!((&report["size"], &report["closed"]), (&8.into(), &true.into()));
+    run_with_input("check - --board 3 --piece knight", "[0, 7, 2, 3, 8, 1, 5, 6]")
+        .expect_error(2, "--read-as");
+}
+
+#[test]
+fn holes_may_come_from_a_file() {
+    let folder = Folder::new();
+    for text in ["*..\n...\n..*", "a3\nc1\n", "row,col\n0,2\n2,0", "1 0 0\n0 0 0\n0 0 1"] {
+        folder.write("holes.txt", text);
+        let answer = folder.run("place rook 3 --omit holes.txt --json").expect_status(0).json();
+        assert_eq!(answer["question"]["omit"], serde_json::json!([[0, 2], [2, 0]]), "{text}");
+    }
+    // A few crosses on a board may be its cells or its holes.
+    folder.write("board.txt", "x..\n...\n..x");
+    folder.run("place rook board.txt").expect_error(2, "--read-as drawing or inverse");
+    assert_eq!(folder.run("place rook board.txt --read-as inverse --json").json()["size"], 3);
+}

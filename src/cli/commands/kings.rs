@@ -1,7 +1,7 @@
 //! `boardsat kings`.
 
 use crate::cli::ask::ask;
-use crate::cli::flags::QuestionFlags;
+use crate::cli::flags::{QuestionFlags, ReadFlags};
 use crate::cli::{Status, output};
 use crate::format::input;
 use crate::kernel::error::Result;
@@ -23,13 +23,17 @@ pub struct Args {
     #[arg(long, value_name = "K")]
     kings: Option<u32>,
     #[command(flatten)]
+    read: ReadFlags,
+    #[command(flatten)]
     flags: QuestionFlags,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let reading = input::read_queens(&input::text_argument(&self.queens)?)?;
-        reading.note.inspect(|note| output::note(note));
+        let read_as = self.read.read_as();
+        let reading = input::read_queens(&input::text_argument(&self.queens)?, &read_as)?;
+        read_as.require_heeded()?;
+        reading.note("the queens").inspect(|note| output::note(note));
         let mut question = KingsQuestion::new(reading.cells);
         question.kings = self.kings.unwrap_or(question.kings);
         ask(&question.into(), &self.flags, self.flags.options()?)

@@ -1,10 +1,11 @@
 //! `boardsat place`.
 
+use crate::api::answer::Answer;
 use crate::cli::ask::ask;
 use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
 use crate::cli::{Status, output};
-use crate::format::input;
-use crate::kernel::board::{Symmetry, quoted};
+use crate::format::input::{self, ReadAs};
+use crate::kernel::board::{Board, Cell, Piece, Symmetry, quoted};
 use crate::kernel::error::{Error, Result};
 use crate::kernel::question::PlaceQuestion;
 use crate::kernel::question::place::Amount;
@@ -63,24 +64,34 @@ impl Args {
         }
     }
 
-    pub fn run(self) -> Result<Status> {
-        let (piece, board) = self.subject.read()?;
+    fn attack_limit(&self) -> Option<u64> {
+        self.attacks_at_most.or((!self.dominate).then_some(0))
+    }
+
+    fn read_fixed(&self, piece: &Piece, board: &Board, read_as: &ReadAs) -> Result<Vec<Cell>> {
+        let mut rules = PlaceQuestion::new(piece.clone(), board.clone());
+        (rules.pieces, rules.attacks_at_most) = (Amount::Any, self.attack_limit());
+        let allows = |cells: &[Cell]| Answer::of_placement(&rules, cells).map(drop);
         let mut fixed = Vec::new();
         for list in &self.fixed {
-            if !board.is_flat() {
-                fixed.extend(input::Regions::new(&board).read(&input::text_argument(list)?)?);
-                continue;
-            }
-            let reading = input::read_fixed(&input::text_argument(list)?, &board)
-                .map_err(|error| Error::Input(format!("--fixed {}: {error}", quoted(list))))?;
-            reading.note.into_iter().for_each(output::note);
+            let reading =
+                input::read_fixed(&input::text_argument(list)?, board, read_as, allows)
+                    .map_err(|error| Error::Input(format!("--fixed {}: {error}", quoted(list))))?;
+            reading.note("the fixed pieces").inspect(|note| output::note(note));
             fixed.extend(reading.cells);
         }
         fixed.sort_unstable();
+        Ok(fixed)
+    }
+
+    pub fn run(self) -> Result<Status> {
+        let (piece, board, fixed) = self
+            .subject
+            .read_with(|piece, board, read_as| self.read_fixed(piece, board, read_as))?;
         let question = PlaceQuestion {
             pieces: self.amount(),
             dominate: self.dominate,
-            attacks_at_most: self.attacks_at_most.or((!self.dominate).then_some(0)),
+            attacks_at_most: self.attack_limit(),
             fixed,
             symmetry: self.symmetry,
             ..PlaceQuestion::new(piece, board)

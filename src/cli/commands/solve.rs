@@ -36,13 +36,19 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let text = input::read_file(&self.puzzle)?;
+        let read_as = self.shape.read_as();
         let overrides = puzzle::Overrides {
-            board: self.board.as_deref().map(input::board_argument).transpose()?,
-            reshape: Some(&|board| self.shape.apply(board)),
+            board: self
+                .board
+                .as_deref()
+                .map(|board| flags::read_board(board, &read_as))
+                .transpose()?,
+            reshape: Some(&|board| self.shape.apply(board, &read_as)),
             symmetry: self.symmetry,
         };
         let question = puzzle::read(&text, overrides)
             .map_err(|error| Error::Input(format!("{:?}: {error}", self.puzzle)))?;
+        read_as.require_heeded()?;
         ask(&question, &self.flags, self.split.apply(self.flags.options()?))
     }
 }

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::values;
 use crate::cli::output;
 use crate::format::graph::{self, GraphFormat};
-use crate::format::input;
+use crate::format::input::{self, Form, ReadAs};
 use crate::kernel::board::{Board, Piece, Wrap};
 use crate::kernel::error::{Error, Result, bail};
 
@@ -31,13 +31,44 @@ pub struct PieceOnBoard {
 
 impl PieceOnBoard {
     pub fn read(&self) -> Result<(Piece, Board)> {
-        match (&self.piece, &self.board, self.graph.read()?) {
-            (_, _, Some(graph)) => Ok((Piece::token(), self.flags.apply(graph)?)),
-            (Some(piece), Some(board), _) => {
-                Ok((piece.parse()?, self.flags.apply(input::board_argument(board)?)?))
-            }
+        self.read_with(|_, _, _| Ok(())).map(|(piece, board, ())| (piece, board))
+    }
+
+    /// The same, with what `more` reads of the command's other typed text.
+    pub fn read_with<T>(
+        &self,
+        more: impl FnOnce(&Piece, &Board, &ReadAs) -> Result<T>,
+    ) -> Result<(Piece, Board, T)> {
+        let read_as = self.flags.read_as();
+        let (piece, board) = match (&self.piece, &self.board, self.graph.read()?) {
+            (_, _, Some(graph)) => (Piece::token(), graph),
+            (Some(piece), Some(board), _) => (piece.parse()?, read_board(board, &read_as)?),
             _ => bail!(Input, "give a piece and a board, or --graph"),
-        }
+        };
+        let board = self.flags.apply(board, &read_as)?;
+        let more = more(&piece, &board, &read_as)?;
+        read_as.require_heeded().map(|()| (piece, board, more))
+    }
+}
+
+/// A board's size or drawing.
+pub fn read_board(argument: &str, read_as: &ReadAs) -> Result<Board> {
+    let (board, note) = input::board_argument(argument, read_as)?;
+    note.inspect(|note| output::note(note));
+    Ok(board)
+}
+
+/// How typed text is meant.
+#[derive(Debug, Args)]
+pub struct ReadFlags {
+    /// How a typed list or drawing is meant, where it could be read in two ways; like pairs,from-1
+    #[arg(long, value_name = "FORM", value_parser = values::form(), value_delimiter = ',', ignore_case = true)]
+    read_as: Vec<Form>,
+}
+
+impl ReadFlags {
+    pub fn read_as(&self) -> ReadAs {
+        ReadAs::new(&self.read_as)
     }
 }
 
@@ -79,22 +110,35 @@ impl GraphFlags {
 /// Holes and joined edges.
 #[derive(Debug, Args)]
 pub struct BoardFlags {
-    /// Make these cells holes, like a1,h8, "(0,0) (7,7)", d4:e5 or corners; may be repeated
+    /// Make these cells holes, like a1,h8, "(0,0) (7,7)", d4:e5 or corners, or a file of them; may
+    /// be repeated
     #[arg(long, value_name = "CELLS")]
     omit: Vec<String>,
     /// Join opposite edges, into a cylinder or a torus
     #[arg(long, value_name = "EDGES", value_parser = values::wrap(), ignore_case = true)]
     wrap: Option<Wrap>,
+    #[command(flatten)]
+    read: ReadFlags,
 }
 
 impl BoardFlags {
-    pub fn apply(&self, mut board: Board) -> Result<Board> {
+    pub fn read_as(&self) -> ReadAs {
+        self.read.read_as()
+    }
+
+    pub fn apply(&self, mut board: Board, read_as: &ReadAs) -> Result<Board> {
         self.omit.iter().try_for_each(|_| board.require_cells("--omit"))?;
         self.wrap.iter().try_for_each(|_| board.require_cells("--wrap"))?;
-        let whole = board.whole();
-        let mut regions = input::Regions::new(&whole);
-        for region in &self.omit {
-            board = board.without(regions.read(region)?)?;
+        for holes in &self.omit {
+            // A region wins over a file of that name.
+            let read = |text: &str| input::read_holes(text, &board, read_as);
+            let is_word = holes.chars().all(char::is_alphanumeric);
+            let reading = match is_word.then(|| read(holes)) {
+                Some(Ok(region)) => region,
+                _ => read(&input::text_argument(holes)?)?,
+            };
+            reading.note("the holes").inspect(|note| output::note(note));
+            board = board.without(reading.cells)?;
         }
         Ok(match self.wrap {
             Some(wrap) => board.wrapped(wrap),

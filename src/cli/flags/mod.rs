@@ -5,7 +5,7 @@ mod question;
 mod search;
 mod values;
 
-pub use board::{BoardFlags, GraphFlags, PieceOnBoard};
+pub use board::{BoardFlags, GraphFlags, PieceOnBoard, ReadFlags, read_board};
 pub use question::{PrintFlags, QuestionFlags};
 pub use search::{SearchFlags, SplitFlags};
 pub use values::{squares, symmetry, wrap};

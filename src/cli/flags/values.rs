@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+use crate::format::input::Form;
 use crate::kernel::board::{Squares, Symmetry, Wrap};
 use crate::run::Shard;
 
@@ -19,6 +20,14 @@ pub fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 
 pub fn wrap() -> impl TypedValueParser<Value = Wrap> {
     named(["files", "ranks", "both"])
+}
+
+pub fn form() -> impl TypedValueParser<Value = Form> {
+    let offered = Form::ALL.map(|(_, name, meaning)| PossibleValue::new(name).help(meaning));
+    PossibleValuesParser::new(offered).try_map(|typed| {
+        let found = Form::ALL.into_iter().find(|form| form.1.eq_ignore_ascii_case(&typed));
+        found.map(|form| form.0).ok_or("no such form")
+    })
 }
 
 pub fn squares() -> impl TypedValueParser<Value = Squares> {

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cells::read_cells;
 use super::keywords::{normal, singular, suggestion};
 use super::places::read_places;
-use super::tokens::is_dash;
+use super::typed::{is_dash, read_cells};
 use crate::kernel::board::{Board, Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::place::Region;
@@ -19,7 +18,7 @@ const WORDS: [&str; 8] = ["all", "dark", "light", "edge", "corners", "rank", "fi
 const MARKS: &str = "#QqXx*";
 
 /// Whether the text is marks among dots.
-pub fn is_drawing(text: &str) -> bool {
+fn is_drawing(text: &str) -> bool {
     text.contains(|c| MARKS.contains(c))
         && text.chars().all(|c| c.is_whitespace() || ".…,;".contains(c) || MARKS.contains(c))
 }

@@ -8,13 +8,13 @@ use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
 use crate::api::answer::{ANSWER_FORMAT, Answer};
-use crate::kernel::board::{Cell, quoted};
+use crate::kernel::board::quoted;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{PROOF_FORMAT, Proof};
 use crate::kernel::question::{Question, unknown_key};
 
-/// The keys under which a JSON object may hold the cells of a tour.
-pub(super) const TOUR_KEYS: [&str; 4] = ["cells", "tour", "moves", "path"];
+/// The keys under which a JSON object may hold the cells of a tour or a placement.
+pub(super) const TYPED_KEYS: [&str; 6] = ["cells", "tour", "moves", "path", "queens", "fen"];
 
 /// One object of a file. Nothing in it has been checked.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ pub fn is_json(text: &str) -> bool {
 /// Whether the text is JSON that should be an answer or a proof, rather than a bare list of cells.
 pub fn is_stored(text: &str) -> bool {
     let has_key = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
-    has_key(&["format", "answer", "claim"]) || (is_json(text) && !has_key(&TOUR_KEYS))
+    has_key(&["format", "answer", "claim"]) || (is_json(text) && !has_key(&TYPED_KEYS))
 }
 
 fn unreadable(error: &serde_json::Error) -> Error {
@@ -118,16 +118,18 @@ pub fn read_stored(text: &str) -> impl Iterator<Item = (u64, Result<Stored>)> {
     })
 }
 
-/// The cells under the first of these names that a JSON object has.
-pub(super) fn read_cell_field(text: &str, names: &[&str]) -> Result<Vec<Cell>> {
-    let object: Value = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
-    let list = names.iter().find_map(|name| object.get(name).filter(|value| value.is_array()));
-    match list.map(Vec::<Cell>::deserialize) {
-        Some(Ok(cells)) if !cells.is_empty() => Ok(cells),
-        _ => bail!(
-            Input,
-            "the JSON has no list of [row, column] pairs under \"{}\": add one",
-            names[0]
-        ),
+/// What the text holds under the first of these keys, if it is a JSON object with one of them.
+pub(super) fn json_field(text: &str, keys: &[&str]) -> Result<Option<Value>> {
+    if !is_json(text) {
+        return Ok(None);
     }
+    let mut object: Value = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+    let key = keys.iter().find(|key| object[**key].is_array() || object[**key].is_string());
+    ensure!(
+        key.is_some() || object.get("format").is_none(),
+        Input,
+        "the JSON has no list of [row, column] pairs under \"{}\": add one",
+        keys[0]
+    );
+    Ok(key.map(|key| object[*key].take()))
 }

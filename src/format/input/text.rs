@@ -5,7 +5,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::kernel::error::{Error, Result, bail, ensure};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::typed::{ReadAs, read_board};
+use crate::kernel::board::Board;
+use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
 
 /// Reads a file, or standard input for `-`, as text with `\n` line endings and no byte-order mark.
@@ -56,7 +60,7 @@ pub fn text_argument(argument: &str) -> Result<String> {
 }
 
 /// Whether an argument that names no file was meant to.
-pub(super) fn looks_like_path(argument: &str) -> bool {
+fn looks_like_path(argument: &str) -> bool {
     let has_extension = Path::new(argument).extension().is_some_and(|extension| {
         (2..=5).contains(&extension.len())
             && extension.as_encoded_bytes().iter().all(u8::is_ascii_lowercase)
@@ -65,19 +69,35 @@ pub(super) fn looks_like_path(argument: &str) -> bool {
         && (has_extension || argument.starts_with(['/', '~']) || argument.starts_with("./"))
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a mark, and otherwise Windows-1252.
+/// The BOARD of a command: a size, or the path of a drawing, with what had to be assumed about it.
+/// A size wins over a file of that name.
+pub fn board_argument(argument: &str, read_as: &ReadAs) -> Result<(Board, Option<String>)> {
+    let path = Path::new(argument);
+    let is_path = path.is_file() || looks_like_path(argument) || argument.contains('/');
+    match argument.parse() {
+        Err(_) if is_path || argument == "-" => read_board(&read_file(path)?, read_as)
+            .map(|(board, reading)| (board, reading.note("the board")))
+            .map_err(|error| Error::Input(format!("{path:?}: {error}"))),
+        size => size.map(|board| (board, None)),
+    }
+}
+
+/// Decodes the encodings that the manual lists. The decoder itself heeds a byte-order mark.
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
-    let mut text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| error.as_bytes().iter().copied().map(windows_1252).collect()),
+    let unmarked = match bytes[..] {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
+    let (text, encoding, is_malformed) = unmarked.decode(&bytes);
     ensure!(
-        !text.contains('\0'),
+        !text.contains('\0') && (!is_malformed || encoding == UTF_8),
         Input,
-        "it is not text: save it as plain text or CSV, in UTF-8 or UTF-16"
+        "it is not text, or it was cut off: save it as plain text or CSV, in UTF-8 or UTF-16"
     );
+    let mut text = text.into_owned();
+    drop(bytes);
     // Files joined end to end have a mark at each seam.
     if text.contains('\u{FEFF}') {
         text = text.replace('\u{FEFF}', "");
@@ -101,30 +121,6 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
         _ => c,
     };
     text.replace('…', "...").chars().map(narrow).collect()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
-        Ok(text) if odd.is_empty() => Ok(text),
-        _ => {
-            bail!(Input, "it is not text, or it is UTF-16 that was cut off: save it again as UTF-8")
-        }
-    }
-}
-
-/// Windows-1252 is Latin-1 but for one block, of which only the punctuation matters here.
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x85 => '…',
-        0x91 | 0x92 => '\'',
-        0x93 | 0x94 => '"',
-        0x95 => '•',
-        0x96 => '–',
-        0x97 => '—',
-        0x80..=0x9F => char::REPLACEMENT_CHARACTER,
-        _ => char::from(byte),
-    }
 }
 
 #[cfg(test)]

@@ -7,25 +7,26 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::flags::{BoardFlags, PrintFlags};
+use crate::cli::flags::{BoardFlags, PrintFlags, read_board};
 use crate::cli::{Status, output};
-use crate::format::input;
+use crate::format::input::{self, ReadAs};
 use crate::kernel::board::{Board, Piece};
 use crate::kernel::error::{Error, Result, ensure};
 
 /// The version of this command's own `--json` output.
 const REPORT_FORMAT: u32 = 1;
 
-/// Verify an answer, a proof or a typed tour, without trusting the search
+/// Verify an answer, a proof, or a typed tour or placement, without trusting the search
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   boardsat tour giraffe 8 --closed --proof giraffe.json
   boardsat check giraffe.json
   boardsat tour zebra 5x16 --json | boardsat check -
-  echo a1 b3 c1 a2 c3 b1 a3 c2 | boardsat check - --piece knight --board 3")]
+  echo a1 b3 c1 a2 c3 b1 a3 c2 | boardsat check - --piece knight --board 3
+  echo 2 4 1 3 | boardsat check - --piece queen")]
 pub struct Args {
-    /// The output of --json or --proof, a folder of those, a list of moves or a numbered board; -
+    /// The output of --json or --proof, a folder of those, or a typed list, board or FEN; -
     /// for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -41,6 +42,13 @@ pub struct Args {
     /// Require a typed tour to end a move away from its start
     #[arg(long)]
     closed: bool,
+    /// Require a typed placement to occupy or attack every cell
+    #[arg(long, conflicts_with = "closed")]
+    dominate: bool,
+    /// Let each piece of a typed placement attack up to J others [default: 0, or any number with
+    /// --dominate]
+    #[arg(long, value_name = "J", conflicts_with = "closed")]
+    attacks_at_most: Option<u64>,
     #[command(flatten)]
     print: PrintFlags,
     /// Write the SAT part of a proof as PREFIX.cnf and PREFIX.lrat, for outside checkers
@@ -56,10 +64,11 @@ struct Expected {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let board = self.board.as_deref().map(input::board_argument).transpose()?;
+        let read_as = self.shape.read_as();
+        let board = self.board.as_deref().map(|board| read_board(board, &read_as)).transpose()?;
         let expected = Expected {
             piece: self.piece.as_deref().map(str::parse).transpose()?,
-            board: board.map(|board| self.shape.apply(board)).transpose()?,
+            board: board.map(|board| self.shape.apply(board, &read_as)).transpose()?,
         };
         self.print.require_writable(&[])?;
         let checked = match &self.files[..] {
@@ -71,19 +80,15 @@ impl Args {
                 );
                 let text = input::read_file(file)?;
                 if input::is_stored(&text) {
-                    self.refuse_typed_flags()?;
+                    self.refuse_typed_flags(&read_as)?;
                     stored::check_text(&self, &expected, &text)
                 } else {
-                    ensure!(
-                        self.lrat.is_none(),
-                        Input,
-                        "a typed tour has no SAT proof: drop --lrat"
-                    );
-                    typed::check(&self, expected, &text)
+                    ensure!(self.lrat.is_none(), Input, "typed text has no SAT proof: drop --lrat");
+                    typed::check(&self, &expected, &read_as, &text)
                 }
             }
             _ => {
-                self.refuse_typed_flags()?;
+                self.refuse_typed_flags(&read_as)?;
                 stored::check_files(&self, &expected)
             }
         };
@@ -93,11 +98,13 @@ impl Args {
         checked
     }
 
-    fn refuse_typed_flags(&self) -> Result<()> {
+    fn refuse_typed_flags(&self, read_as: &ReadAs) -> Result<()> {
+        read_as.require_heeded()?;
         ensure!(
-            !self.closed && (self.board.is_some() || self.shape.is_empty()),
+            !(self.closed || self.dominate || self.attacks_at_most.is_some())
+                && (self.board.is_some() || self.shape.is_empty()),
             Input,
-            "an answer or a proof states its own question: drop --closed, --omit and --wrap"
+            "an answer or a proof states its own question: drop --closed, --dominate, --attacks-at-most, --omit and --wrap"
         );
         Ok(())
     }

@@ -1,15 +1,17 @@
-//! Checking a tour that somebody typed or published.
+//! Checking a tour or a placement that somebody typed or published.
 
 use serde_json::json;
 
 use super::{Args, Expected, REPORT_FORMAT};
 use crate::api::answer::{Answer, Verdict};
 use crate::cli::{Status, ask, output};
-use crate::format::input;
-use crate::kernel::board::{Board, Cell, Squares};
+use crate::format::input::{self, Form, ReadAs, Reading};
+use crate::format::place;
+use crate::kernel::board::{Board, Cell, Piece, Squares};
 use crate::kernel::check::typed_tour::{self, CheckedPath};
 use crate::kernel::error::{Result, bail, ensure};
-use crate::kernel::question::{Question, TourQuestion};
+use crate::kernel::question::place::Amount;
+use crate::kernel::question::{PlaceQuestion, Question, TourQuestion};
 
 /// The least board from a1 that holds the cells.
 fn least_board(cells: &[Cell]) -> Result<Board> {
@@ -17,41 +19,162 @@ fn least_board(cells: &[Cell]) -> Result<Board> {
     Board::new(side(|cell| cell.row), side(|cell| cell.col))
 }
 
-pub fn check(args: &Args, expected: Expected, text: &str) -> Result<Status> {
-    let typed = input::read_tour(text, expected.board.as_ref())?;
-    let cells = &typed.reading.cells;
-    typed.reading.note.iter().for_each(output::note);
-    let board = match (expected.board, typed.drawn) {
-        (Some(board), _) => board,
-        (None, Some(drawn)) => args.shape.apply(drawn)?,
-        (None, None) => {
-            let least = least_board(cells)?;
-            output::note(format_args!(
-                "Took the board to be {least}, the least that holds the moves: --board says otherwise."
-            ));
-            args.shape.apply(least)?
+/// What a reading of the text claims, and what had to be assumed for that.
+struct Claim<'a> {
+    args: &'a Args,
+    reading: &'a Reading,
+    piece: Piece,
+    board: Board,
+    is_tour: bool,
+    notes: Vec<String>,
+}
+
+impl<'a> Claim<'a> {
+    fn new(
+        args: &'a Args,
+        expected: &Expected,
+        read_as: &ReadAs,
+        reading: &'a Reading,
+    ) -> Result<Self> {
+        let (cells, mut notes) = (&reading.cells, Vec::new());
+        let board = match (&expected.board, &reading.drawn) {
+            (Some(board), Some(drawn))
+                if board.rows() != board.cols()
+                    && (drawn.rows(), drawn.cols()) == (board.cols(), board.rows()) =>
+            {
+                let (rows, cols) = (drawn.rows(), drawn.cols());
+                bail!(
+                    Input,
+                    "the numbered board has {rows} ranks and {cols} files: --board should be {drawn}, not {board}"
+                )
+            }
+            (Some(board), _) => board.clone(),
+            (None, Some(drawn)) => args.shape.apply(drawn.clone(), read_as)?,
+            (None, None) => {
+                let least = least_board(cells)?;
+                notes.push(format!("Took the board to be {least}, the least that holds the cells: --board says otherwise."));
+                args.shape.apply(least, read_as)?
+            }
+        };
+        let is_unordered = matches!(reading.form, Form::Drawing | Form::Columns);
+        let wants_tour = read_as.heed(Form::Tour) || args.closed;
+        let wants_placement =
+            read_as.heed(Form::Placement) || args.dominate || args.attacks_at_most.is_some();
+        ensure!(
+            !(wants_tour && (is_unordered || wants_placement)),
+            Input,
+            "a placement has no order, so it is no tour: give a list of moves or a numbered board"
+        );
+        let (is_placement, usual) =
+            (is_unordered || wants_placement, typed_tour::usual_leaper(&board, cells));
+        let piece = match expected.piece.clone() {
+            Some(piece) => piece,
+            None => {
+                let marked = reading.mark.and_then(|mark| mark.to_string().parse().ok());
+                let Some(piece) = (if is_placement { marked } else { usual.clone() }) else {
+                    bail!(
+                        Input,
+                        "no one leaper makes most of these moves, and no mark names a piece: name it with --piece"
+                    )
+                };
+                let sign = if is_placement { "mark" } else { "moves" };
+                notes.push(format!(
+                    "Took the piece to be the {piece}, from its {sign}: --piece says otherwise."
+                ));
+                piece
+            }
+        };
+        let is_open = !(is_placement || wants_tour || reading.is_path);
+        let is_tour =
+            !is_placement && (!is_open || looks_like_tour(&piece, &board, cells, usual.is_some())?);
+        if is_open && !is_tour {
+            notes.push("Took the cells to be a placement: --read-as tour says otherwise.".into());
         }
-    };
-    let piece = match expected.piece {
-        Some(piece) => piece,
-        None => {
-            let Some(usual) = typed_tour::usual_leaper(&board, cells) else {
-                bail!(Input, "no one leaper makes most of these moves: name the piece with --piece")
-            };
-            output::note(format_args!(
-                "Took the piece to be the {usual}, from its moves: --piece says otherwise."
-            ));
-            usual
-        }
-    };
-    let path = typed_tour::check(&piece, &board, cells, typed.first_number)?;
+        Ok(Self { args, reading, piece, board, is_tour, notes })
+    }
+
+    fn path(&self) -> Result<CheckedPath> {
+        let (cells, form) = (&self.reading.cells, self.reading.form);
+        let first = if form == Form::Numbered { self.reading.base } else { 1 };
+        let path = typed_tour::check(&self.piece, &self.board, cells, first)?;
+        ensure!(
+            path.closed || !self.args.closed,
+            Rejected,
+            "the path is not closed: that needs three cells or more, and a move from the last, {}, to the first, {}",
+            cells[cells.len() - 1],
+            cells[0]
+        );
+        Ok(path)
+    }
+
+    fn placement(&self) -> Result<Answer> {
+        let (cells, Args { dominate, attacks_at_most, .. }) = (&self.reading.cells, self.args);
+        let question = PlaceQuestion {
+            pieces: Amount::Exactly(cells.len() as u64),
+            dominate: *dominate,
+            attacks_at_most: attacks_at_most.or((!dominate).then_some(0)),
+            ..PlaceQuestion::new(self.piece.clone(), self.board.clone())
+        };
+        Answer::of_placement(&question, cells)
+    }
+}
+
+/// Whether a bare list of cells is a path. Each cell of a path attacks the next and no piece of a
+/// peaceful placement does, so the share of moves tells them apart. A placement tends to be sorted.
+fn looks_like_tour(piece: &Piece, board: &Board, cells: &[Cell], has_leaper: bool) -> Result<bool> {
+    let can_move = piece.mover(board);
+    let is_move = |pair: &&[Cell]| board.contains(pair[0]) && can_move(pair[0], pair[1]);
+    let (moves, steps) = (cells.windows(2).filter(is_move).count(), cells.len() - 1);
+    if !rides(piece) {
+        let is_sorted = cells.is_sorted() || cells.is_sorted_by_key(|cell| (cell.col, cell.row));
+        return Ok(2 * moves >= steps || (!is_sorted && (moves > 0 || has_leaper)));
+    }
+    let is_one_a_rank = cells.iter().map(|cell| cell.row).eq(0..board.rows());
     ensure!(
-        path.closed || !args.closed,
-        Rejected,
-        "the path is not closed: that needs three cells or more, and a move from the last, {}, to the first, {}",
-        cells[cells.len() - 1],
-        cells[0]
+        !(is_one_a_rank && moves == steps && board.cols() > 1 && steps > 1),
+        Input,
+        "the cells could be a path, or a placement whose pieces attack: say which with --read-as tour or placement"
     );
+    Ok(2 * moves >= steps)
+}
+
+fn rides(piece: &Piece) -> bool {
+    !piece.flat_vectors()[1].is_empty()
+}
+
+pub fn check(args: &Args, expected: &Expected, read_as: &ReadAs, text: &str) -> Result<Status> {
+    let holds = |reading: &Reading| {
+        let claim = Claim::new(args, expected, read_as, reading)?;
+        if claim.is_tour { claim.path().map(drop) } else { claim.placement().map(drop) }
+    };
+    let is_rider = expected.piece.as_ref().is_some_and(rides);
+    let reading = input::read_claim(text, expected.board.as_ref(), is_rider, read_as, holds)?;
+    reading.note("the text").inspect(|note| output::note(note));
+    let claim = Claim::new(args, expected, read_as, &reading)?;
+    read_as.require_heeded()?;
+    claim.notes.iter().for_each(output::note);
+    if claim.is_tour { report_tour(claim) } else { report_placement(&claim) }
+}
+
+fn report_placement(claim: &Claim) -> Result<Status> {
+    let answer = claim.placement()?;
+    let title = place::title(&answer.question, &*answer.question.puzzle()?);
+    let shown = format!("It is a placement of {title}.");
+    let report = json!({
+        "format": REPORT_FORMAT,
+        "question": answer.question,
+        "checked": true,
+        "shown": shown,
+        "cells": answer.cells,
+        "size": answer.size,
+    });
+    ask::draw(&answer, &claim.args.print)?;
+    claim.args.report(&report, &format!("Accepted. {shown}\n"))
+}
+
+fn report_tour(claim: Claim) -> Result<Status> {
+    let path = claim.path()?;
+    let Claim { args, piece, board, .. } = claim;
     let question = TourQuestion {
         closed: path.closed,
         squares: (path.squares == Squares::Light).then_some(Squares::Light),

@@ -1,8 +1,12 @@
-//! Splits typed text into numbers, cells and words. All punctuation separates, except where
-//! dropping it would change a number.
+//! Splits a line into numbers, cells and words, or into the fields of a table. Among words all
+//! punctuation separates, except where dropping it would change a number.
 
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Result, bail};
+
+pub const RULES: [char; 3] = ['|', '│', '║'];
+pub const OPENERS: [char; 3] = ['(', '[', '{'];
+pub const CLOSERS: [char; 3] = [')', ']', '}'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -12,14 +16,12 @@ pub enum Token<'a> {
     Word(&'a str),
 }
 
-impl Token<'_> {
-    pub fn number(&self) -> Option<u32> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
-    }
-
-    pub fn cell(&self) -> Option<Cell> {
-        if let Self::Cell(cell) = *self { Some(cell) } else { None }
-    }
+/// A field without its padding and quotes. It may be empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Field<'a> {
+    pub text: &'a str,
+    /// In a spaced line, the characters before it.
+    pub column: Option<u32>,
 }
 
 pub fn is_dash(c: char) -> bool {
@@ -40,6 +42,10 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
                 || ((c == '.' || is_exponent) && is_digit_at(0) && is_digit_at(at + 1))
         };
         let end = word.char_indices().find(|&(at, c)| !inside(at, c)).map_or(word.len(), |x| x.0);
+        // A move may be two cells with nothing between them, like g1f3.
+        let is_seam = |&at: &usize| is_digit_at(at - 1) && !is_digit_at(at);
+        let is_move = |&at: &usize| algebraic(&word[..at]).and(algebraic(&word[at..end])).is_some();
+        let end = (1..end).find(is_seam).filter(is_move).unwrap_or(end);
         // In "3-4" and "3 - 4" the dash separates; in "3, -4" and "(-4" it is a sign.
         let before_sign = gap.strip_suffix(is_dash).filter(|before| {
             let starts_line = before.is_empty() && rest.len() == line.len();
@@ -56,11 +62,11 @@ fn algebraic(word: &str) -> Option<Cell> {
     let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_lower = |letters: &str| letters.bytes().all(|letter| letter.is_ascii_lowercase());
     let is_upper = letters.bytes().all(|letter| letter.is_ascii_uppercase());
-    match letters.strip_prefix(['K', 'Q', 'R', 'N', 'S', 'G', 'Z']) {
+    match letters.strip_prefix(['K', 'Q', 'R', 'B', 'N', 'S', 'G', 'Z']) {
         _ if letters.len() == word.len() => None,
         Some(file) if file.len() == 1 && is_lower(file) => word[1..].parse().ok(),
         _ if letters.len() <= 2 || (letters.len() <= 4 && (is_lower(letters) || is_upper)) => {
-            word.parse().ok()
+            word.parse().ok().filter(|cell: &Cell| cell.is_flat())
         }
         _ => None,
     }
@@ -88,6 +94,18 @@ pub fn token(word: &str) -> Result<Token<'_>> {
     }
 }
 
+pub fn number(word: &str) -> Option<u32> {
+    if let Ok(Token::Number(number)) = token(word) { Some(number) } else { None }
+}
+
+pub fn is_word(word: &&str) -> bool {
+    matches!(token(word), Ok(Token::Word(_)))
+}
+
+pub fn is_cell(word: &&str) -> bool {
+    matches!(token(word), Ok(Token::Cell(_)))
+}
+
 /// Whether a word could stand in a title. What a typist or a spreadsheet leaves in place of a
 /// number, such as `1O` or `NaN`, could not.
 pub fn is_prose(word: &str) -> bool {
@@ -100,22 +118,37 @@ pub fn is_prose(word: &str) -> bool {
     is_size || (word.chars().filter(|c| c.is_alphabetic()).count() > 2 && !is_missing)
 }
 
-pub fn tokens(line: &str) -> Result<Vec<Token<'_>>> {
-    words(line).map(token).collect()
+pub fn is_wrapping(c: char) -> bool {
+    c.is_whitespace() || "\"'“”‘’[](){}".contains(c)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_dash_separates_unless_it_is_a_sign() {
-        for line in ["3-4", "3 - 4", "3–4", "(3,4)", "3--4", "3.0;4.00", "3. 4.", "3.0e+00 0.4E+01"]
-        {
-            assert_eq!(tokens(line), Ok(vec![Token::Number(3), Token::Number(4)]), "{line}");
-        }
-        for line in ["3,-4", "3 −4", "-3 4", "3.5", "99999999999"] {
-            assert!(tokens(line).is_err(), "{line}");
-        }
+/// The fields of one line of a table: separated as in CSV, ruled with bars, or spaced.
+pub fn fields(line: &str) -> Vec<Field<'_>> {
+    // A LaTeX row ends here, and a ruling may follow.
+    let line = line.split_once(r"\\").map_or(line, |(row, _)| row);
+    let inner = line.trim_matches(|c: char| c == ' ' || "[](){}".contains(c));
+    let separator = [';', ',', '&', '\t'].into_iter().chain(RULES).find(|&c| inner.contains(c));
+    // A spaced line may be indented with a tab, end in a comma, or stand in a frame.
+    let is_spaced = |field: &str| field.trim_matches(is_wrapping).contains(' ');
+    if let Some(separator) = separator.filter(|&c| !inner.split(c).any(is_spaced)) {
+        let inner = inner.strip_prefix(RULES).unwrap_or(inner);
+        let texts = inner.strip_suffix(RULES).unwrap_or(inner).split(separator);
+        return texts
+            .map(|text| Field { text: text.trim_matches(is_wrapping), column: None })
+            .collect();
     }
+    let is_gap = |c: char| is_wrapping(c) || ",;:&".contains(c) || RULES.contains(&c);
+    let placed = line.split(is_gap).scan(0, |column, text| {
+        let field = Field { text, column: Some(*column) };
+        *column += text.chars().count() as u32 + 1;
+        Some(field)
+    });
+    placed.filter(|field| !field.text.is_empty()).collect()
+}
+
+/// Whether the numbers are all those from 0 or from 1 up, each once.
+pub fn is_permutation(numbers: impl IntoIterator<Item = u32>) -> bool {
+    let mut sorted: Vec<u32> = numbers.into_iter().collect();
+    sorted.sort_unstable();
+    sorted.first().is_some_and(|&least| least <= 1) && sorted.windows(2).all(|w| w[1] - w[0] == 1)
 }

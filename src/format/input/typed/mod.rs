@@ -1,0 +1,451 @@
+//! The one reader of typed lists and drawings.
+//!
+//! Text is reduced to a `list` of numbers and cells, and to a `table` of numbers and marks. `forms`
+//! makes cells of those in each way that it can. The functions here say which forms their command
+//! takes and what fits it, and `reading::choose` takes the one that fits or names the rivals.
+
+mod forms;
+mod list;
+mod reading;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+pub use reading::{Form, ReadAs, Reading};
+pub(super) use tokens::is_dash;
+
+use super::places::read_places;
+use super::region::Regions;
+use super::stored::{TYPED_KEYS, json_field};
+use super::text::plain;
+use crate::kernel::board::{Board, Cell, quoted};
+use crate::kernel::error::{Error, Result, bail, ensure};
+use list::{List, without_comment};
+use reading::choose;
+use table::{Table, unfolded};
+use tokens::{Token, is_cell, is_permutation, number, token, words};
+
+/// Bytes in a typed placement or tour: enough for a tour of 1000x1000.
+const MAX_TYPED_BYTES: usize = 16 << 20;
+/// Its lines and fields, each of which takes far more memory than its one byte.
+const MAX_SEPARATORS: usize = 4_000_000;
+
+/// Hands the text to `read`, or what a JSON object holds under one of the keys. Pairs under such a
+/// key are ours, and need no reading.
+fn open(text: &str, keys: &[&str], read: impl FnOnce(&str) -> Result<Reading>) -> Result<Reading> {
+    let text = require_typed_size(text).map(|()| plain(text))?;
+    let Some(value) = json_field(&text, keys)? else { return read(&text) };
+    match Vec::<Cell>::deserialize(&value) {
+        Ok(cells) if cells.first().is_some_and(|cell| cell.is_flat()) => {
+            Ok(Reading::new(Form::Cells, cells, None))
+        }
+        _ => read(&value.to_string()),
+    }
+}
+
+pub(super) fn require_typed_size(text: &str) -> Result<()> {
+    let separators = text.bytes().filter(|byte| b"\n\t,;|&]".contains(byte)).count();
+    ensure!(
+        text.len() <= MAX_TYPED_BYTES && separators <= MAX_SEPARATORS,
+        Input,
+        "the text is past the limit of {} MiB, or of {MAX_SEPARATORS} lines and fields: check that it is the right file, or give it as a JSON answer",
+        MAX_TYPED_BYTES >> 20
+    );
+    Ok(())
+}
+
+/// The readings of the text as a drawing of marks, on a board of the given size if there is one.
+fn drawings(text: &str, size: Option<&Board>) -> Vec<Result<Reading>> {
+    let text = unfolded(text);
+    let is_numeric = |table: &Table| table.squares.iter().all(|square| number(square.1).is_some());
+    match (Table::read(&text, false, size), size) {
+        // A list of pairs may hold only zeros and ones too.
+        (Some(Ok(table)), _)
+            if is_numeric(&table) && table.board.rows().min(table.board.cols()) <= 2 =>
+        {
+            Vec::new()
+        }
+        (Some(Ok(table)), Some(size)) => match require_size(&table.board, size) {
+            Ok(()) => forms::drawings(&table),
+            Err(error) => vec![Err(error)],
+        },
+        (Some(Ok(table)), None) => forms::drawings(&table),
+        (other, _) => other.and_then(Result::err).map(Err).into_iter().collect(),
+    }
+}
+
+fn require_size(drawn: &Board, board: &Board) -> Result<()> {
+    let (rows, cols) = (board.rows(), board.cols());
+    ensure!(
+        (drawn.rows(), drawn.cols()) == (rows, cols),
+        Input,
+        "the drawing is {drawn}, and does not fit the board: give it {rows} lines of {cols} squares, with . for an empty one"
+    );
+    Ok(())
+}
+
+/// Adds the readings of the text as a list. Numbers that a drawing has used are not tried again.
+fn with_list(
+    mut found: Vec<Result<Reading>>,
+    list: Result<List>,
+    read: impl FnOnce(&List) -> Vec<Result<Reading>>,
+) -> Vec<Result<Reading>> {
+    let is_drawn = found
+        .iter()
+        .flatten()
+        .filter_map(|x| x.drawn.as_ref())
+        .any(|x| x.rows() > 1 && x.cols() > 2);
+    match list {
+        Ok(list) if is_drawn && list.cells.is_empty() && !list.is_whole => {}
+        Ok(list) => found.extend(read(&list)),
+        Err(error) => found.push(Err(error)),
+    }
+    found
+}
+
+/// The numbers of a list that does not group them, but for breaking its lines.
+fn flat(list: &List) -> Option<Vec<u32>> {
+    let numbers = list.records.concat();
+    let is_table =
+        list.records.len() > 1 && list::usual_width(&list.records).is_some_and(|width| width < 4);
+    (!numbers.is_empty() && !is_table).then_some(numbers)
+}
+
+/// One queen for each rank of a square board, sorted. Whether they attack is for the question to
+/// say.
+pub fn read_queens(text: &str, read_as: &ReadAs) -> Result<Reading> {
+    let fits = |reading: &Reading| {
+        let side = reading.cells.len() as u32;
+        let whole = Board::new(side, side)?;
+        let is_whole = |of: fn(&Cell) -> u32| is_permutation(reading.cells.iter().map(of));
+        ensure!(
+            reading.cells.iter().all(|&cell| whole.contains(cell))
+                && reading.drawn.as_ref().is_none_or(|drawn| *drawn == whole),
+            Input,
+            "there are {side} queens, so the board is {whole}, but one is off it or a rank has no queen: give one queen for each rank of a square"
+        );
+        Ok(is_whole(|cell| cell.row) && is_whole(|cell| cell.col))
+    };
+    // An axis counts from 0 exactly when it holds a 0. Bases that differ need a flawless placement.
+    let base = |cells: &[Cell]| {
+        let least = |of: fn(&Cell) -> u32| cells.iter().map(of).min().unwrap_or(0).min(1);
+        let (row, col) = (least(|cell| cell.row), least(|cell| cell.col));
+        let is_whole = |of: fn(&Cell) -> u32| is_permutation(cells.iter().map(of));
+        let is_flawless = is_whole(|cell| cell.row) && is_whole(|cell| cell.col);
+        if is_flawless { Cell::new(row, col) } else { Cell::new(row & col, row & col) }
+    };
+    let as_list = |list: &List| {
+        if let [first, _, ..] = &list.records[..]
+            && list
+                .records
+                .iter()
+                .all(|each| each.len() > 2 && is_permutation(each.iter().copied()))
+            && (list.records.len() > 2
+                || !(first.is_sorted()
+                    || list.is_column_first.is_some()
+                    || read_as.names(Form::Arrays)))
+        {
+            return vec![Err(Error::Input(
+                "the text holds several placements, one a line: keep only one".into(),
+            ))];
+        }
+        let entries: Vec<_> = flat(list).into_iter().flatten().map(Some).collect();
+        let columns =
+            (!entries.is_empty()).then(|| forms::columns(&entries, entries.len(), read_as));
+        let mut found: Vec<_> = columns.into_iter().flatten().collect();
+        found.retain(|x| {
+            x.as_ref().map_or(list.records.len() == 1, |x| x.cells.len() == entries.len())
+        });
+        found.extend(forms::coordinates(list, read_as, base));
+        found
+    };
+    let mut reading = open(text, &["queens", "cells"], |text| {
+        // A small permutation may be written without separators, like 15863724.
+        let digits: Option<Vec<u32>> =
+            text.trim().chars().map(|digit| digit.to_digit(10)).collect();
+        let joined = digits.filter(|digits| is_permutation(digits.iter().copied()));
+        let list = joined.map_or_else(
+            || List::read(text, "queen"),
+            |digits| Ok(List { records: vec![digits], ..List::default() }),
+        );
+        let mut drawn = drawings(text, None);
+        // A printed answer shows its kings too.
+        drawn.retain(|each| !matches!(each, Ok(Reading { mark: Some('K'), .. })));
+        let reading = choose(with_list(drawn, list, as_list), read_as, |reading| {
+            ensure!(fits(reading)?, Input, "two queens share a rank or a file");
+            Ok(())
+        })?;
+        fits(&reading).map(|_| reading)
+    })?;
+    reading.cells.sort_unstable();
+    Ok(reading)
+}
+
+/// Reads cells such as `a1,h8`, `0,0;7,7` or `[(0, 0), (7, 7)]`, with no word among them.
+pub(super) fn read_cells(text: &str) -> Result<Vec<Cell>> {
+    const FORMS: &str =
+        "write cells like a1,h8, or pairs of row and column from 0 like \"0,0 7,7\"";
+    let (mut cells, mut rest) = (Vec::new(), words(text));
+    while let Some(word) = rest.next() {
+        cells.push(match token(word)? {
+            Token::Cell(cell) => cell,
+            Token::Number(row) => match rest.next().and_then(number) {
+                Some(col) => Cell::new(row, col),
+                None => bail!(Input, "the row {row} in {} has no column: {FORMS}", quoted(text)),
+            },
+            Token::Word(word) => bail!(Input, "{} is not a cell: {FORMS}", quoted(word)),
+        });
+    }
+    ensure!(!cells.is_empty(), Input, "{} names no cell: {FORMS}", quoted(text));
+    Ok(cells)
+}
+
+/// The cells of a region, if the text is one: a word, or cells and rectangles.
+fn region(text: &str, board: &Board) -> Result<Option<Reading>> {
+    let read = |text| Ok(Some(Reading::new(Form::Cells, Regions::new(board).read(text)?, None)));
+    if !board.is_flat() {
+        return read(text);
+    }
+    let bare = text.lines().map(without_comment).collect::<Vec<_>>().join("\n");
+    let bare = bare.split_once('=').map_or(&bare[..], |(_, list)| list).trim();
+    let is_line = text.trim().chars().all(|c| c.is_alphanumeric() || " ,;-_".contains(c));
+    let is_named = is_line && text.contains(char::is_alphabetic) && words(text).count() < 1000;
+    if is_named || (words(bare).next().is_some() && words(bare).all(|word| is_cell(&word))) {
+        return read(bare);
+    }
+    let is_rectangle = |(before, after): (&str, &str)| {
+        words(before).last().into_iter().chain(words(after).next()).filter(is_cell).count() == 2
+    };
+    ensure!(
+        !bare.lines().filter_map(|line| line.rsplit_once(':')).any(is_rectangle),
+        Input,
+        "a rectangle stands among other text: keep only cells and rectangles, or put # before the rest"
+    );
+    Ok(None)
+}
+
+/// A few cells need not touch row 0, so they count from 0, unless they are one on each rank from 1.
+fn sparse_base(board: &Board) -> impl Fn(&[Cell]) -> Cell {
+    |cells| {
+        let rows: BTreeSet<u32> = cells.iter().map(|cell| cell.row).collect();
+        let base = rows.into_iter().eq(1..=board.rows())
+            && cells.len() > 1
+            && cells.iter().all(|cell| cell.col > 0);
+        Cell::new(base.into(), base.into())
+    }
+}
+
+/// Makes an error of each reading with a cell that the board lacks.
+fn on_board(found: Vec<Result<Reading>>, board: &Board) -> Vec<Result<Reading>> {
+    let check = |x: Reading| x.cells.iter().try_for_each(|&cell| board.require(cell)).map(|()| x);
+    found.into_iter().map(|attempt| attempt.and_then(check)).collect()
+}
+
+/// The pieces that are fixed in advance. `allows` says whether the question lets them stand
+/// together.
+pub fn read_fixed(
+    text: &str,
+    board: &Board,
+    read_as: &ReadAs,
+    allows: impl Fn(&[Cell]) -> Result<()>,
+) -> Result<Reading> {
+    open(text, &["cells", "queens"], |text| {
+        if let Some(reading) = region(text, board)? {
+            return Ok(reading);
+        }
+        let list = List::read(text, "fixed");
+        // The column of each rank may be a list, or a table of one line with gaps in it.
+        let line = unfolded(text);
+        let table = Table::read(&line, true, None)
+            .and_then(Result::ok)
+            .filter(|x| x.board.rows() == 1 && x.board.cols() == board.rows());
+        let numbers =
+            list.as_ref().ok().and_then(flat).filter(|x| x.len() == board.rows() as usize);
+        let mut entries: Vec<_> = numbers.into_iter().flatten().map(Some).collect();
+        if let Some(table) = table.filter(|_| entries.is_empty()) {
+            entries.resize(board.rows() as usize, None);
+            table.squares.iter().for_each(|(cell, text)| entries[cell.col as usize] = number(text));
+        }
+        let mut found = drawings(text, Some(board));
+        let is_gapped = entries.contains(&None);
+        let mut columns = Vec::new();
+        if entries.len() > 2 || (!entries.is_empty() && read_as.names(Form::Columns)) {
+            columns = forms::columns(&entries, board.cols() as usize, read_as);
+            // Who writes -1 for an empty rank counts from 0.
+            columns.truncate(if text.contains("-1") { 1 } else { 2 });
+        }
+        let has_rival = columns.iter().any(Result::is_ok);
+        if is_gapped && has_rival {
+            found = std::mem::take(&mut columns)
+                .into_iter()
+                .map(|x| x.map(|x| Reading { is_doubtful: false, ..x }))
+                .collect();
+        }
+        let found = with_list(found, list, |list| {
+            let pairs = forms::coordinates(list, read_as, sparse_base(board))
+                .into_iter()
+                .filter(|_| !is_gapped || !has_rival || list.records.len() > 1);
+            let pairs =
+                pairs.map(|x| x.map(|x| Reading { is_doubtful: x.is_doubtful || has_rival, ..x }));
+            pairs.chain(columns).collect()
+        });
+        // A whole permutation is no accident, so it stays a rival even if its pieces attack.
+        let is_whole = |x: &Reading| x.form == Form::Columns && !x.is_doubtful && !is_gapped;
+        choose(
+            on_board(found, board),
+            read_as,
+            |x| if is_whole(x) { Ok(()) } else { allows(&x.cells) },
+        )
+    })
+}
+
+/// Adds the inverse of a drawing of one kind of mark, where the marks are not as many as expected.
+/// `#` is always meant as it stands.
+fn or_inverse(found: &mut Vec<Result<Reading>>, expects_most: bool, read_as: &ReadAs) {
+    let [Ok(Reading { cells, drawn: Some(drawn), mark: Some(mark), .. })] = &found[..] else {
+        return;
+    };
+    if (*mark != '#' && (2 * cells.len() > drawn.area()) != expects_most)
+        || read_as.names(Form::Inverse)
+    {
+        let marked: BTreeSet<Cell> = cells.iter().copied().collect();
+        let others = drawn.cells().filter(|cell| !marked.contains(cell)).collect();
+        found.push(Ok(Reading {
+            drawn: Some(drawn.clone()),
+            ..Reading::new(Form::Inverse, others, None)
+        }));
+    }
+}
+
+/// The cells to make holes of.
+pub fn read_holes(text: &str, board: &Board, read_as: &ReadAs) -> Result<Reading> {
+    let whole = &board.whole();
+    open(text, &["omit", "cells"], |text| {
+        if let Some(reading) = region(text, whole)? {
+            return Ok(reading);
+        }
+        let mut found = drawings(text, Some(whole));
+        or_inverse(&mut found, false, read_as);
+        let as_list = |list: &List| forms::coordinates(list, read_as, |_| Cell::new(0, 0));
+        let found = on_board(with_list(found, List::read(text, "hole"), as_list), whole);
+        choose(found, read_as, |_| Ok(()))
+    })
+}
+
+/// A drawn board, and how it was read.
+pub fn read_board(text: &str, read_as: &ReadAs) -> Result<(Board, Reading)> {
+    let text = require_typed_size(text).map(|()| plain(text))?;
+    let mut found = drawings(&text, None);
+    let advice = "draw the board with # for a cell and . for a hole";
+    ensure!(found.len() == 1, Input, "there is no drawing with one kind of mark: {advice}");
+    let has_blanks =
+        Table::read(&unfolded(&text), false, None).is_some_and(|x| x.is_ok_and(|x| x.has_blanks));
+    or_inverse(&mut found, true, read_as);
+    let reading = choose(found, read_as, |_| {
+        ensure!(!has_blanks, Input, "blanks may have moved its marks, so {advice}");
+        Ok(())
+    })?;
+    let Some(drawn) = reading.drawn.clone() else { bail!(Input, "{advice}") };
+    let cells: BTreeSet<Cell> = reading.cells.iter().copied().collect();
+    let holes: Vec<Cell> = drawn.cells().filter(|cell| !cells.contains(cell)).collect();
+    Ok((drawn.without(holes)?, reading))
+}
+
+pub(super) fn read_drawing(text: &str) -> Result<Board> {
+    read_board(text, &ReadAs::default()).map(|(board, _)| board)
+}
+
+/// A numbered board with gaps: each number with its cell, in order.
+pub fn read_clues(text: &str, board: &Board) -> Result<Vec<(u32, Cell)>> {
+    let text = require_typed_size(text).map(|()| plain(text))?;
+    let text = unfolded(&text);
+    let Some(table) = Table::read(&text, true, Some(board)).transpose()? else {
+        bail!(Input, "there is no numbered board: give each square a number, or . for none")
+    };
+    require_size(&table.board, board).map(|()| forms::visits(&table))
+}
+
+/// A tour or a placement to be checked. `holds` says whether a reading passes. A lone permutation
+/// is a column for each rank if the piece `rides`, and otherwise a path over a square board.
+pub fn read_claim(
+    text: &str,
+    board: Option<&Board>,
+    rides: bool,
+    read_as: &ReadAs,
+    holds: impl Fn(&Reading) -> Result<()>,
+) -> Result<Reading> {
+    let base = |cells: &[Cell]| {
+        let is_inside =
+            |cell: &Cell| board.is_some_and(|x| cell.row < x.rows() && cell.col < x.cols());
+        let base =
+            cells.iter().all(|cell| cell.row > 0 && cell.col > 0) && !cells.iter().all(is_inside);
+        Cell::new(base.into(), base.into())
+    };
+    let as_list = |list: &List| {
+        let mut found = Vec::new();
+        let numbers = flat(list).unwrap_or_default();
+        let (count, side) = (numbers.len() as u32, numbers.len().isqrt() as u32);
+        if count > 2
+            && board.is_none_or(|x| x.rows() == count)
+            && (rides || read_as.names(Form::Columns))
+        {
+            let entries: Vec<_> = numbers.iter().copied().map(Some).collect();
+            found = forms::columns(&entries, board.map_or(count, Board::cols) as usize, read_as);
+            found.retain(|x| x.as_ref().is_ok_and(|x| x.cells.len() == entries.len()));
+        }
+        let square = Board::new(side, side).ok().filter(|x| x.area() == numbers.len());
+        let is_list = list.records.len() == 1
+            || list.records.iter().any(|x| x.len() != list.records[0].len())
+            || list.records.first().is_some_and(|x| x.len() == 1);
+        if let Some(board) =
+            board.or(square.as_ref()).filter(|x| x.rows() > 1 && count > 2 && is_list)
+            && (found.is_empty() || read_as.names(Form::Squares) || read_as.names(Form::Numbered))
+        {
+            found.extend(forms::flat_paths(&numbers, board, read_as));
+        }
+        if found.is_empty() || !is_permutation(numbers) || read_as.names(Form::Pairs) {
+            // Almost any numbers are a peaceful placement, so a guess at pairs must be a path.
+            let as_path = |x: Reading| Reading { is_path: x.is_path || x.is_doubtful, ..x };
+            let pairs = forms::coordinates(list, read_as, base).into_iter();
+            let is_placement = read_as.names(Form::Placement);
+            found.extend(pairs.map(|x| {
+                if is_placement { x } else { x.map(as_path).and_then(forms::join_moves) }
+            }));
+        }
+        found
+    };
+    open(text, &TYPED_KEYS, |text| {
+        if let Some(board) = board.filter(|board| !board.is_flat()) {
+            return Ok(Reading::new(Form::Cells, read_places(text, board)?, None));
+        }
+        let lines = unfolded(text);
+        let mut found = match Table::read(&lines, true, None) {
+            // One line is a list, unless the board is known to have one rank.
+            Some(Ok(table))
+                if table.board.rows().min(table.board.cols()) == 1
+                    && board.is_none_or(|x| {
+                        x.area() != table.board.area() || x.rows().min(x.cols()) > 1
+                    })
+                    && !read_as.names(Form::Numbered) =>
+            {
+                Vec::new()
+            }
+            Some(Ok(table)) => forms::numbered(&table).into_iter().collect(),
+            other => other.and_then(Result::err).map(Err).into_iter().collect(),
+        };
+        let drawn = drawings(text, board);
+        // A drawing of zeros and ones is no numbered board, and a printed tour is no drawing.
+        if drawn.iter().any(Result::is_ok) && !found.iter().flatten().any(|x| x.cells.len() > 1) {
+            found.clear();
+        }
+        if !found.iter().any(Result::is_ok) {
+            found.extend(drawn);
+        }
+        choose(with_list(found, List::read(text, "move"), as_list), read_as, holds)
+    })
+}
