@@ -59,7 +59,8 @@ pub use kernel::question::place::{
     Amount, Army, Fraction, Limits, Objective, Occupants, Region, Rule,
 };
 pub use kernel::question::{
-    GraphQuestion, KingsQuestion, PlaceQuestion, PonderQuestion, Puzzle, Question, TourQuestion,
+    GraphQuestion, KingsQuestion, Length, PlaceQuestion, PonderQuestion, Puzzle, Question,
+    TourConditions, TourQuestion,
 };
 pub use num_bigint::BigUint;
 pub use run::{Headway, Interrupt, Method, Options, Progress, SolverChoice};

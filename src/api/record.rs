@@ -63,7 +63,10 @@ impl Answer {
         match solution {
             Solution::Path(cells) => {
                 self.record_length(cells.len() as u64);
-                self.cells = Some(cells);
+                self.cells = Some(match &self.question {
+                    Question::Tour(tour) => tour.as_numbered(cells),
+                    _ => cells,
+                });
             }
             Solution::Placement(pieces) => {
                 self.cells = Some(pieces.iter().map(|piece| piece.0).collect());
@@ -85,7 +88,7 @@ impl Answer {
 
     fn record_length(&mut self, cells: u64) {
         if let Question::Tour(tour) = &self.question
-            && tour.longest
+            && tour.may_skip()
         {
             (self.size, self.moves) = (Some(cells), Some(cells - u64::from(!tour.closed)));
         }

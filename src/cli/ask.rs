@@ -81,6 +81,13 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
         Input,
         "--distinct compares solutions with each other: add --count or --all"
     );
+    ensure!(
+        flags.count
+            || flags.lists()
+            || !matches!(question, Question::Tour(tour) if tour.conditions.directed),
+        Input,
+        "--directed takes a tour and its reverse apart: add --count or --all"
+    );
     if flags.count && !matches!(question, Question::Kings(_)) && !is_spectrum {
         ensure!(
             flags.print.svg.is_none(),

@@ -1,6 +1,7 @@
 //! Tours by the plainest search, with symmetry taken straight from its definition.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 pub type Cell = (i32, i32);
 /// A solution: its moves, each with the lower cell first. One cell alone is a move to itself.
@@ -21,6 +22,20 @@ pub struct Question {
     pub symmetry: Option<&'static str>,
     pub longest: bool,
     pub uncrossed: bool,
+    pub conditions: Conditions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Conditions {
+    pub used: Vec<(Cell, Cell)>,
+    pub avoided: Vec<(Cell, Cell)>,
+    pub clues: Vec<(usize, Cell)>,
+    /// The cells on a solution, where `Some(0)` is any number.
+    pub length: Option<usize>,
+}
+
+pub fn name(&(row, col): &Cell) -> String {
+    format!("{}{}", char::from(b'a' + col as u8), row + 1)
 }
 
 /// A transform as three switches: swap the axes, then flip the ranks, and flip the files.
@@ -114,13 +129,38 @@ impl Question {
         place(path[1]).map(|place| (place + 1) % path.len()) == place(path[0])
     }
 
+    /// The directions in which the path can be numbered as the question says.
+    pub fn directions(&self, path: &[Cell]) -> usize {
+        let clues = &self.conditions.clues;
+        let fits = |cells: &[Cell]| {
+            let ends = [cells[0], cells[cells.len() - 1]];
+            self.named.iter().zip(ends).all(|(&named, end)| named == end)
+                && clues.iter().all(|(number, cell)| cells.get(number - 1) == Some(cell))
+        };
+        let can_fit = |cells: &&Vec<Cell>| {
+            let mut starts = 0..if self.closed { cells.len() } else { 1 };
+            starts.any(|start| fits(&[&cells[start..], &cells[..start]].concat()))
+        };
+        let both = [path.to_vec(), path.iter().rev().copied().collect()];
+        both.iter().take(path.len()).filter(can_fit).count()
+    }
+
+    fn meets_conditions(&self, path: &[Cell]) -> bool {
+        let Conditions { used, avoided, clues, length } = &self.conditions;
+        let has = |step| self.moves_of(path).contains(step);
+        length.is_none_or(|length| path.len() == length || (length == 0 && path.len() > 1))
+            && used.iter().all(has)
+            && !avoided.iter().any(has)
+            && (clues.is_empty() || self.directions(path) > 0)
+    }
+
     fn accepts(&self, path: &[Cell]) -> bool {
         let (first, last) = (path[0], path[path.len() - 1]);
         let fits = match self.closed {
             true => path.len() > 2 && path[1] < last && self.named.iter().all(|c| path.contains(c)),
             false => first <= last && self.named.iter().all(|c| [first, last].contains(c)),
         };
-        if !fits {
+        if !fits || !self.meets_conditions(path) {
             return false;
         }
         let group = SYMMETRIES.iter().find(|each| Some(each.0) == self.symmetry);
@@ -143,7 +183,8 @@ impl Question {
             (from, cells.iter().copied().filter(|&to| self.is_move(from, to)).collect())
         };
         let moves: BTreeMap<Cell, Vec<Cell>> = cells.iter().map(reached).collect();
-        let mut best = if self.longest { 1 } else { cells.len() };
+        let length = self.conditions.length;
+        let mut best = if self.longest { 1 } else { length.unwrap_or(cells.len()) };
         let (mut found, mut path) = (Vec::new(), Vec::new());
         let mut stack: Vec<_> = cells.iter().map(|&cell| (0, cell)).collect();
         for _ in 0..effort {
@@ -152,7 +193,7 @@ impl Question {
             path.push(cell);
             let closes = || !self.closed || moves[&cell].contains(&path[0]);
             if path.len() >= best && closes() && self.accepts(&path) {
-                if path.len() > std::mem::replace(&mut best, path.len()) {
+                if self.longest && path.len() > std::mem::replace(&mut best, path.len()) {
                     found.clear();
                 }
                 found.push(path.clone());
@@ -160,6 +201,7 @@ impl Question {
             let is_uncrossed = |next| path.windows(2).all(|m| !cross((m[0], m[1]), (cell, next)));
             let is_new = |next: &&Cell| {
                 !path.contains(next)
+                    && Some(path.len()) != length
                     && (!self.closed || **next > path[0])
                     && (!self.uncrossed || is_uncrossed(**next))
             };
@@ -170,9 +212,19 @@ impl Question {
 
     /// The least image of a solution under the symmetries of the whole question.
     pub fn orbit(&self, board_group: &[Transform], path: &[Cell]) -> Tour {
-        let named = if self.closed && !self.longest { &[] } else { &self.named[..] };
-        let keeps =
-            |&&t: &&Transform| named.iter().all(|&cell| named.contains(&self.image(t, cell)));
+        let Conditions { used, avoided, clues, length } = &self.conditions;
+        let is_whole = !self.longest && length.is_none_or(|length| length == self.cells().len());
+        let named = if self.closed && is_whole { &[] } else { &self.named[..] };
+        let numbered = clues.iter().map(|clue| clue.1);
+        let numbered = numbered.chain(self.named.iter().copied().filter(|_| !clues.is_empty()));
+        let keeps = |&&t: &&Transform| {
+            named.iter().all(|&cell| named.contains(&self.image(t, cell)))
+                && numbered.clone().all(|cell| self.image(t, cell) == cell)
+                && [used, avoided]
+                    .map(|moves| Tour::from_iter(moves.clone()))
+                    .iter()
+                    .all(|moves| self.moved(t, moves) == *moves)
+        };
         let tour = self.moves_of(path);
         board_group.iter().filter(keeps).map(|&t| self.moved(t, &tour)).min().unwrap()
     }
@@ -194,11 +246,30 @@ impl Question {
         }
     }
 
+    /// The quoted path of a file that draws the clues, or nothing if there are none.
+    fn clue_file(&self) -> String {
+        let clues = &self.conditions.clues;
+        if clues.is_empty() {
+            return String::new();
+        }
+        let square = |cell| {
+            clues
+                .iter()
+                .find(|clue| clue.1 == cell)
+                .map_or(". ".into(), |clue| format!("{} ", clue.0))
+        };
+        let rank = |row| (0..self.size.1).map(|col| square((row, col))).collect::<String>() + "\n";
+        let drawing: String = (0..self.size.0).rev().map(rank).collect();
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&drawing);
+        let path = format!("{}/clues-{hash:x}.txt", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(&path, drawing).unwrap();
+        shlex::try_quote(&path).unwrap().into()
+    }
+
     /// The words of the command line.
     pub fn command(&self) -> String {
         let leaps = self.leaps.iter().map(|(a, b)| format!("{a},{b}"));
         let rides = self.rides.iter().map(|(a, b)| format!("rider:{a},{b}"));
-        let name = |&(row, col): &Cell| format!("{}{}", char::from(b'a' + col as u8), row + 1);
         let piece = leaps.chain(rides).collect::<Vec<_>>().join("+");
         let squares = if self.dark_only { "dark" } else { "all" };
         let mut words = format!("tour {piece} {}x{} --squares {squares}", self.size.0, self.size.1);
@@ -207,7 +278,16 @@ impl Question {
             [usize::from(self.wraps.0) + 2 * usize::from(self.wraps.1)];
         let [from, to] = [0, 1].map(|index| self.named.get(index).map(name).unwrap_or_default());
         let symmetry = self.symmetry.unwrap_or_default();
+        let Conditions { used, avoided, length, .. } = &self.conditions;
+        let [used, avoided] = [used, avoided].map(|moves| {
+            Vec::from_iter(moves.iter().map(|(a, b)| format!("{}-{}", name(a), name(b)))).join(",")
+        });
+        let length = length.map(|cells| if cells == 0 { "any".into() } else { cells.to_string() });
         for (flag, value) in [
+            ("use", &*used),
+            ("avoid", &avoided),
+            ("length", &length.unwrap_or_default()),
+            ("clues", &self.clue_file()),
             ("omit", &*holes),
             ("wrap", wrap),
             ("from", &from),

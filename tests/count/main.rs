@@ -4,6 +4,7 @@
 mod support;
 
 mod brute;
+mod conditions;
 mod graph;
 mod jelliss;
 mod properties;

@@ -13,9 +13,9 @@ use crate::brute::{Cell, Question, SYMMETRIES, Tour};
 use crate::support::{json, run};
 
 /// The paths that brute force may look at for one question.
-const EFFORT: usize = 60_000;
+pub const EFFORT: usize = 60_000;
 
-fn random_question(random: &mut impl Rng) -> Option<Question> {
+pub fn random_question(random: &mut impl Rng) -> Option<Question> {
     let steps =
         [(0, 1), (0, 1), (1, 1), (1, 2), (1, 2), (0, 2), (1, 3), (2, 3), (2, 2), (0, 3), (1, 4)];
     let rows = random.random_range(1..=7);
@@ -38,6 +38,7 @@ fn random_question(random: &mut impl Rng) -> Option<Question> {
         symmetry: None,
         longest: random.random_bool(0.6),
         uncrossed: false,
+        conditions: Default::default(),
     };
     question.uncrossed = question.wraps == (false, false) && random.random_bool(0.2);
     // Holes mostly come in whole orbits, which keeps the board symmetric.
@@ -92,11 +93,11 @@ fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn cells_of(value: &Value) -> Vec<Cell> {
+pub fn cells_of(value: &Value) -> Vec<Cell> {
     serde_json::from_value(value.clone()).unwrap()
 }
 
-fn check_count(question: &Question, solutions: &[Vec<Cell>], orbits: &[Tour], flags: &str) {
+pub fn check_count(question: &Question, solutions: &[Vec<Cell>], orbits: &[Tour], flags: &str) {
     let command = format!("{} --count --distinct {flags}", question.command());
     let (answer, group) = (json(&command), question.board_group());
     assert_eq!(amount(&answer), (solutions.len(), BTreeSet::from_iter(orbits).len()), "{command}");
@@ -129,7 +130,7 @@ fn check_count(question: &Question, solutions: &[Vec<Cell>], orbits: &[Tour], fl
     }
 }
 
-fn check_lists(question: &Question, solutions: &[Vec<Cell>], orbits: &[Tour]) {
+pub fn check_lists(question: &Question, solutions: &[Vec<Cell>], orbits: &[Tour]) {
     let listed = |flags: &str| {
         let lines = run(&format!("{} --all --json {flags}", question.command())).expect_status(0);
         lines.json_lines().iter().map(|line| cells_of(&line["cells"])).collect::<Vec<_>>()

@@ -2,7 +2,7 @@
 
 use crate::cli::Status;
 use crate::cli::ask::ask;
-use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
+use crate::cli::flags::{self, ConditionFlags, PieceOnBoard, QuestionFlags, SplitFlags};
 use crate::kernel::board::{Squares, Symmetry};
 use crate::kernel::error::Result;
 use crate::kernel::question::TourQuestion;
@@ -18,6 +18,8 @@ Examples:
   boardsat tour knight 6 --closed --count --distinct
   boardsat tour knight 4x4x4 --closed
   boardsat tour --graph puzzles/petersen.g6 --closed --longest
+  boardsat tour knight 8 --closed --use d4-e6 --avoid d5-e3
+  boardsat tour wazir 6 --closed --length any --count
   boardsat tour knight 5 --longest --uncrossed")]
 pub struct Args {
     #[command(flatten)]
@@ -50,6 +52,8 @@ pub struct Args {
     #[arg(long, requires = "count", conflicts_with = "closed")]
     by_ends: bool,
     #[command(flatten)]
+    conditions: ConditionFlags,
+    #[command(flatten)]
     flags: QuestionFlags,
     #[command(flatten)]
     split: SplitFlags,
@@ -66,6 +70,7 @@ impl Args {
             symmetry: self.symmetry,
             longest: self.longest,
             uncrossed: self.uncrossed,
+            conditions: self.conditions.read(&board)?,
             ..TourQuestion::new(piece, board)
         };
         let options = Options { by_ends: self.by_ends, ..self.split.apply(self.flags.options()?) };

@@ -1,11 +1,13 @@
 //! The groups of flags that commands share. A command flattens only the groups that apply to it.
 
 mod board;
+mod conditions;
 mod question;
 mod search;
 mod values;
 
 pub use board::{BoardFlags, GraphFlags, PieceOnBoard, ReadFlags, read_board};
+pub use conditions::ConditionFlags;
 pub use question::{PrintFlags, QuestionFlags};
 pub use search::{SearchFlags, SplitFlags};
 pub use values::{squares, symmetry, wrap};

@@ -1,5 +1,7 @@
 //! Counts of tours, and move graphs, as text.
 
+use num_bigint::BigUint;
+
 use super::{Style, footer, reason};
 use crate::api::answer::Answer;
 use crate::kernel::question::TourQuestion;
@@ -54,6 +56,21 @@ fn breakdowns(answer: &Answer) -> String {
     if text.is_empty() { text } else { text + "\n" }
 }
 
+fn what_was_counted(question: &TourQuestion) -> &'static str {
+    match (question.conditions.directed, question.closed) {
+        (false, false) => {
+            "Direction is ignored: a path and its reverse count once, and --directed counts them apart.\n"
+        }
+        (false, true) => {
+            "Direction and start are ignored: a circuit and its reverse count once, and --directed counts them apart.\n"
+        }
+        (true, false) => "Each direction in which a path meets the question is counted.\n",
+        (true, true) => {
+            "Each direction in which a circuit meets the question is counted, and its start is ignored.\n"
+        }
+    }
+}
+
 pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
     let mut text = format!("{question}: {}\n", answer.verdict);
     if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
@@ -70,6 +87,9 @@ pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
         if let Some(number) = number {
             text += &format!("{name}: {number}\n");
         }
+    }
+    if answer.count.as_ref().is_some_and(|count| *count != BigUint::ZERO) {
+        text += what_was_counted(question);
     }
     text + &breakdowns(answer) + &reason(answer, &question.board, style) + &footer(answer)
 }

@@ -11,7 +11,7 @@ const SHOWN_AT_EACH_END: usize = 8;
 
 pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String {
     let mut text = format!("{question}: {}\n", answer.verdict);
-    if let (Some(size), Some(moves)) = (answer.size, answer.moves) {
+    if let (Some(size), Some(moves), true) = (answer.size, answer.moves, question.longest) {
         let (cells, steps) = question.board.nouns();
         let standing = match answer.bound {
             Some(bound) if bound == size => ", and none is longer".to_string(),

@@ -30,8 +30,9 @@ impl Story<'_> {
     fn forced_sentence(&self, Forced { constraint, literals }: &Forced) -> String {
         let (cells, consequences) = (self.graph.vertex_count(), self.consequences(literals));
         match (literals[0].is_positive(), *constraint) {
-            (_, constraint) if self.model.named_constraints.contains(&constraint) => {
-                format!("The question asks for {}.", self.edge_names(literals))
+            (is_used, constraint) if self.model.named_constraints.contains(&constraint) => {
+                let demand = if is_used { "asks for" } else { "forbids" };
+                format!("The question {demand} {}.", self.edge_names(literals))
             }
             (true, constraint) if constraint == cells => {
                 format!("Only two cells can be ends, which {consequences}.")
@@ -130,6 +131,20 @@ impl Story<'_> {
                     self.cell_name(constraint)
                 ),
             ),
+            (false, is_needed)
+                if self.model.problem.conditions.names_edges()
+                    && Some(constraint) != self.model.hub() =>
+            {
+                let (named, verb) = (
+                    self.model.system.constraints[constraint as usize].terms(),
+                    if is_needed { "asks for" } else { "forbids" },
+                );
+                let named: Vec<Var> = named.iter().map(|term| term.0).collect();
+                (
+                    "conditions",
+                    format!("But the question {verb} {}{figure}.", self.edge_names(&named)),
+                )
+            }
             (false, true) => {
                 ("ends", format!("That leaves no way to place the ends that are needed{figure}."))
             }

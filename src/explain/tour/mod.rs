@@ -51,7 +51,7 @@ pub fn explain(
     if let Some(reason) = words::symmetry_obstacle(question.symmetry, model, steps) {
         return reason;
     }
-    let is_tellable = question.symmetry.is_none() && !question.longest && !question.uncrossed;
+    let is_tellable = model.problem.is_plain() && !model.problem.longest;
     is_tellable
         .then(|| tell(question, graph, model, steps))
         .flatten()

@@ -12,7 +12,7 @@ use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
-use crate::kernel::question::TourQuestion;
+use crate::kernel::question::{Length, TourQuestion};
 
 /// Checks the path of an answer, and the figures that describe it. False if it shows none.
 pub fn check_witness(question: &TourQuestion, claims: &Claims) -> Result<bool> {
@@ -74,7 +74,7 @@ pub fn check_path(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
             "{cell} is visited twice"
         );
     }
-    if !question.longest
+    if !question.may_skip()
         && let Some(missed) = question.cells().find(|&cell| !visited[board.index(cell)])
     {
         bail!(Rejected, "{missed} is never visited");
@@ -97,8 +97,38 @@ pub fn check_path(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
         check_symmetry(question, cells, symmetry)?;
     }
     if question.uncrossed {
-        check_uncrossed(moves(cells, *closed))?;
+        check_uncrossed(cells, *closed)?;
     }
+    check_conditions(question, cells)
+}
+
+fn check_conditions(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
+    let (conditions, size) = (&question.conditions, cells.len());
+    match conditions.length {
+        Some(Length::Any) => ensure!(size > 1, Rejected, "the path makes no move"),
+        Some(Length::Exactly(wanted)) => {
+            ensure!(size == wanted as usize, Rejected, "the path has {size} cells, not {wanted}")
+        }
+        None => {}
+    }
+
+    let named = conditions.used.iter().chain(&conditions.avoided);
+    let named: FxHashSet<_> = named.flat_map(|&(from, to)| [(from, to), (to, from)]).collect();
+    let made: FxHashSet<_> =
+        moves(cells, question.closed).filter(|step| named.contains(step)).collect();
+    let is_made = |from, to| made.contains(&(from, to)) || made.contains(&(to, from));
+    for &(from, to) in &conditions.used {
+        ensure!(is_made(from, to), Rejected, "the move {from}-{to} is never made");
+    }
+    for &(from, to) in &conditions.avoided {
+        ensure!(!is_made(from, to), Rejected, "the move {from}-{to} is made, and is to be avoided");
+    }
+
+    for (number, cell) in question.clues() {
+        let has_number = cells.get(number as usize - 1) == Some(&cell);
+        ensure!(has_number, Rejected, "{cell} does not have the number {number}");
+    }
+    ensure!(question.fits_clues(cells), Rejected, "the last number is not on the last cell");
     Ok(())
 }
 
@@ -128,8 +158,10 @@ fn check_symmetry(question: &TourQuestion, cells: &[Cell], symmetry: Symmetry) -
     Ok(())
 }
 
-fn check_uncrossed(moves: impl Iterator<Item = (Cell, Cell)>) -> Result<()> {
-    let mut segments: Vec<_> = moves.map(|(from, to)| (from.min(to), from.max(to))).collect();
+/// Accepts only a path whose moves meet nowhere but where one follows the other.
+pub fn check_uncrossed(cells: &[Cell], closed: bool) -> Result<()> {
+    let mut segments: Vec<_> =
+        moves(cells, closed).map(|(from, to)| (from.min(to), from.max(to))).collect();
     segments.sort_unstable();
     for (place, &(a, b)) in segments.iter().enumerate() {
         for &(c, d) in segments[place + 1..].iter().take_while(|other| other.0.row <= b.row) {

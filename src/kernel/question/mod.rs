@@ -1,6 +1,7 @@
 //! What is asked, as plain data. A question holds all that its answer depends on, and nothing
 //! about how to find it.
 
+mod conditions;
 pub mod graph;
 pub mod place;
 pub mod ponder;
@@ -9,6 +10,7 @@ pub mod tour;
 
 use serde::{Deserialize, Serialize};
 
+pub use conditions::{Length, TourConditions};
 pub use graph::GraphQuestion;
 pub use place::{PlaceQuestion, Puzzle};
 pub use ponder::{KingsQuestion, PonderQuestion};

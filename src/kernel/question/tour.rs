@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::TourConditions;
 use crate::kernel::board::{Board, Cell, MoveGraph, Piece, Squares, Symmetry, Transform};
 use crate::kernel::error::{Result, ensure};
 
@@ -39,6 +40,9 @@ pub struct TourQuestion {
     /// Whether moves, drawn between the cells' centres, may meet only where one follows the other.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub uncrossed: bool,
+    /// Moves to make or avoid, clues, and a length.
+    #[serde(flatten)]
+    pub conditions: TourConditions,
 }
 
 impl TourQuestion {
@@ -54,6 +58,7 @@ impl TourQuestion {
             symmetry: None,
             longest: false,
             uncrossed: false,
+            conditions: TourConditions::default(),
         }
     }
 
@@ -146,14 +151,14 @@ impl TourQuestion {
                 "the cells to tour on this {board} board do not have {symmetry} symmetry themselves: choose another symmetry or board"
             );
         }
-        Ok(())
+        self.validate_conditions()
     }
 }
 
 /// The thing asked for, such as "Closed tour of 8x8 by the knight, with half-turn symmetry".
 impl fmt::Display for TourQuestion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = match (self.longest, self.closed) {
+        let kind = match (self.may_skip(), self.closed) {
             (false, false) => "Open tour of",
             (false, true) => "Closed tour of",
             (true, false) => "Path on",
@@ -179,6 +184,10 @@ impl fmt::Display for TourQuestion {
             self.symmetry.map(|symmetry| format!("with {symmetry} symmetry")),
             self.uncrossed.then(|| "uncrossed".to_string()),
         ];
-        conditions.iter().flatten().try_for_each(|condition| write!(f, ", {condition}"))
+        conditions
+            .into_iter()
+            .flatten()
+            .chain(self.conditions.phrases())
+            .try_for_each(|condition| write!(f, ", {condition}"))
     }
 }

@@ -27,6 +27,8 @@ const SAT: &str = "SAT with cuts";
 pub fn first_attempt(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>>> {
     let (graph, named, may_skip) = (problem.graph, &problem.named, problem.longest);
     let (inner, hub) = (graph.vertex_count(), problem.hub());
+    let conditions = &problem.conditions;
+    let is_open = |u, v| !conditions.uses(u, v) && !conditions.avoids(u, v);
     let may_end_at = |vertex: &u32| named.len() < 2 && !named.contains(vertex);
     let free = |vertex: u32| {
         let (moves, ends) =
@@ -34,10 +36,15 @@ pub fn first_attempt(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>
         moves
             .iter()
             .copied()
+            .filter(move |&other| is_open(vertex, other))
             .chain(ends.filter(may_end_at))
             .chain(hub.filter(|_| vertex < inner && may_end_at(&vertex)))
     };
-    let pinned = named.iter().filter_map(|&vertex| Some((vertex, hub?))).collect();
+    let ends = named.iter().filter_map(|&vertex| Some((vertex, hub?)));
+    let pinned: Vec<_> = ends.chain(conditions.used.iter().copied()).collect();
+    if !can_pin(&pinned) || conditions.used.iter().any(|&(u, v)| conditions.avoids(u, v)) {
+        return Ok(None);
+    }
     let edges = Candidates::new(inner + u32::from(hub.is_some()), free, pinned);
     let may_skip_vertex = |vertex| may_skip && vertex < inner && !named.contains(&vertex);
     let Some(mut joiner) = filled(TwoFactor::new(&edges), may_skip_vertex, &[], run, 0)? else {
@@ -48,6 +55,13 @@ pub fn first_attempt(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>
         .or(named.first().copied())
         .map_or(joiner.cycles.largest(), |vertex| joiner.cycles.containing(vertex));
     Ok(cycle.filter(|_| joined || may_skip).map(|cycle| joiner.cycles.vertices(cycle).to_vec()))
+}
+
+/// Whether no vertex has more than two of the edges.
+pub fn can_pin(edges: &[(u32, u32)]) -> bool {
+    let mut ends: Vec<_> = edges.iter().flat_map(|&(u, v)| [u, v]).collect();
+    ends.sort_unstable();
+    ends.windows(3).all(|three| three[0] != three[2])
 }
 
 /// Whether a model, which asks for at least `target` vertices, has a solution.
@@ -68,7 +82,8 @@ pub fn decide(
     run: &Run,
 ) -> Result<()> {
     let mut probe = Probe { model, target, trail: Trail::new(&model.system), run };
-    if run.options().method == Method::Sat {
+    // The relaxation of a numbering is large and weak, so it gets no time.
+    if run.options().method == Method::Sat || model.problem.conditions.is_numbered {
         let mut cuts = SubtourCuts::new(model, &probe.trail, run);
         let decision = SatSearch::new(probe.trail.clone(), run)?.advance(&mut cuts, None, run)?;
         return probe.record(standing, decision, &cuts, SAT).map(drop);
@@ -82,7 +97,8 @@ pub fn decide(
         return Ok(());
     }
 
-    // Joining has its first slice alone, since branch and cut starts from the 2-factor that is left.
+    // Joining has its first slice alone, since branch and cut starts from the 2-factor that is
+    // left.
     let edges = open_edges(model, &probe.trail);
     let mut joiner =
         if joins { filled(TwoFactor::new(&edges), |_| false, &[], run, 1)? } else { None };

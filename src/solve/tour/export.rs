@@ -9,7 +9,7 @@ use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var, require_size};
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::Step;
-use crate::kernel::question::TourQuestion;
+use crate::kernel::question::{Length, TourQuestion};
 use crate::run::{Method, Run};
 use crate::sat::encode::Export;
 use crate::sat::encode::tour::{add_tour, literal_bound, variable_names};
@@ -31,6 +31,11 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
         keeps_count: true,
         notes: Vec::new(),
     };
+    ensure!(
+        question.conditions.length != Some(Length::Exactly(1)),
+        Input,
+        "a path of one cell has no move to encode: raise the setting `length`"
+    );
     if graph.vertex_count() == 1 && one_cell_paths(question).next().is_some() {
         export.notes.push("One cell alone is an open tour, so there is nothing to choose.".into());
         return Ok(export);
@@ -55,7 +60,10 @@ pub fn export(question: &TourQuestion, run: &Run) -> Result<Export> {
     model.system.require_translatable()?;
     add_tour(&mut export.formula, &model);
     export.projection = variable_names(&model, &graph);
-    if run.options().method == Method::Auto && problem.is_plain() && !question.longest {
+    // A tour that fits the clues in both directions has two numberings.
+    export.keeps_count = !problem.conditions.is_numbered
+        || problem.fixed_size().is_some_and(|size| question.directions(size) == 1);
+    if run.options().method == Method::Auto && problem.is_plain() && !problem.longest {
         let implied = implied_clauses(&model, run)?;
         implied.iter().for_each(|clause| export.formula.add_clause(clause));
         export.notes.push(format!(

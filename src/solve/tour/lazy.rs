@@ -1,4 +1,5 @@
-//! What the exact searches need from a tour: its subtour cuts, and a way from a near miss to a solution.
+//! What the exact searches need from a tour: its subtour cuts, and a way from a near miss to a
+//! solution.
 
 use super::cuts::violated_cuts;
 use super::find::{Candidates, Joiner, TwoFactor};
@@ -140,7 +141,7 @@ impl LazyConstraints for SubtourCuts<'_> {
     }
 
     fn repair(&mut self, point: &[f64]) -> Option<Assignment> {
-        if self.model.problem.crossings.is_some() {
+        if self.model.problem.crossings.is_some() || self.model.problem.conditions.is_numbered {
             return None;
         }
         self.repairs += 1;

@@ -34,8 +34,8 @@ pub fn longest(problem: &TourProblem, run: &Run) -> Result<Finding> {
 }
 
 impl Search<'_> {
-    /// The fewest vertices that would be an improvement. A proof that there is no solution at all asks
-    /// for one.
+    /// The fewest vertices that would be an improvement. A proof that there is no solution at all
+    /// asks for one.
     fn least_better(&self) -> u32 {
         self.standing.best() + 1
     }
@@ -58,7 +58,10 @@ impl Search<'_> {
         if problem.is_plain() {
             let cycle = first_attempt(problem, self.run)?;
             self.standing.offer(&cycle.unwrap_or_default(), JOINING, self.run);
-        } else if problem.crossings.is_some() {
+        } else if problem.crossings.is_some()
+            && !problem.conditions.names_edges()
+            && !problem.conditions.is_numbered
+        {
             self.exhaust_uncrossed()?;
         }
         let mut budget = PROBE_WORK * u64::from(problem.graph.vertex_count());

@@ -13,6 +13,7 @@ mod longest;
 mod models;
 mod quotient;
 mod search;
+mod shorten;
 mod symmetric;
 mod tuning;
 mod uncrossed;
@@ -31,7 +32,7 @@ use crate::solve::{Finding, Obstacle, Outcome, Solution};
 
 /// One tour or longest path, or the proof that there is none.
 pub fn solve(question: &TourQuestion, run: &Run) -> Result<Outcome> {
-    let needs_model = question.longest || question.uncrossed;
+    let needs_model = question.may_skip() || question.uncrossed;
     let Bytes(per_cell, per_move) = if needs_model { MODEL_BYTES } else { JOINING_BYTES };
     let moves = move_bound(&question.piece, &question.board)?;
     run.require_memory(per_cell * question.board.area() as u64 + per_move * moves)?;

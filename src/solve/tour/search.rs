@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::decide::{JOINING, decide, first_attempt};
+use super::shorten::shortened;
 use super::symmetric;
 use super::tuning::{MODEL_BYTES, QUIET_SECONDS};
 use crate::algo::portfolio::{Incumbent, Record};
@@ -60,7 +61,7 @@ impl<'a> Standing<'a> {
 
     pub fn offer(&mut self, cycle: &[u32], method: &'static str, run: &Run) {
         let vertices = (cycle.len() as u32).saturating_sub(u32::from(!self.problem.closed));
-        if vertices > self.best() {
+        if vertices > self.best() && self.problem.admits(cycle) {
             self.incumbent.offer(cycle.to_vec(), vertices.into(), method);
             self.report(run);
         }
@@ -74,7 +75,10 @@ impl<'a> Standing<'a> {
     }
 
     fn report(&self, run: &Run) {
-        if self.problem.longest && run.seconds() >= QUIET_SECONDS {
+        if self.problem.longest
+            && self.problem.conditions.length.is_none()
+            && run.seconds() >= QUIET_SECONDS
+        {
             let (best, bound) = (self.best().to_string(), self.bound().to_string());
             run.report(Progress::Improved { best, bound });
         }
@@ -90,7 +94,24 @@ impl<'a> Standing<'a> {
     }
 }
 
-/// A Hamiltonian cycle or path, or the refutation of one.
+/// A solution by joining cycles, and cutting the result down where a length is asked for.
+fn joined(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>>> {
+    let cycle = match (problem.is_plain(), problem.longest) {
+        _ if problem.crossings.is_some() || problem.conditions.is_numbered => None,
+        (true, _) => first_attempt(problem, run)?,
+        (false, false) => symmetric::attempt(problem, run)?,
+        (false, true) => None,
+    };
+    let cycle = match (cycle, problem.fixed_size()) {
+        (Some(cycle), Some(size)) => {
+            shortened(problem, cycle, size as usize + usize::from(!problem.closed), run)?
+        }
+        (cycle, _) => cycle,
+    };
+    Ok(cycle.filter(|cycle| problem.admits(cycle)))
+}
+
+/// A cycle or path through all the vertices or of the given length, or the refutation of one.
 pub fn hamiltonian(problem: &TourProblem, run: &Run) -> Result<Finding> {
     let found = |cycle, method| {
         let bound = problem.graph.vertex_count();
@@ -100,14 +121,10 @@ pub fn hamiltonian(problem: &TourProblem, run: &Run) -> Result<Finding> {
         return found(problem.hub().into_iter().chain([vertex]).collect(), "one cell");
     }
 
-    if run.options().method == Method::Auto && problem.crossings.is_none() {
-        let joined = match problem.is_plain() {
-            true => first_attempt(problem, run)?,
-            false => symmetric::attempt(problem, run)?,
-        };
-        if let Some(cycle) = joined {
-            return found(cycle, JOINING);
-        }
+    if run.options().method == Method::Auto
+        && let Some(cycle) = joined(problem, run)?
+    {
+        return found(cycle, JOINING);
     }
 
     run.require_memory(MODEL_BYTES.of(problem.graph))?;

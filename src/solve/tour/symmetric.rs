@@ -6,11 +6,12 @@
 
 use rand::seq::IndexedRandom;
 
+use super::decide::can_pin;
 use super::find::{Candidates, TwoFactor};
 use super::lazy::filled;
 use super::tuning::{CENTRAL_LINKS, PARITY_ATTEMPTS, joining_budget};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::model::tour::{TourProblem, edge};
 use crate::run::Run;
 use crate::solve::tour::quotient::cases;
 use crate::solve::tour::quotient::fold::fold;
@@ -55,6 +56,11 @@ fn circuit(network: &Network, centre: (u32, u32), run: &Run) -> Result<Option<Ve
         let extra =
             central.choose(&mut random).filter(|_| attempt > 0).map(|link| link.ends.into());
         let pinned: Vec<(u32, u32)> = forced.clone().chain(extra).collect();
+        let mut pairs: Vec<_> = pinned.iter().map(|&(u, v)| edge(u, v)).collect();
+        pairs.sort_unstable();
+        if !can_pin(&pinned) || !pairs.is_sorted_by(|a, b| a < b) {
+            continue;
+        }
         let free = |vertex: u32| {
             let mut others: Vec<_> = incidence.of(vertex).iter().map(|arc| arc.1).collect();
             others.retain(|&to| !pinned.contains(&(vertex, to)) && !pinned.contains(&(to, vertex)));

@@ -1,5 +1,6 @@
 //! `boardsat check`. It reports as verified only what the checker itself accepted.
 
+mod line_sums;
 mod stored;
 mod typed;
 
@@ -42,6 +43,9 @@ pub struct Args {
     /// Require a typed tour to end a move away from its start
     #[arg(long)]
     closed: bool,
+    /// Require the moves of a typed tour not to cross
+    #[arg(long)]
+    uncrossed: bool,
     /// Require a typed placement to occupy or attack every cell
     #[arg(long, conflicts_with = "closed")]
     dominate: bool,
@@ -101,10 +105,10 @@ impl Args {
     fn refuse_typed_flags(&self, read_as: &ReadAs) -> Result<()> {
         read_as.require_heeded()?;
         ensure!(
-            !(self.closed || self.dominate || self.attacks_at_most.is_some())
+            !(self.closed || self.uncrossed || self.dominate || self.attacks_at_most.is_some())
                 && (self.board.is_some() || self.shape.is_empty()),
             Input,
-            "an answer or a proof states its own question: drop --closed, --dominate, --attacks-at-most, --omit and --wrap"
+            "an answer or a proof states its own question: drop --closed, --uncrossed, --dominate, --attacks-at-most, --omit and --wrap"
         );
         Ok(())
     }

@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
+use super::line_sums::LineSums;
 use super::{Args, Expected, REPORT_FORMAT};
 use crate::api::answer::{Answer, Verdict};
 use crate::cli::{Status, ask, output};
 use crate::format::input::{self, Form, ReadAs, Reading};
 use crate::format::place;
 use crate::kernel::board::{Board, Cell, Piece, Squares};
+use crate::kernel::check::tour::check_uncrossed;
 use crate::kernel::check::typed_tour::{self, CheckedPath};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::question::place::Amount;
@@ -57,7 +59,7 @@ impl<'a> Claim<'a> {
             }
         };
         let is_unordered = matches!(reading.form, Form::Drawing | Form::Columns);
-        let wants_tour = read_as.heed(Form::Tour) || args.closed;
+        let wants_tour = read_as.heed(Form::Tour) || args.closed || args.uncrossed;
         let wants_placement =
             read_as.heed(Form::Placement) || args.dominate || args.attacks_at_most.is_some();
         ensure!(
@@ -93,10 +95,13 @@ impl<'a> Claim<'a> {
         Ok(Self { args, reading, piece, board, is_tour, notes })
     }
 
+    fn first_number(&self) -> u32 {
+        if self.reading.form == Form::Numbered { self.reading.base } else { 1 }
+    }
+
     fn path(&self) -> Result<CheckedPath> {
-        let (cells, form) = (&self.reading.cells, self.reading.form);
-        let first = if form == Form::Numbered { self.reading.base } else { 1 };
-        let path = typed_tour::check(&self.piece, &self.board, cells, first)?;
+        let cells = &self.reading.cells;
+        let mut path = typed_tour::check(&self.piece, &self.board, cells, self.first_number())?;
         ensure!(
             path.closed || !self.args.closed,
             Rejected,
@@ -104,6 +109,17 @@ impl<'a> Claim<'a> {
             cells[cells.len() - 1],
             cells[0]
         );
+        if self.args.uncrossed {
+            self.board.require_flat("--uncrossed")?;
+            ensure!(
+                self.board.wrap().is_none(),
+                Input,
+                "moves on a wrapped board are not straight lines in the plane: drop --uncrossed or --wrap"
+            );
+            // A closing move that was neither typed nor asked for may cross the path.
+            check_uncrossed(&path.cells, self.args.closed || cells.len() > path.cells.len())?;
+            path.closed &= check_uncrossed(&path.cells, true).is_ok();
+        }
         Ok(path)
     }
 
@@ -174,15 +190,17 @@ fn report_placement(claim: &Claim) -> Result<Status> {
 
 fn report_tour(claim: Claim) -> Result<Status> {
     let path = claim.path()?;
+    let sums = LineSums::of(&claim.board, &path, claim.first_number());
     let Claim { args, piece, board, .. } = claim;
     let question = TourQuestion {
         closed: path.closed,
+        uncrossed: args.uncrossed,
         squares: (path.squares == Squares::Light).then_some(Squares::Light),
         longest: !path.missed.is_empty(),
         ..TourQuestion::new(piece, board)
     };
-    let text = describe(&question, &path);
-    let report = json!({
+    let text = describe(&question, &path) + &sums.sentence();
+    let mut report = json!({
         "format": REPORT_FORMAT,
         "question": Question::from(question.clone()),
         "checked": true,
@@ -194,6 +212,9 @@ fn report_tour(claim: Claim) -> Result<Status> {
         "missed": path.missed,
         "symmetry": path.symmetry,
     });
+    if sums != LineSums::default() {
+        report["line_sums"] = json!(sums);
+    }
     let answer = Answer {
         cells: Some(path.cells),
         checked: true,
@@ -229,6 +250,9 @@ fn describe(question: &TourQuestion, path: &CheckedPath) -> String {
             path.missed.len(),
             typed_tour::named(&path.missed)
         );
+    }
+    if question.uncrossed {
+        text += "No two of its moves cross.\n";
     }
     text + &format!("Symmetry: {}.\n", path.symmetry.map_or("none", |symmetry| symmetry.name()))
 }

@@ -8,11 +8,11 @@ mod table;
 use table::{Source, Table, Value};
 
 use super::region::Regions;
-use super::{read_drawing, require_typed_size};
+use super::{read_clues, read_drawing, read_moves, require_typed_size};
 use crate::kernel::board::{Board, Squares, Symmetry, Wrap};
 use crate::kernel::error::Result;
 use crate::kernel::question::place::{Objective, Puzzle};
-use crate::kernel::question::{Question, TourQuestion};
+use crate::kernel::question::{Question, TourConditions, TourQuestion};
 
 /// The version of the language. A file that names none is taken to have this one.
 const PUZZLE_FORMAT: u64 = 1;
@@ -119,10 +119,29 @@ fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
 }
 
 fn read_tour(value: Value, board: Board) -> Result<TourQuestion> {
-    let keys = ["piece", "closed", "from", "to", "squares", "longest", "uncrossed"];
+    let keys = [
+        "piece",
+        "closed",
+        "from",
+        "to",
+        "squares",
+        "longest",
+        "uncrossed",
+        "use",
+        "avoid",
+        "clues",
+        "length",
+        "directed",
+    ];
     let tour = value.table("[tour]", &keys)?;
     let flag = |key| Ok(tour.read(key, Value::flag)?.unwrap_or(false));
     let colours = [("dark", Squares::Dark), ("light", Squares::Light), ("all", Squares::All)];
+    let moves = |value: Value| {
+        let lists =
+            value.items().into_iter().map(|list| list.locate(read_moves(&list.text()?, &board)));
+        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+    };
+    let clues = |value: Value| value.locate(read_clues(&value.text()?, &board));
     Ok(TourQuestion {
         closed: flag("closed")?,
         from: tour.read("from", Value::cell)?,
@@ -130,6 +149,13 @@ fn read_tour(value: Value, board: Board) -> Result<TourQuestion> {
         squares: tour.read("squares", |value| value.word(&colours))?,
         longest: flag("longest")?,
         uncrossed: flag("uncrossed")?,
+        conditions: TourConditions {
+            used: tour.read("use", moves)?.unwrap_or_default(),
+            avoided: tour.read("avoid", moves)?.unwrap_or_default(),
+            clues: tour.read("clues", clues)?.unwrap_or_default(),
+            length: tour.read("length", Value::parsed)?,
+            directed: flag("directed")?,
+        },
         ..TourQuestion::new(tour.need("piece", "piece = \"knight\"")?.parsed()?, board)
     })
 }

@@ -1,18 +1,23 @@
 //! A tour problem as constraints over the edges of its graph.
 //!
 //! Every tour is a cycle here: an open one passes through a hub, an extra vertex joined to every
-//! other, whose two edges mark the ends. A path that may leave vertices out has a "skipped" variable
-//! for each. Edges that a required symmetry exchanges share one variable. The constraints ask for a
-//! 2-factor; that it is a single cycle is left to the subtour cuts, which are too many to list.
+//! other, whose two edges mark the ends. A path that may leave vertices out has a "skipped"
+//! variable for each. Edges that a required symmetry exchanges share one variable. The constraints
+//! ask for a 2-factor; that it is a single cycle is left to the subtour cuts, which are too many to
+//! list.
 //!
 //! Only `board` and `crossing` know of boards.
 
 mod board;
+mod conditions;
 mod crossing;
+mod numbering;
 mod problem;
 mod symmetry;
 
 pub use board::one_cell_paths;
+pub use conditions::{Conditions, edge};
+pub use numbering::Numbering;
 pub use problem::TourProblem;
 
 use crate::kernel::constraint::{Constraint, System, Var};
@@ -36,18 +41,20 @@ pub struct TourModel<'a> {
     spare_vertices: u32,
     /// The constraint that limits the skipped vertices.
     pub skip_constraint: Option<u32>,
-    /// The constraints that place the named vertices.
+    /// The constraints that place the named vertices, and then the used and the avoided edges.
     pub named_constraints: std::ops::Range<u32>,
     /// The constraints that say how a required symmetry acts on the cycle.
     pub symmetry_constraints: std::ops::Range<u32>,
+    /// The vertices' numbers along the tour, where the conditions need them.
+    pub numbering: Numbering,
 }
 
 impl<'a> TourModel<'a> {
-    /// For a longest path, the constraints ask for at least `least_vertices`; otherwise that is
-    /// ignored.
+    /// The constraints ask for at least `least_vertices`, unless the problem fixes the size.
     pub fn new(problem: &'a TourProblem<'a>, least_vertices: u32) -> Result<Self> {
         let graph = problem.graph;
         let vertices = graph.vertex_count();
+        let least_vertices = problem.fixed_size().unwrap_or(least_vertices);
         let terms = 2 * graph.edge_count() as u64 + 4 * u64::from(vertices);
         ensure!(
             terms <= MAX_LITERALS,
@@ -73,10 +80,14 @@ impl<'a> TourModel<'a> {
             skip_constraint: None,
             named_constraints: 0..0,
             symmetry_constraints: 0..0,
+            numbering: Numbering::default(),
         };
         model.number_variables();
         model.link_vertices();
         model.add_constraints(least_vertices);
+        if problem.conditions.is_numbered {
+            model.numbering = Numbering::add_to(&mut model)?;
+        }
         Ok(model)
     }
 
@@ -130,13 +141,17 @@ impl<'a> TourModel<'a> {
                 None => Constraint::exactly(0, self.skip(vertex)),
             });
         }
+        for (times, edges) in [(1, &problem.conditions.used), (0, &problem.conditions.avoided)] {
+            let made = |&(u, v): &(u32, u32)| Constraint::exactly(times, self.edge(u, v));
+            constraints.extend(edges.iter().map(made));
+        }
         self.named_constraints = self.vertex_count()..constraints.len() as u32;
         if problem.longest {
             self.skip_constraint = Some(constraints.len() as u32);
-            constraints.push(Constraint::at_most(
-                i64::from(vertices) - i64::from(least_vertices),
-                (0..vertices).filter_map(|vertex| self.skip(vertex)),
-            ));
+            let spare = i64::from(vertices) - i64::from(least_vertices);
+            let skips = || (0..vertices).filter_map(|vertex| self.skip(vertex));
+            constraints.push(Constraint::at_most(spare, skips()));
+            constraints.extend(problem.fixed_size().map(|_| Constraint::at_least(spare, skips())));
         }
         let first = constraints.len() as u32;
         constraints.extend(symmetry::constraints(self));

@@ -1,5 +1,6 @@
 //! What a tour question asks, in terms of a graph alone.
 
+use super::Conditions;
 use crate::kernel::graph::{Element, Graph, Layout, Permutations, Subset};
 
 /// A Hamiltonian cycle or path of a graph, or a longest cycle or path.
@@ -24,6 +25,8 @@ pub struct TourProblem<'a> {
     /// The pairs of edges that may not both be used, as places in `graph.edges()`, if that is
     /// asked.
     pub crossings: Option<Vec<(usize, usize)>>,
+    /// Set by [`Self::under`].
+    pub conditions: Conditions,
     pub layout: Layout<'a>,
 }
 
@@ -33,9 +36,9 @@ impl TourProblem<'_> {
         (!self.closed).then(|| self.graph.vertex_count())
     }
 
-    /// Whether nothing is demanded of the edges but to form a path or cycle.
+    /// Whether nothing is demanded of the edges but to form a path or cycle, with or without some.
     pub fn is_plain(&self) -> bool {
-        self.demanded == Subset::TRIVIAL && self.crossings.is_none()
+        self.demanded == Subset::TRIVIAL && self.crossings.is_none() && !self.conditions.is_numbered
     }
 
     /// Where a symmetry takes a vertex. The hub stays.
@@ -49,7 +52,8 @@ impl TourProblem<'_> {
         let allowed = !self.closed && (self.longest || vertices == 1);
         (0..if allowed { vertices } else { 0 }).filter(|&vertex| {
             let images = self.symmetries.orbit(self.demanded, vertex);
-            self.named.iter().copied().chain(images).all(|other| other == vertex)
+            self.admits_alone(vertex)
+                && self.named.iter().copied().chain(images).all(|other| other == vertex)
         })
     }
 }

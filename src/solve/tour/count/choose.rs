@@ -25,7 +25,8 @@ const QUICK_NODES: u64 = 1 << 7;
 const SHAREABLE_NODES: u64 = 1 << 21;
 /// The least budget of a sweep's first attempt.
 const FIRST_PROFILES: f64 = 30_000.0;
-/// Each attempt has so many times the last one's budget, which keeps the work lost to restarts small.
+/// Each attempt has so many times the last one's budget, which keeps the work lost to restarts
+/// small.
 const RESTART_GROWTH: f64 = 8.0;
 /// The work, in about nanoseconds, that pays for a profile of a sweep's budget.
 const WORK_PER_PROFILE: u64 = 1 << 10;
@@ -36,8 +37,8 @@ const FIRST_NODES: u64 = 1 << 15;
 const WORK_PER_NODE: u64 = 1600;
 /// The estimated nodes in a unit of backtracking.
 const NODES_PER_UNIT: usize = 2000;
-/// The additions of inclusion-exclusion that take as long as a profile does, in both passes over a dense
-/// graph.
+/// The additions of inclusion-exclusion that take as long as a profile does, in both passes over a
+/// dense graph.
 const ADDITIONS_PER_PROFILE: f64 = 20_000.0;
 /// No computer ends a search that is estimated at this many nodes.
 const ENDLESS_NODES: f64 = 1e24;
@@ -52,12 +53,13 @@ const SIGNED_SUM: &str = "inclusion-exclusion";
 /// A count, and the method that made it.
 type Counted = (BigUint, &'static str);
 
-/// How a race ended: with a count, with `None` if the sweep gave up, or with what stopped the sweep.
+/// How a race ended: with a count, with `None` if the sweep gave up, or with what stopped the
+/// sweep.
 type Raced = Result<Option<Counted>>;
 
 /// Counts networks, and remembers how.
 pub struct Counter<'a> {
-    run: &'a Run,
+    pub run: &'a Run,
     /// The tallies made so far, which gives each a label of its own.
     networks: u32,
     methods: BTreeSet<&'static str>,
@@ -110,8 +112,19 @@ impl<'a> Counter<'a> {
             }
             outcome = backtrack::probe(&mut root, network.links.len(), run)?;
         }
+        // A sweep cannot close a path by one link, which only circuits of any length allow.
+        let mut closed = 0;
+        while outcome == Outcome::Open
+            && let Some(link) = root.closing_link()
+        {
+            let mark = root.mark();
+            closed += u64::from(root.decide(link, true) == Outcome::Circuit);
+            root.undo(mark);
+            outcome = root.decide(link, false);
+        }
+        let closed = self.settled(closed + u64::from(outcome == Outcome::Circuit))?;
         if outcome != Outcome::Open {
-            return self.settled(u64::from(outcome == Outcome::Circuit));
+            return Ok(closed);
         }
         let nodes = backtrack::estimate_nodes(&mut root, DESCENTS, run)?;
         log::debug!("backtracking would take about {nodes:.1e} nodes");
@@ -123,7 +136,7 @@ impl<'a> Counter<'a> {
             false => search.race_with_conflicts(network),
         }?;
         self.methods.insert(method);
-        Ok(count)
+        Ok(count + closed)
     }
 }
 
@@ -187,9 +200,15 @@ impl Search<'_> {
         }
     }
 
-    /// No circuit of the network is longer than those that are counted, so these are the longest.
+    /// The sweep counts the longest circuits, which settles the count unless they are too long.
     fn race_with_conflicts(&self, network: &Network) -> Result<Counted> {
-        let Some(sweep) = ConflictSweep::new(network) else { return self.race() };
+        // The sweep takes a forced link to be no move, with no parity and no conflicts.
+        let mut links = network.links.iter().zip(&network.conflicts);
+        let forces_move =
+            links.any(|(link, rivals)| link.forced && (link.odd || !rivals.is_empty()));
+        let sweep =
+            (!forces_move && !network.has_any_length()).then(|| ConflictSweep::new(network));
+        let Some(sweep) = sweep.flatten() else { return self.race() };
         let count = |mut swept: Vec<Longest>| match swept.pop()? {
             Some((best, _)) if best.score > i64::from(network.length) => None,
             Some((best, _)) if best.score == i64::from(network.length) => Some((best.count, SWEEP)),

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::backtrack::{self, Partial};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
+use crate::kernel::model::tour::TourProblem;
 use crate::run::{Method, Run, Shard};
 use crate::solve::tour::models::for_each_by_sat;
 use crate::solve::tour::quotient::cases;
@@ -26,6 +27,11 @@ fn links_of(folded: &Folded, subject: &Subject, route: &Route) -> Vec<bool> {
     folded.meanings.iter().map(is_used).collect()
 }
 
+/// Whether the solutions come from the SAT solver. No network can state the vertices' numbers.
+pub fn is_by_sat(problem: &TourProblem, run: &Run) -> bool {
+    run.options().method == Method::Sat || problem.conditions.is_numbered
+}
+
 /// Visits each solution, or those of one shard. `guide` is a solution to start from.
 pub fn for_each(
     subject: &Subject,
@@ -34,8 +40,9 @@ pub fn for_each(
     run: &Run,
     visit: Visit,
 ) -> Result<()> {
+    // Work that cannot be split falls to the first shard.
+    let is_mine = shard.is_none_or(|shard| shard.index == 1);
     if subject.size == 1 {
-        let is_mine = shard.is_none_or(|shard| shard.index == 1);
         for vertex in subject.one_vertex_paths().filter(|_| is_mine) {
             if visit(&Route::along(subject, &[vertex]))?.is_break() {
                 break;
@@ -43,9 +50,13 @@ pub fn for_each(
         }
         return Ok(());
     }
-    if run.options().method == Method::Sat {
+    if is_by_sat(subject, run) {
         let mut as_route = |cycle: &[u32]| visit(&Route::along(subject, cycle));
-        return for_each_by_sat(subject, subject.size, run, &mut as_route);
+        return if is_mine {
+            for_each_by_sat(subject, subject.size, run, &mut as_route)
+        } else {
+            Ok(())
+        };
     }
     let cases = if subject.is_tiny() {
         cases::solutions(subject, Subset::TRIVIAL)

@@ -14,24 +14,26 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::quotient::network;
-use super::quotient::route::Route;
+use super::quotient::fold::{Folded, fold, fold_for_any_size};
+use super::quotient::route::{Kind, Route};
 use super::quotient::subject::Subject;
+use super::quotient::{cases, network};
 use crate::kernel::board::{Cell, MoveGraph};
 use crate::kernel::error::{Error, Result, ensure};
+use crate::kernel::graph::Subset;
 use crate::kernel::model::tour::TourProblem;
-use crate::kernel::question::TourQuestion;
+use crate::kernel::question::{Length, TourQuestion};
 use crate::run::{Method, Run};
 use crate::sat::encode::tour::written_path;
 use crate::solve::{Count, Finding, Outcome, Request, Solution, Visit, tour};
 pub use choose::BEYOND_ANY_MEMORY;
 use choose::{BACKTRACKING, Counter};
 use symmetric::OrbitCounter;
-use table::Table;
+use table::{Ends, Table};
 
 const BY_SAT: &str = "model counting";
 
@@ -40,6 +42,11 @@ fn refuse_senseless(question: &TourQuestion, request: Request, run: &Run) -> Res
         !(request.by_ends && question.closed),
         Input,
         "a closed tour has no ends: drop the setting `by_ends`, or the setting `closed`"
+    );
+    ensure!(
+        !(request.distinct && question.conditions.directed),
+        Input,
+        "tours are compared up to symmetry with no regard to direction: drop the setting `directed`, or the setting `distinct`"
     );
     if run.options().method == Method::Sat {
         run.require_undivided("the model-counting loop")?;
@@ -58,6 +65,65 @@ fn subject_of<'a>(
     let vertices: Vec<_> = cells.iter().filter_map(|&cell| graph.vertex(cell)).collect();
     let route = Route::along(&subject, &vertices);
     Ok((subject, route))
+}
+
+/// The sizes that solutions can have. Unless they are wanted `one_by_one`, 0 may stand for them
+/// all.
+fn sizes(subject: &Subject, one_by_one: bool, run: &Run) -> RangeInclusive<u32> {
+    if subject.conditions.length != Some(Length::Any) {
+        subject.size..=subject.size
+    } else if one_by_one || subject.demanded != Subset::TRIVIAL || list::is_by_sat(subject, run) {
+        2 + u32::from(subject.closed)..=subject.graph.vertex_count()
+    } else {
+        0..=0
+    }
+}
+
+/// How many times each solution is counted or listed.
+fn directions(question: &TourQuestion, subject: &Subject) -> u32 {
+    let size = if subject.size == 0 { subject.graph.vertex_count() } else { subject.size };
+    if question.conditions.directed { question.directions(size) } else { 1 }
+}
+
+/// Networks whose circuits are the solutions, one to one; or `None` if those must be listed.
+fn networks(subject: &Subject, run: &Run) -> Option<Vec<Folded>> {
+    let is_asymmetric = subject.demanded == Subset::TRIVIAL;
+    let cases = || cases::wanted(subject).into_iter();
+    match subject.size {
+        _ if list::is_by_sat(subject, run) => None,
+        0 => Some(cases().filter_map(|case| fold_for_any_size(subject, &case)).collect()),
+        1 => None,
+        _ if subject.is_tiny() && !is_asymmetric => None,
+        _ => Some(cases().flat_map(|case| fold(subject, &case)).collect()),
+    }
+}
+
+/// The solutions of the subject's size.
+fn table_of(
+    subject: &Subject,
+    guide: &Route,
+    request: Request,
+    counter: &mut Counter,
+) -> Result<Table> {
+    let (run, mut table) = (counter.run, Table::default());
+    if !subject.is_tiny() && !list::is_by_sat(subject, run) {
+        return OrbitCounter::new(subject, counter).table(request);
+    }
+    // A large board has many short paths, so they are listed only if their symmetry matters.
+    let is_total = subject.conditions.length.is_some() && !request.distinct && !request.by_ends;
+    if let Some(networks) = is_total.then(|| networks(subject, run)).flatten() {
+        let kind = Kind { group: Subset::TRIVIAL, reversed: false };
+        for folded in networks {
+            table.add(kind, Ends::Any, counter.circuits(&folded.network)?);
+        }
+    } else if counter.settled(1)? != BigUint::ZERO {
+        // That was one unit of work, which falls to one shard.
+        list::for_each(subject, guide, None, run, &mut |route| {
+            table.add_route(subject, route);
+            Ok(ControlFlow::Continue(()))
+        })?;
+    }
+    Ok(table)
 }
 
 /// The number of solutions, with the breakdowns that the options ask for.
@@ -94,22 +160,15 @@ fn count_like(
 ) -> Result<Outcome> {
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
-    let (subject, guide) = subject_of(&problem, &graph, cells, run)?;
-    let by_sat = run.options().method == Method::Sat;
-    let (table, method) = if by_sat || subject.is_tiny() {
-        let mut table = Table::default();
-        // This work is one unit, which falls to one shard.
-        if Counter::new(run).settled(1)? != BigUint::ZERO {
-            list::for_each(&subject, &guide, None, run, &mut |route| {
-                table.add_route(&subject, route);
-                Ok(ControlFlow::Continue(()))
-            })?;
-        }
-        (table, if by_sat { BY_SAT } else { BACKTRACKING }.to_string())
-    } else {
-        let mut orbits = OrbitCounter::new(&subject, run);
-        (orbits.table(request)?, orbits.counter.method())
-    };
+    let (mut subject, guide) = subject_of(&problem, &graph, cells, run)?;
+    let (mut table, mut counter) = (Table::default(), Counter::new(run));
+    let has_breakdown = request.distinct || request.by_ends;
+    for size in sizes(&subject, has_breakdown, run) {
+        subject.size = size;
+        let of_size = table_of(&subject, &guide, request, &mut counter)?;
+        table.add_all(of_size, directions(question, &subject));
+    }
+    let method = if list::is_by_sat(&problem, run) { BY_SAT.into() } else { counter.method() };
     let mut count = table.report(&subject, &graph, request);
     count.optimum = question.longest.then(|| cells.len().into());
     if run.options().shard.is_some_and(|shard| shard.of > 1) {
@@ -134,19 +193,38 @@ pub fn enumerate(question: &TourQuestion, request: Request, run: &Run, visit: Vi
     let Some(cells) = found.path() else { return Ok(()) };
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
-    let (subject, guide) = subject_of(&problem, &graph, cells, run)?;
+    let (mut subject, guide) = subject_of(&problem, &graph, cells, run)?;
     let bound = cells.len().into();
     let mut outwards: Vec<_> = (0..subject.graph.vertex_count()).collect();
     outwards.sort_by_key(|&vertex| network::distance(problem.layout.position(vertex)));
-    let method = if run.options().method == Method::Sat { BY_SAT } else { BACKTRACKING };
-    list::for_each(&subject, &guide, run.options().shard, run, &mut |route| {
-        if request.distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let best = Solution::Path(written_path(question, &graph, route.cycle(&subject)));
+    let method = if list::is_by_sat(&problem, run) { BY_SAT } else { BACKTRACKING };
+    let mut show = |cells| {
+        let best = Solution::Path(cells);
         visit(match question.longest {
             true => Outcome::new(Finding::Optimum { best, bound, stop: None }, method),
             false => Outcome::solution(best, method),
         })
-    })
+    };
+
+    let mut flow = ControlFlow::Continue(());
+    for size in sizes(&subject, true, run) {
+        subject.size = size;
+        list::for_each(&subject, &guide, run.options().shard, run, &mut |route| {
+            if request.distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            let cells = question.as_numbered(written_path(question, &graph, route.cycle(&subject)));
+            let reversed =
+                (directions(question, &subject) == 2).then(|| question.reversed(cells.clone()));
+            flow = show(cells)?;
+            if let Some(cells) = reversed.filter(|_| flow.is_continue()) {
+                flow = show(cells)?;
+            }
+            Ok(flow)
+        })?;
+        if flow.is_break() {
+            break;
+        }
+    }
+    Ok(())
 }

@@ -33,16 +33,16 @@ struct Fixed {
 /// Counts by whether the half turn reverses the solution.
 type ByDirection = [BigUint; 2];
 
-pub struct OrbitCounter<'a> {
+pub struct OrbitCounter<'a, 'r> {
     subject: &'a Subject<'a>,
-    run: &'a Run,
-    pub counter: Counter<'a>,
+    run: &'r Run,
+    counter: &'a mut Counter<'r>,
     known: FxHashMap<Fixed, ByDirection>,
 }
 
-impl<'a> OrbitCounter<'a> {
-    pub fn new(subject: &'a Subject<'a>, run: &'a Run) -> Self {
-        Self { subject, run, counter: Counter::new(run), known: FxHashMap::default() }
+impl<'a, 'r> OrbitCounter<'a, 'r> {
+    pub fn new(subject: &'a Subject<'a>, counter: &'a mut Counter<'r>) -> Self {
+        Self { subject, run: counter.run, counter, known: FxHashMap::default() }
     }
 
     fn count_cases(&mut self, cases: &[Case]) -> Result<ByDirection> {
@@ -59,13 +59,14 @@ impl<'a> OrbitCounter<'a> {
     /// The re-entrant paths on an axis, with no further symmetry asked.
     fn reentrant_paths(&mut self, axis: Element, named: &[u32]) -> Result<BigUint> {
         let (subject, action) = (self.subject, (axis, Subset::TRIVIAL));
-        if subject.conflicts.is_empty() && named.len() < 2 {
+        if subject.conflicts.is_empty() && !subject.conditions.names_edges() && named.len() < 2 {
             // Each is a circuit less one move: any move, or one of the two at the named end.
             let cases = cases::circuits(subject, action, named.first().copied());
             let [circuits, _] = self.count_cases(&cases)?;
             return Ok(circuits * if named.is_empty() { subject.size } else { 2 });
         }
-        // The closing move may cross the path, so each pair of ends is counted by itself.
+        // The closing move may cross the path or be avoided, so each pair of ends is counted by
+        // itself.
         let group = subject.group().generated_by([axis]);
         let mut count = BigUint::ZERO;
         for (u, v) in subject.graph.edges() {
@@ -86,8 +87,8 @@ impl<'a> OrbitCounter<'a> {
             named.sort_unstable();
             Fixed { group: subject.group().conjugate(wanted.group, transform), named, ..wanted }
         };
-        let wanted =
-            subject.symmetries.members.iter().map(image).min().expect("there is the identity");
+        let members = subject.symmetries.members.filter(|by| subject.keeps_conditions(by));
+        let wanted = members.iter().map(image).min().expect("there is the identity");
         if let Some(counts) = self.known.get(&wanted) {
             return Ok(counts.clone());
         }

@@ -77,6 +77,11 @@ impl Table {
         }
     }
 
+    /// Adds each solution of another table so many times.
+    pub fn add_all(&mut self, other: Self, times: u32) {
+        other.0.into_iter().for_each(|((kind, ends), count)| self.add(kind, ends, count * times));
+    }
+
     pub fn add_route(&mut self, subject: &Subject, route: &Route) {
         let ends = if subject.closed { Ends::Any } else { Ends::At(route.ends()) };
         self.add(route.kind(subject), ends, 1u8.into());

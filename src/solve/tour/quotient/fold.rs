@@ -9,7 +9,7 @@
 //! one exactly when the transforms that its moves carry multiply to a generator. The group has
 //! order 2 or 4, so that means an odd number of *odd* links, which carry a generator.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cases::{Case, End};
 use super::network::{Link, Network, Node, Site};
@@ -251,8 +251,43 @@ impl Folded {
         })
     }
 
+    fn retain_links(&mut self, kept: Vec<bool>) {
+        let all =
+            std::mem::take(&mut self.network.links).into_iter().zip(self.meanings.split_off(0));
+        all.zip(kept)
+            .filter(|pair| pair.1)
+            .for_each(|((link, meaning), _)| self.push(link, meaning));
+    }
+
+    /// Forces the links of the used moves and removes those of the avoided ones. No move belongs to
+    /// two links, so one that belongs to none leaves no solution.
+    fn under_conditions(mut self, subject: &Subject) -> Option<Self> {
+        let conditions = &subject.conditions;
+        if conditions.names_edges() {
+            let (mut kept, mut made) = (Vec::new(), FxHashSet::default());
+            for link in 0..self.meanings.len() as u32 {
+                let moves = || self.moves(subject, link);
+                kept.push(!moves().any(|(u, v)| conditions.avoids(u, v)));
+                let used: Vec<_> = moves().filter(|&(u, v)| conditions.uses(u, v)).collect();
+                self.network.links[link as usize].forced |= !used.is_empty();
+                made.extend(used);
+            }
+            let forced = |folded: &Self| folded.network.links.iter().filter(|l| l.forced).count();
+            let wanted = forced(&self);
+            self.retain_links(kept);
+            self.forbid_crossings(subject);
+            return (made.len() == conditions.used.len() && forced(&self) == wanted)
+                .then_some(self);
+        }
+        self.forbid_crossings(subject);
+        Some(self)
+    }
+
     /// Records which links cross, and removes those that cross their own images.
     fn forbid_crossings(&mut self, subject: &Subject) {
+        if subject.conflicts.is_empty() {
+            return;
+        }
         let crossing_links = |folded: &Self| {
             let links = 0..folded.meanings.len() as u32;
             let link_of: FxHashMap<Move, u32> = links
@@ -265,11 +300,7 @@ impl Folded {
         for (link, _) in crossing_links(self).into_iter().filter(|(a, b)| a == b) {
             usable[link as usize] = false;
         }
-        let all =
-            std::mem::take(&mut self.network.links).into_iter().zip(self.meanings.split_off(0));
-        all.zip(usable)
-            .filter(|pair| pair.1)
-            .for_each(|((link, meaning), _)| self.push(link, meaning));
+        self.retain_links(usable);
         let mut pairs = crossing_links(self);
         pairs.iter_mut().for_each(|pair| *pair = (pair.0.min(pair.1), pair.0.max(pair.1)));
         pairs.sort_unstable();
@@ -301,21 +332,20 @@ pub fn fold(subject: &Subject, case: &Case) -> Vec<Folded> {
             },
         }
     });
-    let mut networks = networks.unwrap_or_default();
-    if !subject.conflicts.is_empty() {
-        networks.iter_mut().for_each(|folded| folded.forbid_crossings(subject));
-    }
-    networks
+    networks.into_iter().flatten().filter_map(|folded| folded.under_conditions(subject)).collect()
 }
 
-/// One network whose circuits, of whatever length, are the solutions of a case of any size.
+/// One network whose circuits, of whatever length, are the solutions of a case that have two
+/// vertices or more.
 pub fn fold_for_any_size(subject: &Subject, case: &Case) -> Option<Folded> {
     let orbits = Orbits::new(subject, case);
     let mut folded = orbits.quotient(0)?;
     if let Some(ends) = case.ends {
         let different = &ends[..if ends[0] == ends[1] { 1 } else { 2 }];
         folded.close(different.iter().map(|&end| orbits.terminal(end)).collect::<Option<_>>()?);
+        let is_lone = |meaning| matches!(meaning, Meaning::End(v) if ends.contains(&End::Named(v)));
+        folded.retain_links(folded.meanings.iter().map(|&meaning| !is_lone(meaning)).collect());
     }
-    folded.forbid_crossings(subject);
-    Some(folded)
+    folded.network.length = 0;
+    folded.under_conditions(subject)
 }

@@ -61,7 +61,7 @@ pub type Incidence = Lists<(u32, u32)>;
 pub struct Network {
     pub nodes: Vec<Node>,
     pub links: Vec<Link>,
-    /// The number of vertices on a circuit.
+    /// The number of vertices on a circuit, or 0 for any number.
     pub length: u32,
     /// Whether a circuit has an odd number of odd links.
     pub odd: bool,
@@ -72,6 +72,10 @@ pub struct Network {
 impl Network {
     pub fn is_hub(&self, vertex: u32) -> bool {
         self.nodes[vertex as usize].site == Site::Hub
+    }
+
+    pub fn has_any_length(&self) -> bool {
+        self.length == 0
     }
 
     pub fn incidence(&self) -> Incidence {
@@ -87,8 +91,8 @@ impl Network {
     }
 }
 
-/// The square of a position's distance from the origin. Searches work outwards from that corner, so that what
-/// they decide last, and redo most, lies together.
+/// The square of a position's distance from the origin. Searches work outwards from that corner, so
+/// that what they decide last, and redo most, lies together.
 pub fn distance((row, col): Position) -> u64 {
     u64::from(row).pow(2) + u64::from(col).pow(2)
 }

@@ -12,7 +12,7 @@ pub type Move = (u32, u32);
 /// What is sought, counted or listed: the paths or cycles of one size.
 pub struct Subject<'a> {
     problem: &'a TourProblem<'a>,
-    /// The vertices on a solution, or 0 while the longest is sought.
+    /// The vertices on a solution, or 0 for any number.
     pub size: u32,
     /// The named vertices that restrict the solutions, in order and without repeats.
     pub anchors: Vec<u32>,
@@ -51,10 +51,11 @@ impl<'a> Subject<'a> {
         self.problem.symmetries.group
     }
 
-    /// The symmetries that keep the anchors too. They say which solutions are distinct.
+    /// The symmetries that keep the anchors and the conditions too. They say which solutions are
+    /// distinct.
     pub fn equivalences(&self) -> Subset {
         let keeps = |by| self.anchors.iter().all(|&v| self.anchors.contains(&self.image(by, v)));
-        self.symmetries.members.filter(keeps)
+        self.symmetries.members.filter(|by| keeps(by) && self.keeps_conditions(by))
     }
 
     pub fn has_half_turn(&self, elements: Subset) -> bool {

@@ -1,9 +1,9 @@
 //! A partial circuit: links taken, links dropped, and all that follows from them.
 //!
 //! The taken links always form disjoint paths, and every link still free could be taken: neither
-//! of its ends is full, it conflicts with no taken link, and it closes no circuit that is too
-//! short. Propagation takes the links that a vertex cannot do without, and gives up a vertex that
-//! has too few. Each such step holds in every completion, so none is lost.
+//! of its ends is full, it conflicts with no taken link, and it closes no circuit that is shorter
+//! than a given length. Propagation takes the links that a vertex cannot do without, and gives up a
+//! vertex that has too few. Each such step holds in every completion, so none is lost.
 
 use crate::solve::tour::quotient::network::{Incidence, Link, Network, Node, distance};
 
@@ -135,7 +135,9 @@ impl<'a> Partial<'a> {
             if self.links[link] == Status::Dropped {
                 return Err(Outcome::Dead);
             }
-            self.take(link as u32)?;
+            // A circuit that closes here lacks the forced links that are still to come.
+            let is_last = || network.links[link + 1..].iter().all(|later| !later.forced);
+            self.take(link as u32).map_err(|end| if is_last() { end } else { Outcome::Dead })?;
         }
         Ok(())
     }
@@ -160,6 +162,7 @@ impl<'a> Partial<'a> {
         self.pending.clear();
         match flow {
             Err(outcome) => outcome,
+            Ok(()) if self.wanting().next().is_none() => Outcome::Dead,
             Ok(()) if self.loose && !self.reaches_enough() => Outcome::Dead,
             Ok(()) => Outcome::Open,
         }
@@ -205,7 +208,7 @@ impl<'a> Partial<'a> {
             self.vertices[v as usize].required = true;
             self.changes.push(Change::Require(v));
             self.totals.required += 1;
-            if self.totals.required > self.network.length {
+            if self.totals.required > self.network.length && !self.network.has_any_length() {
                 return Err(Outcome::Dead);
             }
         }
@@ -231,7 +234,9 @@ impl<'a> Partial<'a> {
             }
         }
         if a == ends[1] {
-            let wanted = self.totals.odd == network.odd;
+            // Each vertex in use is required, so equal numbers mean no other path and none missed.
+            let is_whole = !network.has_any_length() || self.totals.taken == self.totals.required;
+            let wanted = is_whole && self.totals.odd == network.odd;
             return Err(if wanted { Outcome::Circuit } else { Outcome::Dead });
         }
         ends.into_iter().try_for_each(|end| self.require(end))?;
@@ -294,11 +299,12 @@ impl<'a> Partial<'a> {
         queue.extend(self.totals.latest.into_iter().flatten().find(|&end| !network.is_hub(end)));
         let Some(&start) = queue.first() else { return true };
         self.reached[start as usize] = true;
-        let (mut seen, mut fresh) = (0, 0);
+        let (mut seen, mut fresh, mut required) = (0, 0, 0);
         while let Some(&v) = queue.get(seen) {
             seen += 1;
             let vertex = self.vertices[v as usize];
             fresh += u32::from(vertex.wants);
+            required += usize::from(vertex.required);
             let free = self.incidence.of(v).iter();
             let free = free.filter(|arc| self.links[arc.0 as usize] == Status::Free);
             for next in free.map(|arc| arc.1).chain([vertex.mate]) {
@@ -311,6 +317,10 @@ impl<'a> Partial<'a> {
         }
         queue.drain(..).for_each(|v| self.reached[v as usize] = false);
         self.pending = queue;
+        if network.has_any_length() {
+            let is_due = |&v: &u32| self.vertices[v as usize].required && !network.is_hub(v);
+            return self.wanting().filter(is_due).count() == required;
+        }
         let head = self.vertices.len() - 1;
         let hubs = std::iter::successors(Some(self.vertices[head].before), |&v| {
             Some(self.vertices[v as usize].before)
@@ -357,6 +367,14 @@ impl<'a> Partial<'a> {
             .or(best)
             .or_else(|| self.wanting().next())
             .expect("an open outcome leaves a vertex that wants links")
+    }
+
+    /// A free link that joins the ends of a path, where circuits may have any length.
+    pub fn closing_link(&self) -> Option<u32> {
+        let mut ends = self.wanting().take_while(|_| self.network.has_any_length());
+        ends.find_map(|v| {
+            self.free_links(v).find(|arc| arc.1 == self.vertices[v as usize].mate).map(|arc| arc.0)
+        })
     }
 
     pub fn mark(&self) -> Mark {
@@ -411,7 +429,9 @@ impl<'a> Partial<'a> {
             let required = self.is_required(&self.vertices[v as usize]);
             rest.nodes.push(Node { required, ..self.network.nodes[v as usize] });
         }
-        rest.length = rest.nodes.len() as u32 - self.totals.slack;
+        if !self.network.has_any_length() {
+            rest.length = rest.nodes.len() as u32 - self.totals.slack;
+        }
         let mut link_names = vec![None; self.links.len()];
         for (index, link) in self.network.links.iter().enumerate() {
             if self.links[index] == Status::Free {
@@ -428,6 +448,9 @@ impl<'a> Partial<'a> {
         rest.conflicts = kept
             .map(|(rivals, _)| rivals.iter().filter_map(|&r| link_names[r as usize]).collect())
             .collect();
+        if !rest.conflicts.is_empty() {
+            rest.conflicts.resize(rest.links.len(), Vec::new());
+        }
         rest
     }
 }

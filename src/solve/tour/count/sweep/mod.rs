@@ -54,7 +54,8 @@ pub fn prepare(network: &Network, budget: u64, run: &Run) -> Result<Preparation>
     /// No order brings a straight sweep of this many states, per vertex, within reach.
     const HOPELESS: f64 = 1e40;
     let too_dense = network.links.len() > network.nodes.len() * <u128 as Word>::BITS / 2;
-    if network.length < 3 || !network.conflicts.is_empty() || too_dense {
+    let is_short = network.nodes.len() < 3 || (1..3).contains(&network.length);
+    if is_short || !network.conflicts.is_empty() || too_dense {
         return Ok(Preparation::TooWide);
     }
     let planner = Planner::new(network);

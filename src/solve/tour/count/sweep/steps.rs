@@ -3,7 +3,7 @@
 //! A step passes one vertex and chooses its links to the vertices ahead. A vertex has a slot from
 //! its first link until it is passed. A *profile* holds two bits for each slot, the links taken at
 //! that vertex so far; above them the parity of the odd links; and above that the number of
-//! vertices missed.
+//! vertices missed, or for circuits of any length whether one has been begun.
 //!
 //! Each choice adds a constant to the profiles that allow it. So it keeps sorted profiles sorted,
 //! and it can be undone.
@@ -42,13 +42,18 @@ impl Slots {
             }
             spare.push_back(slot[vertex as usize]);
         }
-        let slack_bits = u32::BITS - network.slack().unwrap_or(0).leading_zeros();
+        let slack_bits = u32::BITS - greatest_tally(network).leading_zeros();
         Self { order, position, slot, incidence, width, bits: 2 * width + 2 + slack_bits as usize }
     }
 
     fn shift(&self, vertex: u32) -> usize {
         2 * self.slot[vertex as usize] as usize
     }
+}
+
+/// The most that the top field of a profile holds, as it does when a circuit is complete.
+fn greatest_tally(network: &Network) -> u32 {
+    if network.has_any_length() { 1 } else { network.slack().unwrap_or(0) }
 }
 
 /// The profiles that may occur between two steps, as far as each vertex can tell by itself.
@@ -166,7 +171,7 @@ struct Links {
 impl<K: Word> Steps<K> {
     /// The network's circuits must have three vertices or more, and the profiles must fit `K`.
     pub fn new(network: &Network, slots: &Slots) -> Self {
-        let slack = network.slack().unwrap_or(0) as usize;
+        let (slack, is_any) = (greatest_tally(network) as usize, network.has_any_length());
         let (parity, missed_shift) = (K::one() << (2 * slots.width), 2 * slots.width + 1);
         let all_slots = K::EVEN_BITS & (parity - K::one());
         let mut links = vec![Links::default(); network.nodes.len()];
@@ -202,24 +207,52 @@ impl<K: Word> Steps<K> {
             }
             let required = network.nodes[vertex as usize].required;
             optional_behind += usize::from(!required);
-            let fewest = slack.saturating_sub(optional - optional_behind);
-            let most = K::of(slack.min(optional_behind)) << missed_shift;
+            let (fewest, most) = match is_any {
+                true => (0, 1),
+                false => {
+                    (slack.saturating_sub(optional - optional_behind), slack.min(optional_behind))
+                }
+            };
+            let most = K::of(most) << missed_shift;
             let odd = if odd_behind { parity } else { K::zero() };
             bounds.range = (K::of(fewest) << missed_shift, most | odd | (parity - K::one()));
             let mut choices = choices(network, slots, vertex, &ahead, parity);
+            if is_any {
+                choices = with_beginnings(choices, K::one() << missed_shift);
+            }
             if !required {
-                let (tested, plus) = (K::of(3) << slots.shift(vertex), K::one() << missed_shift);
+                let tested = K::of(3) << slots.shift(vertex);
+                let plus = K::of(usize::from(!is_any)) << missed_shift;
                 let zero = K::zero();
                 let (wanted, minus, gaining) = (zero, zero, zero);
                 choices.push(Choice { tested, wanted, plus, minus, gaining, joins: None });
             }
-            let untouched =
-                if index <= slack { K::of(index) << missed_shift } else { K::max_value() };
+            let untouched = match is_any {
+                true => K::zero(),
+                false if index <= slack => K::of(index) << missed_shift,
+                false => K::max_value(),
+            };
             steps.push(Step { choices, before, after: bounds, slots: all_slots, untouched });
         }
         let odd = if network.odd { parity } else { K::zero() };
         Self { steps, last: K::of(slack) << missed_shift | odd }
     }
+}
+
+/// The choices once the circuit is `begun`, and those that begin it from the empty profile.
+fn with_beginnings<K: Word>(choices: Vec<Choice<K>>, begun: K) -> Vec<Choice<K>> {
+    let first = |choice: &Choice<K>| Choice {
+        tested: K::max_value(),
+        plus: choice.plus | begun,
+        ..*choice
+    };
+    let later = |choice: &Choice<K>| Choice {
+        tested: choice.tested | begun,
+        wanted: choice.wanted | begun,
+        ..*choice
+    };
+    let starts = choices.iter().filter(|choice| choice.wanted == K::zero());
+    starts.map(first).chain(choices.iter().map(later)).collect()
 }
 
 /// The ways to make up a vertex's two links from those `ahead` of it.
