@@ -43,6 +43,7 @@ mod cli;
 
 pub use api::answer::{Answer, PlacementDetails, Reason, Verdict};
 pub use api::batch::survey::{Entry, Standing, Survey, survey};
+pub use api::grid::Grid;
 pub use api::{
     Checked, Cnf, Literal, Model, check, check_proof, count, decode, enumerate, export, solve,
 };

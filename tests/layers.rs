@@ -9,11 +9,12 @@ const LAYERS: [&str; 9] =
     ["kernel", "run", "sat", "algo", "solve", "explain", "api", "format", "cli"];
 
 /// The outside crates that a user of the checker must trust too.
-const KERNEL_CRATES: [&str; 9] = [
+const KERNEL_CRATES: [&str; 10] = [
     "num_bigint",
     "num_integer",
     "num_rational",
     "num_traits",
+    "peg",
     "rustc_hash",
     "serde",
     "serde_json",

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::grid::Grid;
 pub use crate::explain::Reason;
 use crate::kernel::board::Cell;
 use crate::kernel::check::{self, Basis, Claims, Evidence};
@@ -118,7 +119,13 @@ pub struct PlacementDetails {
     /// For a puzzle: what stands on each of the answer's `cells`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pieces: Option<Vec<PlacedPiece>>,
-    /// For a puzzle with a goal: the pieces' total value, as an exact fraction such as `299/224`.
+    /// For a puzzle: the symbol on each cell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grid: Option<Grid>,
+    /// For a puzzle with a `report`: that text, filled in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<String>,
+    /// For a puzzle with a goal: the placement's value, as an exact fraction such as `299/224`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// The proved bound on `value`.

@@ -5,6 +5,7 @@ pub mod batch;
 mod checking;
 mod cnf;
 mod dimacs;
+pub mod grid;
 mod record;
 
 use std::ops::ControlFlow;

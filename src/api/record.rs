@@ -1,7 +1,9 @@
 //! A driver's outcome, written in the outer form of an [`Answer`].
 
 use super::answer::{Answer, Reason, Verdict};
+use super::grid::Grid;
 use crate::explain;
+use crate::kernel::check;
 use crate::kernel::error::Result;
 use crate::kernel::proof::Proof;
 use crate::kernel::proof::shown::PlacedPiece;
@@ -77,9 +79,11 @@ impl Answer {
                     PlacedPiece { piece: army.piece_name(), army: army.name.clone(), cell }
                 };
                 self.placement.pieces = Some(pieces.iter().map(describe).collect());
-                let scoring = puzzle.scoring()?;
-                let score = pieces.iter().map(|piece| scoring.weights[piece.1]).sum();
-                self.placement.value = puzzle.goal.map(|_| scoring.value(score).to_string());
+                self.placement.grid = Grid::of(puzzle, &pieces);
+                self.placement.report = check::place::report(puzzle, &pieces)?;
+                let value =
+                    puzzle.goal.map(|_| check::place::value(puzzle, &pieces)).transpose()?;
+                self.placement.value = value.map(|value| value.to_string());
             }
             Solution::Queens(shown) => self.ponder = shown,
         }

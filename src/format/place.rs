@@ -14,12 +14,18 @@ pub fn pieces(puzzle: &Puzzle, answer: &Answer) -> Vec<(Cell, usize)> {
     }
 }
 
+/// Whether the army is one of a puzzle's numbers or symbols, and no kind of piece.
+pub fn is_only_a_symbol(army: &Army) -> bool {
+    army.piece.is_none() && army.symbol.as_deref() == Some(army.kind())
+}
+
 /// So many pieces of an army: "8 queens", "9 white (queen)", "1 piece 2,5".
 pub fn troop(army: &Army, count: Option<u64>) -> String {
     let (piece, is_one) = (army.piece_name(), count == Some(1));
     let is_word = piece.bytes().all(|byte| byte.is_ascii_lowercase());
     let words = match is_word {
-        _ if army.name != piece => format!("{} ({piece})", army.name),
+        _ if is_only_a_symbol(army) => format!("of {}", army.kind()),
+        _ if army.kind() != piece => format!("{} ({piece})", army.kind()),
         true if is_one => piece,
         true if piece.ends_with(['s', 'z']) => piece + "es",
         true => piece + "s",
@@ -65,6 +71,7 @@ pub fn outcome(puzzle: &Puzzle, answer: &Answer) -> String {
     let value = answer.placement.value.clone().filter(|_| !puzzle.is_unweighted());
     let found = match (value, answer.size, &puzzle.armies[..]) {
         (Some(value), ..) => format!("a value of {value}"),
+        _ if puzzle.goal.is_none() && (puzzle.filled || puzzle.blank.is_some()) => String::new(),
         (_, Some(size), [army]) => troop(army, Some(size)),
         (_, Some(size), _) => format!("{size} piece{}", if size == 1 { "" } else { "s" }),
         _ => String::new(),

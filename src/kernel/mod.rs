@@ -10,6 +10,7 @@ pub mod limits;
 
 pub mod board;
 pub mod constraint;
+pub mod expression;
 pub mod question;
 pub mod model;
 pub mod proof;

@@ -27,10 +27,18 @@ pub struct Args {
     /// Only solutions that this turn or reflection maps to themselves, in place of the file's
     #[arg(long, value_name = "S", value_parser = flags::symmetry(true), ignore_case = true)]
     symmetry: Option<Symmetry>,
+    /// Give one of the file's parameters another value; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    settings: Vec<(String, String)>,
     #[command(flatten)]
     flags: QuestionFlags,
     #[command(flatten)]
     split: SplitFlags,
+}
+
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a name and a value, like n=8")?;
+    Ok((name.trim().into(), value.into()))
 }
 
 impl Args {
@@ -45,6 +53,7 @@ impl Args {
                 .transpose()?,
             reshape: Some(&|board| self.shape.apply(board, &read_as)),
             symmetry: self.symmetry,
+            settings: &self.settings,
         };
         let question = puzzle::read(&text, overrides)
             .map_err(|error| Error::Input(format!("{:?}: {error}", self.puzzle)))?;

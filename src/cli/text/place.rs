@@ -4,16 +4,21 @@ use rustc_hash::FxHashMap;
 
 use super::{Style, Tint, footer, grid, paint, reason};
 use crate::api::answer::Answer;
-use crate::format::place::{outcome, pieces, title, troop};
+use crate::format::place::{is_only_a_symbol, outcome, pieces, title, troop};
 use crate::kernel::board::Cell;
-use crate::kernel::question::place::Puzzle;
+use crate::kernel::question::place::{PLACEMENTS, Puzzle};
 
 pub fn answer(answer: &Answer, style: Style) -> String {
     let Ok(puzzle) = answer.question.puzzle() else { return footer(answer) };
     let mut text = format!("{}\n{}\n", title(&answer.question, &puzzle), outcome(&puzzle, answer));
     text += &counts(answer);
     if answer.cells.is_some() {
-        text += &placement(&puzzle, answer, style);
+        text.extend(
+            (0..puzzle.placement_count()).map(|which| placement(&puzzle, which, answer, style)),
+        );
+        text.extend(answer.placement.report.iter().map(|report| {
+            report.trim_end().replace(|c: char| c.is_control() && c != '\n', " ") + "\n"
+        }));
     }
     text += &reason(answer, &puzzle.board, style);
     text + &footer(answer)
@@ -38,37 +43,32 @@ fn counts(answer: &Answer) -> String {
     text
 }
 
-/// A different mark for each army: its initial where that is free, with N for the knight.
-fn marks(puzzle: &Puzzle) -> Vec<String> {
-    let mut marks: Vec<String> = Vec::new();
-    for army in &puzzle.armies {
-        let name = if army.name.starts_with("knight") { "n" } else { &army.name };
-        let initial = name.chars().next().filter(char::is_ascii_alphabetic).unwrap_or('x');
-        let letters =
-            [initial.to_ascii_uppercase(), initial.to_ascii_lowercase()].map(String::from);
-        let mut candidates = letters.into_iter().chain((1..).map(|number| number.to_string()));
-        marks.extend(candidates.find(|mark| !marks.contains(mark)));
-    }
-    marks
-}
-
 fn cells_of(pieces: &[(Cell, usize)], army: usize) -> Vec<String> {
     pieces.iter().filter(|piece| piece.1 == army).map(|piece| piece.0.to_string()).collect()
 }
 
-fn placement(puzzle: &Puzzle, answer: &Answer, style: Style) -> String {
-    let (pieces, marks) = (pieces(puzzle, answer), marks(puzzle));
+fn placement(puzzle: &Puzzle, which: u8, answer: &Answer, style: Style) -> String {
+    let (mut pieces, marks) = (pieces(puzzle, answer), puzzle.symbols());
+    pieces.retain(|piece| puzzle.placement_of(piece.1) == which);
     let occupants: FxHashMap<_, _> = pieces.iter().copied().collect();
     let label = |cell| {
-        let army: usize = *occupants.get(&cell)?;
+        let Some(&army) = occupants.get(&cell) else { return puzzle.blank.clone() };
         let is_second = match &puzzle.armies[..] {
             [only] => only.fixed.contains(&cell),
             _ => army % 2 == 1,
         };
         Some(paint(style, if is_second { Tint::Secondary } else { Tint::Primary }, &marks[army]))
     };
-    let mut text =
-        grid(&puzzle.board, style, label).map_or(String::new(), |grid| format!("\n{grid}\n"));
+    let mut text = match puzzle.placement_count() {
+        1 => String::new(),
+        _ => format!("\nThe {} placement:\n", PLACEMENTS[usize::from(which)]),
+    };
+    if let Some(grid) = grid(&puzzle.board, style, label) {
+        text += &format!("\n{grid}\n");
+        if puzzle.armies.iter().all(is_only_a_symbol) {
+            return text;
+        }
+    }
     for (index, army) in puzzle.armies.iter().enumerate() {
         let cells = cells_of(&pieces, index);
         if !cells.is_empty() {

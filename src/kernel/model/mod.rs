@@ -3,6 +3,10 @@
 //! This is the statement that a proof refutes, so the checker rebuilds it from the question, and
 //! the numbering of its variables and constraints is part of the proof format.
 
+pub mod expression;
+mod gate;
 pub mod place;
 pub mod ponder;
 pub mod tour;
+
+pub use gate::Gate;

@@ -19,13 +19,14 @@ pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout
     let cells = narrowed.as_ref().map_or(puzzle.board.cell_count(), |layout| layout.cells().len());
     run.require_memory(Model::estimate_terms_on(puzzle, cells as u64)? * BYTES_PER_TERM)?;
     let layout = narrowed.unwrap_or_else(|| place::Layout::new(puzzle));
-    let Model { layout, scoring, system, roles, gates } = Model::on(puzzle, layout)?;
+    let Model { layout, scoring, system, roles, gates, counts, symmetries, .. } =
+        Model::on(puzzle, layout)?;
     let (cells, numbering) = (layout.cell_count(), Arc::new(layout));
 
     let armies =
         (0..).zip(&puzzle.armies).zip(&scoring.weights).map(|((index, army), &weight)| Army {
             spots: index * cells..(index + 1) * cells,
-            limits: army.count,
+            limits: counts[index as usize],
             as_many_as: army.as_many_as,
             weight,
             rides: !army.rides(&puzzle.board).is_empty(),
@@ -38,7 +39,7 @@ pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout
         });
     let armies = armies.collect();
 
-    let symmetries = puzzle.symmetries().into_iter().collect();
+    let symmetries = symmetries.into_iter().collect();
     let (spots, turned) = (numbering.spot_count(), numbering.clone());
     let image = move |by: Element, spot| turned.image(by.into(), spot);
     let permutations = Permutations::new(puzzle.board.group(), symmetries, spots, image);

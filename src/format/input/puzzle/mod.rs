@@ -1,34 +1,76 @@
 //! Puzzle files. `docs/puzzles.md` defines the language.
 
 mod armies;
+mod data;
+mod expressions;
+mod parameters;
 mod region;
 mod rules;
+mod shorthand;
+mod symbols;
 mod table;
 
+use parameters::Parameters;
 use table::{Source, Table, Value};
 
 use super::region::Regions;
 use super::{read_clues, read_drawing, read_moves, require_typed_size};
 use crate::kernel::board::{Board, Squares, Symmetry, Wrap};
 use crate::kernel::error::Result;
-use crate::kernel::question::place::{Objective, Puzzle};
+use crate::kernel::question::place::{Army, Objective, Puzzle};
 use crate::kernel::question::{Question, TourConditions, TourQuestion};
 
 /// The version of the language. A file that names none is taken to have this one.
 const PUZZLE_FORMAT: u64 = 1;
 
-const KEYS: [&str; 12] = [
-    "format", "title", "source", "board", "omit", "wrap", "symmetry", "blocking", "goal", "army",
-    "rule", "tour",
+const KEYS: [&str; 22] = [
+    "format",
+    "title",
+    "source",
+    "board",
+    "omit",
+    "wrap",
+    "symmetry",
+    "blocking",
+    "goal",
+    "army",
+    "rule",
+    "tour",
+    "numbers",
+    "symbols",
+    "placements",
+    "require",
+    "maximise",
+    "minimise",
+    "define",
+    "parameters",
+    "data",
+    "report",
 ];
 
-/// What the command line puts in place of a file's own board and symmetry.
+/// The keys that a table of the user's own names must not swallow, as it does those typed below it.
+const STATING_KEYS: [&str; 10] = [
+    "require",
+    "maximise",
+    "minimise",
+    "choose",
+    "define",
+    "report",
+    "goal",
+    "symmetry",
+    "blocking",
+    "placements",
+];
+
+/// What the command line puts in place of a file's own board, symmetry and parameters.
 #[derive(Default)]
 pub struct Overrides<'a> {
     pub board: Option<Board>,
     /// Adds holes and joined edges.
     pub reshape: Option<&'a dyn Fn(Board) -> Result<Board>>,
     pub symmetry: Option<Symmetry>,
+    /// Names of parameters, with their values.
+    pub settings: &'a [(String, String)],
 }
 
 impl Question {
@@ -49,6 +91,13 @@ impl Question {
     pub fn from_puzzle(text: &str) -> Result<Self> {
         read(text, Overrides::default())
     }
+
+    /// The same with other values for some of the file's `[parameters]`, each a name and a value.
+    pub fn from_puzzle_with(text: &str, parameters: &[(&str, &str)]) -> Result<Self> {
+        let settings: Vec<_> =
+            parameters.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        read(text, Overrides { settings: &settings, ..Overrides::default() })
+    }
 }
 
 pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
@@ -57,35 +106,44 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
     // Curly quotes may be meant as they are, inside a title.
     let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
     let source = Source::parse(&text).or_else(|_| Source::parse(&straightened))?;
-    let root = source.root();
-    if let Some(format) = root.find("format") {
+    let none = Parameters::default();
+    if let Some(format) = source.root(&none).find("format") {
         let version = format.number()?;
         format.require(version == PUZZLE_FORMAT, || {
             format!("this is puzzle format {version}, and this boardsat reads format {PUZZLE_FORMAT}: use a version that matches")
         })?;
     }
-    let file = root.table("the top of the file", &KEYS)?;
+    let parameters = Parameters::read(source.root(&none).find("parameters"), overrides.settings)?;
+    let file = source.root(&parameters).table("the top of the file", &KEYS)?;
     let board = board(&file, &overrides)?;
     let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
     let own_symmetry = file.read("symmetry", |value| value.word(&symmetries))?;
     let symmetry = overrides.symmetry.or(own_symmetry);
-    let title = file.read("title", Value::text)?.filter(|title| !title.trim().is_empty());
+    let title = file.read("title", Value::filled)?.filter(|title| !title.trim().is_empty());
     file.read("source", Value::text)?;
     if let Some(tour) = file.get("tour") {
         file.refuse(
-            &["army", "rule", "goal", "blocking"],
+            &[
+                "army",
+                "rule",
+                "goal",
+                "blocking",
+                "numbers",
+                "symbols",
+                "placements",
+                "require",
+                "maximise",
+                "minimise",
+                "define",
+                "data",
+                "report",
+            ],
             "is for placements, and this file has a [tour]",
         )?;
         let question = TourQuestion { symmetry, ..read_tour(tour, board)? };
         return tour.locate(question.validate()).map(|()| question.into());
     }
-    let mut regions = Regions::new(&board);
-    let goals = [("most", Objective::Most), ("fewest", Objective::Fewest)];
-    let goal = file.read("goal", |value| value.word(&goals))?;
-    let armies = armies::read(&file, goal.is_some(), &mut regions)?;
-    let rules = rules::read(&file, &armies, &mut regions)?;
-    let blocking = file.read("blocking", Value::flag)?.unwrap_or(true);
-    let puzzle = Puzzle { title, board, blocking, armies, rules, goal, symmetry: None };
+    let puzzle = Puzzle { title, ..read_placement(&file, board, &parameters)? };
     puzzle.validate()?;
     let puzzle = Puzzle { symmetry, ..puzzle };
     match file.get("symmetry").filter(|_| overrides.symmetry.is_none()) {
@@ -93,6 +151,38 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         None => puzzle.validate()?,
     }
     Ok(puzzle.into())
+}
+
+fn read_placement(file: &Table, board: Board, parameters: &Parameters) -> Result<Puzzle> {
+    let goals = [("most", Objective::Most), ("fewest", Objective::Fewest)];
+    let (expressions, sense) = expressions::read(file, parameters.definitions.clone(), &board)?;
+    let goal = sense.or(file.read("goal", |value| value.word(&goals))?);
+    let mut regions = Regions::new(&board);
+    let uses_values = goal.is_some() || !expressions.is_empty();
+    let symbols::Symbols { armies, filled, blank } = match symbols::read(file)? {
+        Some(symbols) => symbols,
+        None => symbols::Symbols {
+            armies: armies::read(file, uses_values, &mut regions)?,
+            ..Default::default()
+        },
+    };
+    let rules = rules::read(file, &armies, &mut regions)?;
+    let blocking = file.read("blocking", Value::flag)?.unwrap_or(true);
+    let mut puzzle =
+        Puzzle { blocking, rules, goal, filled, blank, expressions, ..Puzzle::new(board, armies) };
+
+    puzzle.armies = armies::copied(file, puzzle.armies.clone(), puzzle.symbols())?;
+    if puzzle.placement_count() > 1 || puzzle.armies.iter().any(Army::is_restricted) {
+        puzzle.expressions.require.extend(shorthand::expressions(&puzzle));
+        puzzle.rules.clear();
+    }
+    // A version that knows no expressions refuses an army with a symbol, where it would overlook
+    // them.
+    if !puzzle.is_stated_by_keys() {
+        let symbols = puzzle.symbols();
+        puzzle.armies.iter_mut().zip(symbols).for_each(|(army, symbol)| army.symbol = Some(symbol));
+    }
+    Ok(puzzle)
 }
 
 /// Undoes what copying from a web page does, and keeps each line at its number.
@@ -104,7 +194,7 @@ fn as_meant(text: &str) -> String {
 
 fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
     let value = file.need("board", "board = \"8x8\"")?;
-    let text = value.text()?;
+    let text = value.numbers_in(&value.text()?.replace('×', "x"), "x")?;
     let own = value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?;
     let mut board = overrides.board.clone().unwrap_or(own);
     if let Some(omit) = file.get("omit") {

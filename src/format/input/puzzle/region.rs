@@ -12,7 +12,7 @@ use crate::kernel::question::place::Region;
 pub fn cells(value: Value, regions: &mut Regions) -> Result<BTreeSet<Cell>> {
     let mut cells = BTreeSet::new();
     for item in if value.is_pair() { vec![value] } else { value.items() } {
-        let text = if item.is_pair() { item.cell()?.to_string() } else { item.text()? };
+        let text = if item.is_pair() { item.cell()?.to_string() } else { item.filled()? };
         if !text.trim().is_empty() {
             cells.extend(item.locate(regions.read(&text))?);
         }

@@ -6,10 +6,31 @@ use std::str::FromStr;
 use toml::Spanned;
 use toml::de::DeValue;
 
+use super::parameters::Parameters;
 use crate::format::input::keywords::{normal, singular, suggestion};
 use crate::format::input::text::plain;
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result};
+use crate::kernel::expression::{self, Place};
+
+/// Other spellings of keys.
+const SPELLINGS: [(&str, &str); 10] = [
+    ("maximize", "maximise"),
+    ("minimize", "minimise"),
+    ("requires", "require"),
+    ("constraints", "require"),
+    ("let", "define"),
+    ("definitions", "define"),
+    ("params", "parameters"),
+    ("parameter", "parameters"),
+    ("direction", "directions"),
+    ("tables", "data"),
+];
+
+fn key_of(typed: &str) -> String {
+    let word = normal(typed);
+    SPELLINGS.iter().find(|pair| pair.0 == word).map_or(word, |pair| pair.1.into())
+}
 
 /// A parsed file.
 pub struct Source<'a> {
@@ -38,8 +59,8 @@ impl<'a> Source<'a> {
         Ok(Self { text, root: Spanned::new(root.span(), DeValue::Table(root.into_inner())) })
     }
 
-    pub fn root(&self) -> Value<'_> {
-        Value { text: self.text, key: "the file", inner: &self.root }
+    pub fn root<'b>(&'b self, parameters: &'b Parameters) -> Value<'b> {
+        Value { text: self.text, key: "the file", inner: &self.root, parameters }
     }
 }
 
@@ -48,6 +69,7 @@ pub struct Value<'a> {
     text: &'a str,
     key: &'a str,
     inner: &'a Spanned<DeValue<'a>>,
+    parameters: &'a Parameters,
 }
 
 impl<'a> Value<'a> {
@@ -80,12 +102,89 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The text, with each `{expression}` of the parameters worked out.
+    pub fn filled(self) -> Result<String> {
+        self.locate(self.parameters.fill(&self.text()?))
+    }
+
+    /// A part of this value that is numbers between separators, which may use the parameters.
+    pub fn numbers_in(self, text: &str, separator: &str) -> Result<String> {
+        self.locate(self.parameters.fill_numbers(text, separator))
+    }
+
+    pub fn is_text(self) -> bool {
+        self.inner.get_ref().is_str()
+    }
+
+    pub fn is_list(self) -> bool {
+        self.inner.get_ref().is_array()
+    }
+
+    /// Each character as it was typed, from the value's start, with its line and column.
+    fn typed(self) -> impl Iterator<Item = (char, Place)> {
+        let before = &self.text[..self.inner.span().start];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count();
+        let start = (1 + before.matches('\n').count() as u32, 1 + column as u32);
+        self.text[self.inner.span()].chars().scan(start, |next, c| {
+            let after = if c == '\n' { (next.0 + 1, 1) } else { (next.0, next.1 + 1) };
+            Some((c, std::mem::replace(next, after)))
+        })
+    }
+
+    /// The text as an expression, after a prefix that the file does not have.
+    pub fn source(self, prefix: &str) -> Result<expression::Source> {
+        let (text, mut typed) = (self.text()?, self.typed().peekable());
+        let mut place = typed.peek().map_or((1, 1), |first| first.1);
+        let mut places = vec![place; prefix.len()];
+        let spelled = &self.text[self.inner.span()];
+        let quotes = if spelled.starts_with("\"\"\"") || spelled.starts_with("'''") {
+            3
+        } else {
+            usize::from(self.is_text())
+        };
+        let mut typed = typed.skip(quotes);
+        for c in text.chars() {
+            // An escape is the one thing that is not typed as itself.
+            let is_escape = |typed: char| typed == '\\' && spelled.starts_with('"');
+            if let Some((found, at)) = typed.find(|typed| typed.0 == c || is_escape(typed.0)) {
+                place = at;
+                typed.by_ref().take(usize::from(is_escape(found))).for_each(drop);
+            }
+            places.extend(std::iter::repeat_n(place, c.len_utf8()));
+        }
+        places.push((place.0, place.1 + 1));
+        Ok(expression::Source::located(&(prefix.to_string() + &text), places))
+    }
+
+    /// An expression that was made from this value, and whose errors point at its start.
+    pub fn source_of(self, text: &str) -> expression::Source {
+        expression::Source::located(text, self.typed().take(1).map(|first| first.1).collect())
+    }
+
+    /// The keys and values of a table whose keys are the user's own, in the file's order.
+    pub fn entries(self) -> Result<Vec<(&'a str, Self)>> {
+        let table = self.inner.get_ref().as_table();
+        let table =
+            table.ok_or_else(|| self.expected(&format!("a table, headed [{}]", self.key)))?;
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|entry| entry.0.span().start);
+        let entry = |(key, inner): (&'a Spanned<std::borrow::Cow<'a, str>>, _)| {
+            let (key, value) = (&**key.get_ref(), Self { key: key.get_ref(), inner, ..self });
+            value.require(!super::STATING_KEYS.contains(&key_of(key).as_str()), || {
+                format!("{key} is under the heading [{}]: move it to the top of the file, above the first heading", self.key)
+            })?;
+            Ok((key, value))
+        };
+        entries.into_iter().map(entry).collect()
+    }
+
     pub fn parsed<T: FromStr<Err = Error>>(self) -> Result<T> {
-        self.locate(plain(&self.text()?).parse())
+        self.locate(plain(&self.filled()?).parse())
     }
 
     pub fn number(self) -> Result<u64> {
-        let number = self.text().ok().and_then(|text| text.trim().parse().ok());
+        let text = self.text().ok().map(|text| self.numbers_in(&text, "..")).transpose()?;
+        let number = text.and_then(|text| text.trim().parse().ok());
         number.ok_or_else(|| self.expected("a whole number from 0"))
     }
 
@@ -94,7 +193,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn word<T: Copy>(self, meanings: &[(&str, T)]) -> Result<T> {
-        let typed = normal(&self.text()?);
+        let typed = normal(&self.filled()?);
         meanings
             .iter()
             .find(|meaning| singular(meaning.0) == singular(&typed))
@@ -142,7 +241,7 @@ impl<'a> Value<'a> {
             .get_ref()
             .as_table()?
             .iter()
-            .find(|entry| normal(entry.0.get_ref()) == key)?;
+            .find(|entry| key_of(entry.0.get_ref()) == key)?;
         Some(Self { key, inner: entry.1, ..self })
     }
 
@@ -157,7 +256,7 @@ impl<'a> Value<'a> {
         entries.sort_by_key(|entry| entry.0.span().start);
         let mut values = BTreeMap::new();
         for (typed, inner) in entries {
-            let (word, fail) = (normal(typed.get_ref()), |message: String| {
+            let (word, fail) = (key_of(typed.get_ref()), |message: String| {
                 error_at(self.text, typed.span().start, &message)
             });
             // Only a heading has a plural: `pieces` in an army is more likely its count.

@@ -1,9 +1,12 @@
 //! Checks placements, and the certificates of their bounds.
 
 mod position;
+mod words;
 
 use position::Position;
+use words::Pieces;
 
+use super::expression::Evaluator;
 use super::{Checked, Claims, refutation};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
@@ -29,9 +32,41 @@ pub fn check_witness(claims: &Claims) -> Result<bool> {
         Rejected,
         "the answer shows a placement, but does not say yes"
     );
-    Position::new(&puzzle, &pieces)?.check()?;
+    check_rules(&puzzle, &pieces)?;
     check_figures(&puzzle, claims, &pieces)?;
     Ok(true)
+}
+
+fn check_rules(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<()> {
+    Position::new(puzzle, pieces)?.check()?;
+    evaluate(puzzle, pieces, |evaluator| evaluator.check_rules())
+}
+
+/// Puts a question to the puzzle's expressions on this placement, unless it has none.
+fn evaluate<T: Default>(
+    puzzle: &Puzzle,
+    pieces: &[(Cell, usize)],
+    ask: impl FnOnce(&mut Evaluator) -> Result<T>,
+) -> Result<T> {
+    if puzzle.expressions.is_empty() {
+        return Ok(T::default());
+    }
+    ask(&mut Evaluator::new(&puzzle.program()?, &puzzle.board, &Pieces::new(puzzle, pieces)))
+}
+
+/// What a placement is worth: by the goal's expression, or else by its armies' values.
+pub fn value(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<Fraction> {
+    if let Some(value) = evaluate(puzzle, pieces, |evaluator| evaluator.goal())? {
+        return Ok(value.into());
+    }
+    let scoring = puzzle.scoring()?;
+    Ok(scoring.value(pieces.iter().map(|piece| scoring.weights[piece.1]).sum()))
+}
+
+/// What the puzzle asks to have printed beside a placement.
+pub fn report(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<Option<String>> {
+    let report = puzzle.expressions.report.as_ref();
+    report.map(|_| evaluate(puzzle, pieces, |evaluator| evaluator.report())).transpose()
 }
 
 /// Each piece of the answer's placement, with its army.
@@ -80,9 +115,7 @@ fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> 
             "the size is given as {stated}, but there are {size} pieces"
         );
     }
-    let scoring = puzzle.scoring()?;
-    let score = pieces.iter().map(|piece| scoring.weights[piece.1]).sum();
-    let value = scoring.value(score);
+    let value = value(puzzle, pieces)?;
     if let Some(stated) = claims.value {
         ensure!(
             stated == value,
@@ -92,7 +125,11 @@ fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> 
     }
     for &bound in &claims.bounds {
         ensure!(
-            puzzle.goal.is_some() && score < scoring.beating(bound),
+            puzzle.goal.is_some_and(|goal| if goal == Objective::Most {
+                value <= bound
+            } else {
+                value >= bound
+            }),
             Rejected,
             "the placement reaches {value}, so {bound} is no bound"
         );
@@ -144,7 +181,7 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
         }
         (Claim::Witness { cells }, _) => {
             ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
-            Position::new(&puzzle, &of_only_army(&puzzle, cells)?)?.check()?;
+            check_rules(&puzzle, &of_only_army(&puzzle, cells)?)?;
             (format!("The {} pieces meet these rules", cells.len()), None)
         }
         _ => bail!(Rejected, "the claim does not fit this placement question"),

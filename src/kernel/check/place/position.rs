@@ -8,7 +8,7 @@ use crate::kernel::question::place::{Armies, Occupants, Puzzle, Rule};
 pub struct Position<'a> {
     puzzle: &'a Puzzle,
     pieces: &'a [(Cell, usize)],
-    /// The army on each place of the rectangle.
+    /// The army on each place of the rectangle, for one placement after another.
     occupant: Vec<Option<u8>>,
     /// Each army's leaps and rides.
     moves: Vec<[Vec<Vector>; 2]>,
@@ -17,10 +17,11 @@ pub struct Position<'a> {
 impl<'a> Position<'a> {
     pub fn new(puzzle: &'a Puzzle, pieces: &'a [(Cell, usize)]) -> Result<Self> {
         let board = &puzzle.board;
-        let mut occupant = vec![None; board.area()];
+        let mut occupant = vec![None; board.area() * usize::from(puzzle.placement_count())];
         for &(cell, army) in pieces {
             ensure!(board.contains(cell), Rejected, "{cell} is not a cell of the {board} board");
-            let other = occupant[board.index(cell)].replace(army as u8);
+            let start = board.area() * usize::from(puzzle.armies[army].placement);
+            let other = occupant[start + board.index(cell)].replace(army as u8);
             ensure!(other.is_none(), Rejected, "two pieces stand on {cell}");
         }
         let moves =
@@ -30,12 +31,24 @@ impl<'a> Position<'a> {
 
     pub fn check(&self) -> Result<()> {
         self.check_armies()?;
+        let places = self.puzzle.board.cell_count() * usize::from(self.puzzle.placement_count());
+        ensure!(
+            !self.puzzle.filled || self.pieces.len() == places,
+            Rejected,
+            "a cell is empty, and none may be"
+        );
         self.puzzle.group().iter().try_for_each(|&transform| self.check_symmetry(transform))?;
         self.puzzle.rules.iter().try_for_each(|rule| self.check_rule(rule))
     }
 
     fn at(&self, cell: Cell) -> Option<usize> {
         self.occupant[self.puzzle.board.index(cell)].map(usize::from)
+    }
+
+    fn has(&self, army: usize, cell: Cell) -> bool {
+        let board = &self.puzzle.board;
+        let start = board.area() * usize::from(self.puzzle.armies[army].placement);
+        self.occupant[start + board.index(cell)] == Some(army as u8)
     }
 
     fn of(&self, armies: &Armies) -> impl Iterator<Item = (Cell, usize)> {
@@ -94,11 +107,7 @@ impl<'a> Position<'a> {
                 );
             }
             for &cell in &army.fixed {
-                ensure!(
-                    self.at(cell) == Some(index),
-                    Rejected,
-                    "the {name} fixed on {cell} is missing"
-                );
+                ensure!(self.has(index, cell), Rejected, "the {name} fixed on {cell} is missing");
             }
         }
         for &(cell, army) in self.pieces {
@@ -112,7 +121,7 @@ impl<'a> Position<'a> {
         for &(cell, army) in self.pieces {
             let image = self.puzzle.board.image(transform, cell);
             ensure!(
-                self.at(image) == Some(army),
+                self.has(army, image),
                 Rejected,
                 "the placement lacks its symmetry: {} has no match on {image}",
                 self.describe(cell)

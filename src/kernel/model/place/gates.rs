@@ -5,54 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Layout, Role};
+use super::{Gate, Layout, Role};
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Constraint, Lit, Var};
+use crate::kernel::constraint::{Constraint, Lit};
 use crate::kernel::question::place::{Occupants, Puzzle};
-
-/// A variable that is true exactly when its true inputs weigh at least the threshold.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Gate {
-    pub inputs: Vec<Lit>,
-    /// One positive weight for each input, or none if each weighs 1.
-    weights: Vec<i64>,
-    pub threshold: i64,
-}
-
-impl Gate {
-    pub fn or(inputs: Vec<Lit>) -> Self {
-        Self { inputs, weights: Vec::new(), threshold: 1 }
-    }
-
-    pub fn is_or(&self) -> bool {
-        self.threshold == 1
-    }
-
-    /// Each input with its weight.
-    pub fn terms(&self) -> impl Iterator<Item = (Lit, i64)> + Clone {
-        self.inputs.iter().copied().zip(self.weights.iter().copied().chain(std::iter::repeat(1)))
-    }
-
-    /// The same gate without the inputs that have a `value`, and with the others renamed.
-    pub fn under(
-        &self,
-        value: impl Fn(Lit) -> Option<bool>,
-        rename: impl Fn(Var) -> Option<Var>,
-    ) -> Self {
-        let known: i64 =
-            self.terms().filter(|term| value(term.0) == Some(true)).map(|term| term.1).sum();
-        let renamed = |(input, weight): (Lit, i64)| {
-            Some((rename(input.var())?.lit(input.is_positive()), weight))
-        };
-        let (inputs, weights) = self.terms().filter_map(renamed).unzip();
-        Self { inputs, weights, threshold: self.threshold - known }
-    }
-
-    /// Its value, given the truth of earlier literals.
-    pub fn evaluate(&self, holds: impl Fn(Lit) -> bool) -> bool {
-        self.terms().filter(|term| holds(term.0)).map(|term| term.1).sum::<i64>() >= self.threshold
-    }
-}
 
 /// A literal, or a value that the puzzle settles in advance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

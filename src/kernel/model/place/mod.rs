@@ -2,12 +2,12 @@
 //!
 //! With `n` cells, numbered from 0 rank by rank from a1 and skipping holes, variable
 //! `a * n + c + 1` says that a piece of army `a` stands on cell `c`. Each later variable is a gate:
-//! the OR of earlier literals, defined by an equivalence.
+//! an OR or a threshold of earlier literals, defined by an equivalence.
 //!
 //! The constraints come in this order, which stored proofs depend on: one piece to a cell; each
-//! army's cells and number; the symmetry; each rule in turn, with a gate's constraints where it is
-//! first used; and last, for a bound, the demand for a better score. `encodings/placement.md` has
-//! the detail.
+//! army's cells and number; the symmetry; the expressions, their gates first; each rule in turn,
+//! with a gate's constraints where it is first used; and last, for a bound, the demand for a better
+//! score. `encodings/placement.md` has the detail.
 
 mod attacks;
 mod cliques;
@@ -15,12 +15,18 @@ mod exclusion;
 mod gates;
 mod layout;
 mod narrow;
+mod pairs;
+mod stated;
+mod words;
 
-pub use gates::Gate;
+pub use super::Gate;
 pub use layout::{Layout, Spot};
 
 use gates::{Builder, Signal};
+use stated::Stated;
 
+use super::expression::Linear;
+use crate::kernel::board::Transform;
 use crate::kernel::constraint::{Constraint, Lit, System};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::place::{Armies, Limits, Puzzle, Rule, Scoring};
@@ -52,6 +58,12 @@ pub struct Model {
     pub roles: Vec<Role>,
     /// The gates, in the order of their variables.
     pub gates: Vec<Gate>,
+    /// How many pieces each army has, as the constraints of [`Role::Count`] say.
+    pub counts: Vec<Limits>,
+    /// The transforms that map the question, apart from its `symmetry`, to itself.
+    pub symmetries: Vec<Transform>,
+    /// For a question in two stages: the numbers that make up the value of the first.
+    pub chosen: Vec<Linear>,
 }
 
 impl Model {
@@ -63,13 +75,17 @@ impl Model {
     /// The same over the cells of a layout, which may be [`Layout::narrowed`].
     pub fn on(puzzle: &Puzzle, layout: Layout) -> Result<Self> {
         Self::estimate_terms_on(puzzle, layout.cell_count().into())?;
+        let stated = Stated::new(puzzle, &layout)?;
+        let (scoring, chosen) = (stated.scoring(puzzle, &layout)?, stated.chosen());
+        let (counts, symmetries) = (stated.counts.clone(), stated.symmetries.clone());
         let mut builder = Builder::new(puzzle, layout);
-        builder.add_armies();
+        builder.add_armies(&counts);
         builder
             .layout
             .ties(puzzle.group())
             .into_iter()
             .for_each(|tie| builder.push(Role::Symmetry, tie));
+        stated.add_to(&mut builder);
         for rule in &puzzle.rules {
             match (rule, exclusion::of(puzzle, rule)) {
                 (_, Some((attackers, targets))) => builder.add_exclusion(attackers, targets),
@@ -83,7 +99,7 @@ impl Model {
         }
         let Builder { layout, constraints, roles, gates, .. } = builder;
         let system = System { variables: layout.spot_count() + gates.len() as u32, constraints };
-        Ok(Self { layout, scoring: puzzle.scoring()?, system, roles, gates })
+        Ok(Self { layout, scoring, system, roles, gates, counts, symmetries, chosen })
     }
 
     /// Roughly how many terms the constraints will have, found without building them. Refuses too
@@ -132,12 +148,16 @@ fn cardinality(literals: Vec<Lit>, limits: Limits) -> Constraint {
 }
 
 impl Builder<'_> {
-    fn add_armies(&mut self) {
+    fn add_armies(&mut self, counts: &[Limits]) {
         let puzzle = self.puzzle;
-        if puzzle.armies.len() > 1 {
-            let all: Armies = (0..puzzle.armies.len()).collect();
-            for cell in self.layout.cells().to_vec() {
-                self.push(Role::Rule, Constraint::at_most(1, self.layout.pieces_on(&all, cell)));
+        let per_cell = Limits::new(puzzle.filled.into(), Some(1));
+        for placement in 0..puzzle.placement_count() {
+            let all: Armies = puzzle.armies_in(placement).map(|army| army.0).collect();
+            if all.len() > 1 || puzzle.filled {
+                for cell in self.layout.cells().to_vec() {
+                    let pieces = self.layout.pieces_on(&all, cell).collect();
+                    self.push(Role::Rule, cardinality(pieces, per_cell));
+                }
             }
         }
         for (index, army) in puzzle.armies.iter().enumerate() {
@@ -150,10 +170,10 @@ impl Builder<'_> {
             for &cell in &army.fixed {
                 self.push(Role::Rule, Constraint::at_least(1, [self.layout.piece_on(index, cell)]));
             }
-            if army.count != Limits::default() {
+            if counts[index] != Limits::default() {
                 self.push(
                     Role::Count,
-                    cardinality(self.layout.pieces_of(index).collect(), army.count),
+                    cardinality(self.layout.pieces_of(index).collect(), counts[index]),
                 );
             }
             if let Some(other) = army.as_many_as {

@@ -1,18 +1,22 @@
 //! Placement questions. A [`PlaceQuestion`] is a shorthand for a [`Puzzle`] with one army.
 
+mod direction;
 mod puzzle;
 mod rule;
 mod score;
 mod statement;
+mod words;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use puzzle::{Army, MAX_ARMIES, Objective, Puzzle};
+pub use direction::Direction;
+pub use puzzle::{Army, MAX_ARMIES, MAX_SYMBOLS, Objective, Puzzle};
 pub use rule::{Armies, Limits, Occupants, Region, Rule};
 pub use score::{Fraction, Scoring};
+pub use words::{COPY_MARK, PLACEMENTS};
 
 use super::Question;
 use crate::kernel::board::{Board, Cell, Piece, Symmetry};

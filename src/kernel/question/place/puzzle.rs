@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fraction, Limits, Region, Rule, Scoring};
+use super::{Direction, Fraction, Limits, Region, Rule, Scoring};
 use crate::kernel::board::{Board, Cell, Piece, Symmetry, Transform, Vector, quoted};
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::expression::Expressions;
 
 /// Armies in one puzzle.
 pub const MAX_ARMIES: usize = 64;
+/// The same, if each has a symbol: the numbers that a cell may hold.
+pub const MAX_SYMBOLS: usize = 250;
 
 /// Which end of the total value is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +47,22 @@ pub struct Army {
     pub within: Region,
     /// What each piece adds to the objective.
     pub value: Fraction,
+    /// What shows its pieces in a grid. The default is made from its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+    /// Which of the puzzle's placements it is in, from 0. Pieces of different ones never meet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) placement: u8,
+    /// If there are any, it attacks in these alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) directions: BTreeSet<Direction>,
+    /// The most steps in a ride.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) range: Option<u32>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Army {
@@ -57,11 +76,18 @@ impl Army {
             fixed: BTreeSet::new(),
             within: Region::default(),
             value: Fraction::ONE,
+            symbol: None,
+            placement: 0,
+            directions: BTreeSet::new(),
+            range: None,
         }
     }
 
     pub(crate) fn piece_name(&self) -> String {
-        self.piece.as_ref().map_or("stone".into(), Piece::to_string)
+        match self.piece.as_ref().map_or("stone".into(), Piece::to_string) {
+            name if name == "ferz" && self.directions == Direction::OF_PAWN.into() => "pawn".into(),
+            name => name,
+        }
     }
 
     /// A leap that is the first step of a ride adds nothing, and is left out.
@@ -140,22 +166,48 @@ pub struct Puzzle {
     /// A symmetry that the placement must have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<Symmetry>,
+    /// Whether every cell must hold a piece.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) filled: bool,
+    /// The symbol of an empty cell, if it is not a dot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blank: Option<String>,
+    /// More rules, and perhaps the value that the goal is about.
+    #[serde(default, skip_serializing_if = "Expressions::is_empty")]
+    pub(crate) expressions: Expressions,
 }
 
 impl Puzzle {
     /// The armies on the board, with no rule and no goal. Set the fields to ask for more.
     pub fn new(board: Board, armies: Vec<Army>) -> Self {
-        let rules = Vec::new();
-        Self { title: None, board, blocking: true, armies, rules, goal: None, symmetry: None }
+        Self {
+            title: None,
+            board,
+            blocking: true,
+            armies,
+            rules: Vec::new(),
+            goal: None,
+            symmetry: None,
+            filled: false,
+            blank: None,
+            expressions: Expressions::default(),
+        }
     }
 
+    /// Whether its armies and rules say all, in one placement whose cells may be empty.
+    pub(crate) fn is_stated_by_keys(&self) -> bool {
+        self.expressions.is_empty() && !self.filled && self.placement_count() == 1
+    }
+
+    /// The score by the armies' values. A goal that is an expression has its own, in the model.
     pub(crate) fn scoring(&self) -> Result<Scoring> {
         Scoring::new(self)
     }
 
     /// Whether the objective is the plain number of pieces.
     pub(crate) fn is_unweighted(&self) -> bool {
-        self.armies.iter().all(|army| army.value == Fraction::ONE)
+        self.expressions.goal.is_none()
+            && self.armies.iter().all(|army| army.value == Fraction::ONE)
     }
 
     /// The transforms that every solution must be fixed by.
@@ -168,8 +220,18 @@ impl Puzzle {
         Self { symmetry, ..self.clone() }
     }
 
-    /// The transforms that map the question, apart from its `symmetry`, to itself.
+    /// Transforms that map the question, apart from its `symmetry`, to itself. Those of a puzzle
+    /// with expressions are known only to its model.
     pub(crate) fn symmetries(&self) -> Vec<Transform> {
+        if self.expressions.is_empty() {
+            self.symmetries_of_keys()
+        } else {
+            vec![Transform::Identity]
+        }
+    }
+
+    /// The transforms that keep the board, the armies and the rules that are not expressions.
+    pub(crate) fn symmetries_of_keys(&self) -> Vec<Transform> {
         let board = &self.board;
         let rules: BTreeSet<_> = self.rules.iter().collect();
         let keeps_army = |army: &Army, transform| {
@@ -186,10 +248,12 @@ impl Puzzle {
 
     pub(crate) fn validate(&self) -> Result<()> {
         let armies = self.armies.len();
+        let have_symbols = self.armies.iter().all(|army| army.symbol.is_some());
+        let most = if have_symbols && armies > 0 { MAX_SYMBOLS } else { MAX_ARMIES };
         ensure!(
-            (1..=MAX_ARMIES).contains(&armies),
+            (1..=most).contains(&armies),
             Input,
-            "a puzzle has from 1 to {MAX_ARMIES} armies, and this one has {armies}"
+            "a puzzle has from 1 to {most} armies, and this one has {armies}"
         );
         let (mut names, mut taken) = (BTreeSet::new(), BTreeSet::new());
         for (place, army) in self.armies.iter().enumerate() {
@@ -203,7 +267,7 @@ impl Puzzle {
             );
             for cell in &army.fixed {
                 ensure!(
-                    taken.insert(cell),
+                    taken.insert((army.placement, cell)),
                     Input,
                     "two armies have a piece fixed on {cell}: move one"
                 );
@@ -232,6 +296,7 @@ impl Puzzle {
                 self.board
             );
         }
+        self.validate_words()?;
         self.scoring().map(drop)
     }
 }

@@ -3,19 +3,20 @@
 use std::{fmt, str::FromStr};
 
 use num_integer::Integer;
-use num_rational::Ratio;
+use num_rational::{BigRational, Ratio};
+use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::{Objective, Puzzle};
 use crate::kernel::board::quoted;
 use crate::kernel::constraint::Var;
-use crate::kernel::error::{Error, Result};
+use crate::kernel::error::{Error, Result, ensure};
 
 /// The common denominator of the armies' values, and each value times it.
 const MAX_WEIGHT: i64 = 1_000_000_000;
 
 /// An exact fraction, written like `299/224`, `3` or `0.25`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Fraction(Ratio<i64>);
 
@@ -31,6 +32,18 @@ impl Fraction {
 impl From<usize> for Fraction {
     fn from(count: usize) -> Self {
         Self((count as i64).into())
+    }
+}
+
+impl From<Ratio<i64>> for Fraction {
+    fn from(ratio: Ratio<i64>) -> Self {
+        Self(ratio)
+    }
+}
+
+impl From<Fraction> for Ratio<i64> {
+    fn from(fraction: Fraction) -> Self {
+        fraction.0
     }
 }
 
@@ -89,6 +102,8 @@ pub struct Scoring {
     pub terms: Vec<(Var, i64)>,
     /// The value of one point. It is negative if the fewest are wanted.
     point: Ratio<i64>,
+    /// The value of a score of 0.
+    base: Ratio<i64>,
 }
 
 impl Scoring {
@@ -112,25 +127,53 @@ impl Scoring {
         let step = if puzzle.goal == Some(Objective::Fewest) { -common } else { common };
         let weigh = |weight: &i64| puzzle.goal.map_or(0, |_| weight / step);
         let weights = scaled.iter().map(weigh).collect();
-        Ok(Self { weights, terms: Vec::new(), point: Ratio::new(step, scale) })
+        Ok(Self { weights, terms: Vec::new(), point: Ratio::new(step, scale), base: Ratio::ZERO })
+    }
+
+    /// For the goal `(constant + the weights of the true variables) / scale`.
+    pub fn of_terms(
+        puzzle: &Puzzle,
+        terms: &[(Var, i64)],
+        constant: i64,
+        scale: i64,
+    ) -> Result<Self> {
+        let common = terms.iter().fold(0, |common: i64, term| common.gcd(&term.1)).max(1);
+        ensure!(
+            terms.iter().all(|term| term.1.abs() / common <= MAX_WEIGHT),
+            Input,
+            "over their common denominator, the goal's weights pass the limit of {MAX_WEIGHT}: round them"
+        );
+        let step = if puzzle.goal == Some(Objective::Fewest) { -common } else { common };
+        Ok(Self {
+            weights: vec![0; puzzle.armies.len()],
+            terms: terms.iter().map(|&(variable, weight)| (variable, weight / step)).collect(),
+            point: Ratio::new(step, scale),
+            base: Ratio::new(constant, scale),
+        })
     }
 
     /// One army, of which the most are wanted.
     pub fn by_number() -> Self {
-        Self { weights: vec![1], terms: Vec::new(), point: Ratio::ONE }
+        Self { weights: vec![1], terms: Vec::new(), point: Ratio::ONE, base: Ratio::ZERO }
     }
 
     /// The value that a score stands for.
     pub fn value(&self, score: i64) -> Fraction {
-        Fraction(self.point * score)
+        Fraction(self.point * score + self.base)
     }
 
     /// The least score that is better than a value.
     pub fn beating(&self, value: Fraction) -> i64 {
         let wide = |ratio: Ratio<i64>| Ratio::new((*ratio.numer()).into(), (*ratio.denom()).into());
-        let points: Ratio<i128> = wide(value.0) / wide(self.point);
+        let points: BigRational = (wide(value.0) - wide(self.base)) / wide(self.point);
         // No score comes near this size, so the clamp changes no comparison.
-        (points.floor().to_integer() + 1).clamp(-(1 << 60), 1 << 60) as i64
+        let limit = BigRational::from_integer((1i64 << 60).into());
+        points
+            .floor()
+            .clamp(-limit.clone(), limit)
+            .to_integer()
+            .to_i64()
+            .map_or(0, |floor| floor + 1)
     }
 }
 

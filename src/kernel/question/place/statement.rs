@@ -54,6 +54,16 @@ impl fmt::Display for Puzzle {
                 (army.count != Limits::default()).then(|| army.count.to_string()),
                 army.as_many_as.map(|other| format!("as many as {}", name(other))),
                 (army.value != Fraction::ONE).then(|| format!("worth {}", army.value)),
+                army.symbol
+                    .as_ref()
+                    .filter(|&symbol| *symbol != army.name)
+                    .map(|symbol| format!("shown as {symbol}")),
+                army.range.map(|range| format!("with a range of {range}")),
+                army.directions
+                    .first()
+                    .map(|_| format!("attacking {:?}", army.directions).to_lowercase()),
+                (army.placement > 0)
+                    .then(|| format!("in placement {}", u32::from(army.placement) + 1)),
                 army.fixed
                     .first()
                     .map(|_| format!("fixed on {}", names(army.fixed.iter().copied()))),
@@ -62,8 +72,11 @@ impl fmt::Display for Puzzle {
         }
         let rules = self.rules.iter().map(|rule| self.rule_in_words(rule));
         let mut conditions = rules
+            .chain(self.filled.then(|| "no cell is empty".into()))
+            .chain(self.blank.as_ref().map(|blank| format!("an empty cell is {blank}")))
             .chain((!self.blocking).then(|| "no piece blocks a ride".into()))
             .chain(self.symmetry.map(|symmetry| format!("with {symmetry} symmetry")));
-        conditions.try_for_each(|condition| write!(f, "; {condition}"))
+        conditions.try_for_each(|condition| write!(f, "; {condition}"))?;
+        self.expressions.fmt(f)
     }
 }

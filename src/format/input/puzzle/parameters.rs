@@ -1,0 +1,104 @@
+//! The `[parameters]` table, `--set`, and the use of parameters in the keys that hold no
+//! expression.
+
+use super::data;
+use super::expressions::name_of;
+use super::table::Value;
+use crate::format::input::keywords::suggestion;
+use crate::kernel::board::{Board, quoted};
+use crate::kernel::check::expression::{Evaluator, NoSolution};
+use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::expression::{Expressions, Program, Source, Vocabulary};
+
+#[derive(Default)]
+pub struct Parameters {
+    names: Vec<String>,
+    pub definitions: Vec<Source>,
+}
+
+impl Parameters {
+    /// `settings` are names with the values that replace the file's.
+    pub fn read(table: Option<Value>, settings: &[(String, String)]) -> Result<Self> {
+        let mut parameters = Self::default();
+        for (name, value) in table.map(Value::entries).transpose()?.unwrap_or_default() {
+            let (name, own) = (name_of(name, value)?, value.text()?);
+            let text = settings
+                .iter()
+                .rfind(|setting| setting.0 == name)
+                .map_or(&own, |setting| &setting.1)
+                .trim();
+            let is_truth = |text: &str| text.parse::<bool>().is_ok();
+            let is_number = |text: &str| data::entry(text).is_some_and(|entry| entry == text);
+            let literal = match data::entry(text) {
+                _ if is_truth(&own) && is_truth(text) => text.to_string(),
+                _ if is_truth(&own) => {
+                    bail!(Input, "{name} must be true or false, not {}", quoted(text))
+                }
+                _ if !value.is_text() && !is_number(text) => {
+                    bail!(Input, "{name} must be a number, not {}", quoted(text))
+                }
+                Some(entry) => entry,
+                None => bail!(
+                    Input,
+                    "{name} cannot be {}: leave out its quotes and line breaks",
+                    quoted(text)
+                ),
+            };
+            parameters.names.push(name.into());
+            parameters.definitions.push(value.source_of(&format!("{name} = {literal}")));
+        }
+        let names: Vec<_> = parameters.names.iter().map(String::as_str).collect();
+        match settings.iter().find(|setting| !names.contains(&setting.0.as_str())) {
+            Some((name, _)) if names.is_empty() => {
+                bail!(Input, "the puzzle has no [parameters], so {} cannot be set", quoted(name))
+            }
+            Some((name, _)) => bail!(
+                Input,
+                "the puzzle has no parameter {}: {}",
+                quoted(name),
+                suggestion(name, &names)
+            ),
+            None => Ok(parameters),
+        }
+    }
+
+    fn are_in(&self, text: &str) -> bool {
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| self.names.iter().any(|name| name == word))
+    }
+
+    fn evaluate(&self, expression: &str) -> Result<String> {
+        let report = Some(format!("{{{expression}}}").into());
+        let expressions =
+            Expressions { define: self.definitions.clone(), report, ..Expressions::default() };
+        let program = Program::new(&expressions, &Vocabulary::default())?;
+        Evaluator::new(&program, &Board::new(1, 1)?, &NoSolution).report()
+    }
+
+    /// The text with each `{expression}` of the parameters worked out. Other braces stay.
+    pub fn fill(&self, text: &str) -> Result<String> {
+        let (mut filled, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once('{')
+            && let Some((inside, after)) = after.split_once('}')
+        {
+            filled += before;
+            filled +=
+                &if self.are_in(inside) { self.evaluate(inside)? } else { format!("{{{inside}}}") };
+            rest = after;
+        }
+        Ok(filled + rest)
+    }
+
+    /// Numbers between separators, where an expression of the parameters needs no braces: `n`,
+    /// `1..n*n` or `m x n`.
+    pub fn fill_numbers(&self, text: &str, separator: &str) -> Result<String> {
+        let text = self.fill(text)?;
+        let part = |part: &str| {
+            if self.are_in(part) { self.evaluate(part) } else { Ok::<_, Error>(part.to_string()) }
+        };
+        let parts = text.split(separator).map(part).collect::<Result<Vec<_>>>();
+        parts
+            .map(|parts| parts.join(separator))
+            .or_else(|error| self.evaluate(&text).map_err(|_| error))
+    }
+}

@@ -1,0 +1,155 @@
+//! What the words for cells, steps and lines mean on a board. Nothing here knows of a solution.
+
+use std::fmt;
+
+use crate::kernel::board::{Board, Cell, Piece, Transform, Vector};
+
+/// A cell, a hole or a place beyond the edge, in one of the puzzle's placements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    pub placement: u8,
+    /// The layer, the row and the column.
+    pub axes: [i32; 3],
+}
+
+impl From<Cell> for Point {
+    fn from(cell: Cell) -> Self {
+        Self { placement: 0, axes: cell.axes().map(|at| at.min(1 << 30) as i32) }
+    }
+}
+
+impl Point {
+    /// The size of a coordinate or of a step.
+    pub const MAX: i64 = 1 << 24;
+
+    /// The cell or the hole that it is, unless it is beyond the edge.
+    fn place(self, board: &Board) -> Option<Cell> {
+        let [layer, row, col] = self.axes.map(|at| at as u32);
+        let [layers, rows, cols] = board.sides();
+        (layer < layers && row < rows && col < cols).then(|| board.cell_at([layer, row, col]))
+    }
+
+    pub fn cell(self, board: &Board) -> Option<Cell> {
+        self.place(board).filter(|&cell| board.contains(cell))
+    }
+
+    /// Another cell of the same placement.
+    pub fn at(self, cell: Cell) -> Self {
+        Self { placement: self.placement, ..cell.into() }
+    }
+
+    /// One step on, across any joined edge.
+    pub fn plus(self, step: Vector, board: &Board) -> Self {
+        let (step, sides, wraps) = (step.axes(), board.sides(), board.wraps());
+        let along = |axis: usize| match self.axes[axis].saturating_add(step[axis]) {
+            end if wraps[axis] => end.rem_euclid(sides[axis] as i32),
+            end => end,
+        };
+        Self { axes: [along(0), along(1), along(2)], ..self }
+    }
+
+    /// The cells from here by repeated steps, nearest first, without this one. Holes are passed.
+    pub fn ray(self, step: Vector, board: &Board) -> impl Iterator<Item = Self> + '_ {
+        Moves::default().ride(self, step, board)
+    }
+
+    pub fn image(self, transform: Transform, board: &Board) -> Self {
+        self.cell(board).map_or(self, |cell| self.at(board.image(transform, cell)))
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.axes {
+            [0, row, col] if row >= 0 && col >= 0 => Cell::new(row as u32, col as u32).fmt(f),
+            [0, row, col] => write!(f, "cell({row}, {col})"),
+            [layer, row, col] => write!(f, "cell({row}, {col}, {layer})"),
+        }
+    }
+}
+
+/// How something moves. Unlike a [`Piece`], it need not go in every direction.
+#[derive(Clone, Debug, Default)]
+pub struct Moves {
+    pub leaps: Vec<Vector>,
+    pub rides: Vec<Vector>,
+    /// The most steps in a ride.
+    pub range: Option<u32>,
+}
+
+impl Moves {
+    pub fn of(piece: &Piece, board: &Board) -> Self {
+        Self { leaps: piece.leap_vectors(board), rides: piece.ride_vectors(board), range: None }
+    }
+
+    /// Each step once, and of two opposite steps the one that leads to a later cell.
+    pub fn steps(&self) -> Vec<Vector> {
+        let all: Vec<_> = self.leaps.iter().chain(&self.rides).copied().collect();
+        let mut steps: Vec<Vector> = Vec::new();
+        for &step in &all {
+            if (step.is_positive() || !all.contains(&-step)) && !steps.contains(&step) {
+                steps.push(step);
+            }
+        }
+        steps
+    }
+
+    /// The cells of one ride, within the range.
+    pub fn ride<'a>(
+        &self,
+        from: Point,
+        step: Vector,
+        board: &'a Board,
+    ) -> impl Iterator<Item = Point> + use<'a> {
+        let most = self.range.map_or(board.area(), |range| range as usize);
+        let next = move |point: &Point| Some(point.plus(step, board));
+        std::iter::successors(next(&from), next)
+            .take(most.min(board.area()))
+            .take_while(move |&point| point != from && point.place(board).is_some())
+            .filter(move |point| point.cell(board).is_some())
+    }
+
+    /// The cells that one move reaches on an empty board, in order.
+    pub fn from(&self, from: Point, board: &Board) -> Vec<Point> {
+        let leapt = self.leaps.iter().map(|&leap| from.plus(leap, board));
+        let mut cells: Vec<_> =
+            leapt.filter(|&to| to != from && to.cell(board).is_some()).collect();
+        cells.extend(self.rides.iter().flat_map(|&step| self.ride(from, step, board)));
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    /// For each of [`Self::steps`], the cells parted into the lines that repeat it. A line passes
+    /// over holes, and may be a ring or a single cell.
+    pub fn lines(&self, board: &Board) -> Vec<Vec<Point>> {
+        let [layers, rows, cols] = board.sides().map(|side| side as i32);
+        let mut lines = Vec::new();
+        for step in self.steps() {
+            let mut is_seen = vec![false; board.area()];
+            for index in 0..layers * rows * cols {
+                let axes = [index / cols / rows, index / cols % rows, index % cols];
+                let start = Point { placement: 0, axes };
+                if is_seen[index as usize] {
+                    continue;
+                }
+                let mut line: Vec<_> = start.ray(-step, board).collect();
+                let is_ring =
+                    !line.is_empty() && start.ray(step, board).next() == line.last().copied();
+                line.truncate(if is_ring { 0 } else { line.len() });
+                line.reverse();
+                line.extend(start.cell(board).map(|_| start));
+                line.extend(start.ray(step, board));
+                let index = |point: &Point| {
+                    let [layer, row, col] = point.axes;
+                    ((layer * rows + row) * cols + col) as usize
+                };
+                if line.first().is_some_and(|first| !is_seen[index(first)]) {
+                    line.iter().for_each(|point| is_seen[index(point)] = true);
+                    lines.push(line);
+                }
+            }
+        }
+        lines
+    }
+}

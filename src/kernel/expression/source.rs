@@ -1,0 +1,181 @@
+//! The texts of a puzzle's expressions, as questions store them, and errors that point into them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Site;
+use crate::kernel::board::quoted;
+use crate::kernel::error::Error;
+
+/// A line and a column of a file, both from 1.
+pub type Place = (u32, u32);
+
+/// One expression or definition, as it was written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Source {
+    pub text: Arc<str>,
+    /// Where each byte of the text stands in its file, if that is at hand.
+    places: Arc<[Place]>,
+}
+
+impl Source {
+    /// `places` has one entry for each byte and one for the end. The last stands for any that lack.
+    pub fn located(text: &str, places: Vec<Place>) -> Self {
+        Self { text: text.into(), places: places.into() }
+    }
+
+    /// Its statements. A new one starts on a line outside any brackets, unless that line is
+    /// indented further than the statement's first. Comments at the margin and empty lines are left
+    /// out.
+    pub fn statements(&self) -> Vec<Self> {
+        let (mut parts, mut start) = (Vec::<std::ops::Range<usize>>::new(), 0);
+        let (mut open, mut margin) = (0, 0);
+        for line in self.text.split_inclusive('\n') {
+            let (indent, end) =
+                (line.len() - line.trim_start().len(), start + line.trim_end().len());
+            match parts.last_mut() {
+                _ if line.trim().is_empty() || line.trim_start().starts_with('#') => {}
+                Some(part) if open > 0 || indent > margin => part.end = end,
+                _ => {
+                    parts.push(start + indent..end);
+                    (open, margin) = (0, indent);
+                }
+            }
+            open += super::parse::bracket_depths(line).last().map_or(0, |last| last.1);
+            start += line.len();
+        }
+        let part = |part: std::ops::Range<usize>| {
+            let places = self.places.get(part.start..=part.end).unwrap_or(&self.places);
+            Self::located(&self.text[part], places.to_vec())
+        };
+        parts.into_iter().map(part).collect()
+    }
+
+    /// An error about the text from this byte on.
+    pub fn error(&self, offset: usize, message: &str) -> Error {
+        Error::Input(match self.places.get(offset).or(self.places.last()) {
+            Some((line, column)) => format!("line {line}, column {column}: {message}"),
+            None => {
+                let column = 1 + self.text.char_indices().take_while(|c| c.0 < offset).count();
+                format!("in {}, at character {column}: {message}", quoted(&self.text))
+            }
+        })
+    }
+}
+
+impl From<String> for Source {
+    fn from(text: String) -> Self {
+        Self::located(&text, Vec::new())
+    }
+}
+
+impl From<Source> for String {
+    fn from(source: Source) -> Self {
+        source.text.to_string()
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Source {}
+
+/// On one line.
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<_> = self.text.lines().map(str::trim).collect();
+        f.write_str(lines.join(" ").trim().replace(char::is_control, " ").as_str())
+    }
+}
+
+/// All that a question says in the language. Its parameters and data are definitions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expressions {
+    /// Each is `name = value` or `name(a, b) = value`. They may come in any order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub define: Vec<Source>,
+    /// Each is a truth, or a list of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub require: Vec<Source>,
+    /// The number to make large or small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Source>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stages: Option<Stages>,
+    /// What to print beside a solution: text with expressions in braces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<Source>,
+}
+
+/// Asks for a value of one part of the puzzle that exactly so many solutions share.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stages {
+    pub choose: Source,
+    pub ways: u64,
+}
+
+impl Expressions {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether they bear on which solutions there are, or on their worth.
+    pub fn state_anything(&self) -> bool {
+        !self.require.is_empty() || self.goal.is_some() || self.stages.is_some()
+    }
+}
+
+/// Each definition and rule, after a semicolon.
+impl fmt::Display for Expressions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.define.iter().try_for_each(|source| write!(f, "; where {source}"))?;
+        self.require.iter().try_for_each(|source| write!(f, "; {source}"))?;
+        self.goal.iter().try_for_each(|goal| write!(f, "; a solution is worth {goal}"))?;
+        self.stages.iter().try_for_each(|Stages { choose, ways }| {
+            write!(f, "; exactly {ways} solutions share {choose}")
+        })
+    }
+}
+
+/// What went wrong in an interpreter. The innermost node that the user wrote gives it its site.
+#[derive(Debug)]
+pub struct Fault {
+    pub message: String,
+    pub site: Option<Site>,
+}
+
+pub type Outcome<T> = Result<T, Box<Fault>>;
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { message: message.into(), site: None })
+    }
+
+    pub fn at(mut self: Box<Self>, site: Site) -> Box<Self> {
+        self.site = self.site.or(site.source.map(|_| site));
+        self
+    }
+}
+
+impl From<Error> for Box<Fault> {
+    fn from(error: Error) -> Self {
+        Fault::new(error.to_string())
+    }
+}
+
+/// Returns early with a [`Fault`].
+macro_rules! fault {
+    ($($message:tt)+) => {
+        return Err($crate::kernel::expression::Fault::new(format!($($message)+)))
+    };
+}
+
+pub(crate) use fault;

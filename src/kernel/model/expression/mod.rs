@@ -1,0 +1,398 @@
+//! Compiles a program into linear constraints. This is the statement that a proof refutes.
+//!
+//! The compiler runs the program once, for all solutions together. Whatever depends on the solution
+//! is a bit of a [`Circuit`], a sum of bits, or a choice among known values. The invariant is that,
+//! with the inputs of any solution put in, each value here is the expression's value on that
+//! solution. Every gate is a function of the inputs, so solutions and models are one to one.
+//!
+//! Both branches of a condition that depends on the solution are compiled, so a mistake in either
+//! is reported.
+
+mod arithmetic;
+mod circuit;
+mod comparison;
+mod functions;
+mod graphs;
+mod lower;
+mod sum;
+mod symmetry;
+mod value;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use circuit::{Bit, Circuit};
+pub use lower::{Linear, Lowered};
+pub use value::{Guarded, Value};
+
+use crate::kernel::board::Board;
+use crate::kernel::error::Result;
+use crate::kernel::expression::{
+    Clause, Expr, Function, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Outcome,
+    Pattern, Program, Relation, fault,
+};
+use sum::Whole;
+
+/// Nodes of the circuit.
+const MAX_NODES: usize = 4_000_000;
+/// A loop that has taken so many steps is held to the limit at the pace that it has shown.
+const TRIAL_STEPS: u64 = 1 << 19;
+
+/// The unknown solution that a vocabulary's words ask about.
+pub trait Subject {
+    /// No argument [varies](Value::varies), though the items of a list may.
+    fn word(
+        &self,
+        compiler: &mut Compiler,
+        word: &'static str,
+        arguments: &[Value],
+    ) -> Outcome<Value>;
+
+    /// The cells that may hold an army's pieces, in order.
+    fn members(&self, _army: usize) -> Vec<Guarded> {
+        Vec::new()
+    }
+
+    fn moves(&self, _army: usize) -> Moves {
+        Moves::default()
+    }
+}
+
+/// A program as a circuit.
+pub struct Compiled {
+    circuit: Circuit,
+    /// The rules hold exactly when all of these do. They are in order, and none is an AND.
+    rules: Vec<Bit>,
+    goal: Option<Whole>,
+    /// The numbers that make up the value of the first stage.
+    chosen: Vec<Whole>,
+}
+
+impl Compiled {
+    pub fn new(
+        program: &Program,
+        board: &Board,
+        circuit: Circuit,
+        subject: &dyn Subject,
+    ) -> Result<Self> {
+        let (locals, known, pieces) = Default::default();
+        let compiler = Compiler {
+            program,
+            board,
+            subject,
+            circuit,
+            locals,
+            frame: 0,
+            known,
+            pieces,
+            cells: None,
+            steps: 0,
+            depth: 0,
+        };
+        compiler.run().map_err(|fault| program.error(*fault))
+    }
+}
+
+pub struct Compiler<'a> {
+    program: &'a Program,
+    board: &'a Board,
+    subject: &'a dyn Subject,
+    pub circuit: Circuit,
+    locals: Vec<Value>,
+    /// Where the current definition's locals start.
+    frame: usize,
+    /// The values of definitions, by their arguments.
+    known: FxHashMap<(usize, Vec<Value>), Value>,
+    pieces: FxHashMap<Arc<str>, Rc<Moves>>,
+    cells: Option<Rc<[Guarded]>>,
+    steps: u64,
+    depth: usize,
+}
+
+fn too_large<T>() -> Outcome<T> {
+    fault!(
+        "this expands past the limit of {MAX_STEPS} steps and {MAX_NODES} gates: choose a smaller board, or loop over less"
+    )
+}
+
+impl Compiler<'_> {
+    fn run(mut self) -> Outcome<Compiled> {
+        let (program, mut rules, mut chosen) = (self.program, Vec::new(), Vec::new());
+        for rule in &program.require {
+            rules.push(self.read(rule, |this, value| this.holds_throughout(value, true))?);
+        }
+        let goal = program.goal.as_ref().map(|goal| self.read(goal, Self::whole)).transpose()?;
+        if let Some(part) = &program.choose {
+            self.read(part, |this, value| this.list_numbers(value, Bit::TRUE, &mut chosen))?;
+        }
+        // Only a mistake in the report matters here, which is better told before the search.
+        for expr in program.report.iter().filter_map(|phrase| phrase.1.as_ref()) {
+            self.evaluate(expr)?;
+        }
+        let rules = self.circuit.conjuncts(rules);
+        Ok(Compiled { circuit: self.circuit, rules, goal, chosen })
+    }
+
+    /// Evaluates an expression and takes its value in some way, which may fail at its site.
+    fn read<T>(
+        &mut self,
+        expr: &Expr,
+        take: impl FnOnce(&mut Self, &Value) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let value = self.evaluate(expr)?;
+        take(self, &value).map_err(|fault| fault.at(expr.site))
+    }
+
+    /// Numbers that are the same on two solutions exactly when the value is, item by item.
+    fn list_numbers(
+        &mut self,
+        value: &Value,
+        is_there: Bit,
+        numbers: &mut Vec<Whole>,
+    ) -> Outcome<()> {
+        let mut parts = Vec::new();
+        if value.is_list() {
+            for (item, bit) in self.items(value)?.iter() {
+                let bit = self.circuit.and(*bit, is_there);
+                parts.push(Value::Truth(bit));
+                self.list_numbers(item, bit, numbers)?;
+            }
+        } else if let Value::Choice(cases) = value {
+            parts.extend(cases.iter().map(|case| Value::Truth(self.circuit.and(case.1, is_there))));
+        } else if value.varies() {
+            parts.push(self.total(&[(value.clone(), is_there)])?);
+        }
+        for part in parts.iter().filter(|part| part.varies()) {
+            numbers.push(self.whole(part)?);
+        }
+        Ok(())
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.steps = self.steps.saturating_add(steps as u64);
+        if self.spent() > MAX_STEPS || self.circuit.node_count() > MAX_NODES {
+            too_large()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn spent(&self) -> u64 {
+        self.steps.saturating_add(self.circuit.size)
+    }
+
+    fn make_room(&mut self, items: usize) -> Outcome<()> {
+        if items > MAX_ITEMS {
+            fault!("a list may have {MAX_ITEMS} items, and this has more");
+        }
+        self.spend(items)
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Outcome<Value> {
+        if self.depth > MAX_DEPTH {
+            fault!("with its definitions, this is more than {MAX_DEPTH} levels deep: simplify it");
+        }
+        self.depth += 1;
+        let value = self.spend(1).and_then(|()| self.node(&expr.node));
+        self.depth -= 1;
+        value.map_err(|fault| fault.at(expr.site))
+    }
+
+    fn each(&mut self, list: &[Expr]) -> Outcome<Vec<Value>> {
+        list.iter().map(|expr| self.evaluate(expr)).collect()
+    }
+
+    /// Whatever is not false, 0 or empty is true.
+    pub fn truth(&mut self, value: &Value) -> Outcome<Bit> {
+        Ok(match value {
+            Value::Truth(bit) => *bit,
+            Value::Cell(_) => Bit::TRUE,
+            Value::List(_) | Value::Army(_) => {
+                let items = self.items(value)?;
+                self.circuit.or(items.iter().map(|item| item.1))
+            }
+            _ if value.is_numeric() => self.relate(Relation::Unequal, value, &Value::whole(0))?,
+            _ => return Err(value.unlike("a condition, such as a comparison")),
+        })
+    }
+
+    fn node(&mut self, node: &Node) -> Outcome<Value> {
+        Ok(match node {
+            Node::Truth(truth) => Value::Truth((*truth).into()),
+            Node::Number(number) => Value::Number(*number),
+            Node::Text(text) => Value::Text(text.clone()),
+            Node::Cell(point) if point.cell(self.board).is_none() => {
+                fault!("{point} is not a cell of this board, and nothing else has that name")
+            }
+            Node::Cell(point) => Value::Cell(*point),
+            Node::List(items) => Value::list(self.each(items)?),
+            Node::Call(meaning, arguments) => {
+                let arguments = self.each(arguments)?;
+                self.call(*meaning, arguments)?
+            }
+            Node::Apply(function, arguments) => {
+                let arguments = self.each(arguments)?;
+                self.apply(*function, &arguments)?
+            }
+            Node::Arithmetic(first, rest) => {
+                let mut value = self.evaluate(first)?;
+                for (operator, next) in rest {
+                    let next = self.evaluate(next)?;
+                    value = self.operate(*operator, &value, &next)?;
+                }
+                value
+            }
+            Node::Compare(first, rest) => {
+                let (mut before, mut holds) = (self.evaluate(first)?, Bit::TRUE);
+                for (relation, next) in rest {
+                    if holds != Bit::FALSE {
+                        let next = self.evaluate(next)?;
+                        let link = self.relate(*relation, &before, &next)?;
+                        (before, holds) = (next, self.circuit.and(holds, link));
+                    }
+                }
+                Value::Truth(holds)
+            }
+            Node::And(operands) => Value::Truth(!self.has_operand(false, operands)?),
+            Node::Or(operands) => Value::Truth(self.has_operand(true, operands)?),
+            Node::Cases(cases, last) => self.branch(cases, last)?,
+            Node::Comprehension(item, clauses) => {
+                let mut items = Vec::new();
+                self.gather(item, clauses, Bit::TRUE, &mut items)?;
+                Value::List(items.into())
+            }
+        })
+    }
+
+    fn has_operand(&mut self, truth: bool, operands: &[Expr]) -> Outcome<Bit> {
+        let mut bits = Vec::new();
+        for operand in operands {
+            match self.read(operand, Self::truth)?.signed(truth) {
+                Bit::TRUE => return Ok(Bit::TRUE),
+                bit => bits.push(bit),
+            }
+        }
+        Ok(self.circuit.or(bits))
+    }
+
+    fn branch(&mut self, cases: &[(Expr, Expr)], last: &Expr) -> Outcome<Value> {
+        let (mut values, mut is_open) = (Vec::new(), Bit::TRUE);
+        for (condition, value) in cases {
+            if is_open != Bit::FALSE {
+                let holds = self.read(condition, Self::truth)?;
+                if holds != Bit::FALSE {
+                    values.push((self.evaluate(value)?, self.circuit.and(is_open, holds)));
+                }
+                is_open = self.circuit.and(is_open, !holds);
+            }
+        }
+        if is_open != Bit::FALSE {
+            values.push((self.evaluate(last)?, is_open));
+        }
+        if values.len() == 1 { Ok(values.remove(0).0) } else { self.merge(values) }
+    }
+
+    fn gather(
+        &mut self,
+        item: &Expr,
+        clauses: &[Clause],
+        is_there: Bit,
+        items: &mut Vec<Guarded>,
+    ) -> Outcome<()> {
+        match clauses.split_first() {
+            _ if is_there == Bit::FALSE => {}
+            None if items.len() >= MAX_ITEMS => self.make_room(items.len() + 1)?,
+            None => items.push((self.evaluate(item)?, is_there)),
+            Some((Clause::If(condition), rest)) => {
+                let holds = self.read(condition, Self::truth)?;
+                let is_there = self.circuit.and(is_there, holds);
+                self.gather(item, rest, is_there, items)?;
+            }
+            Some((Clause::For(pattern, list), rest)) => {
+                let members = self.read(list, Self::items)?;
+                let (outer, mut start) = (self.locals.len(), 0);
+                for (done, (member, bit)) in (0..).zip(members.iter()) {
+                    self.bind(pattern, member).map_err(|fault| fault.at(list.site))?;
+                    let is_there = self.circuit.and(is_there, *bit);
+                    self.gather(item, rest, is_there, items)?;
+                    self.locals.truncate(outer);
+                    // The first turn is left out of the pace, since it works out the definitions.
+                    if done == 0 {
+                        start = self.spent();
+                    } else if let spent @ TRIAL_STEPS.. = self.spent() - start
+                        && spent / done * members.len() as u64 > 3 * MAX_STEPS
+                    {
+                        return too_large();
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn bind(&mut self, pattern: &Pattern, value: &Value) -> Outcome<()> {
+        let Pattern::List(parts) = pattern else {
+            self.locals.push(value.clone());
+            return Ok(());
+        };
+        match value.fixed_items() {
+            Ok(items) if items.len() == parts.len() => {
+                parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, &item.0))
+            }
+            _ => Err(value.unlike(&format!("items of {} parts, one for each name", parts.len()))),
+        }
+    }
+
+    /// The items of a list, or the cells of an army.
+    pub fn items(&mut self, value: &Value) -> Outcome<Rc<[Guarded]>> {
+        let items = match value {
+            Value::List(items) => items.clone(),
+            Value::Army(army) => self.subject.members(*army).into(),
+            _ => return Err(value.unlike("a list")),
+        };
+        self.make_room(items.len()).map(|()| items)
+    }
+
+    pub fn word(&mut self, word: &'static str, arguments: &[Value]) -> Outcome<Value> {
+        let subject = self.subject;
+        self.by_cases(arguments, &mut |this, known| subject.word(this, word, known))
+    }
+
+    fn call(&mut self, meaning: Meaning, arguments: Vec<Value>) -> Outcome<Value> {
+        let value = match meaning {
+            Meaning::Word(word) => return self.word(word, &arguments),
+            Meaning::Defined(place) if self.program.definitions[place].parameters > 0 => {
+                return self.defined(place, arguments);
+            }
+            Meaning::Defined(place) => self.defined(place, Vec::new())?,
+            Meaning::Local(place) => self.locals[self.frame + place].clone(),
+            Meaning::Reference(place) => Value::Function(place),
+            Meaning::Army(army) => Value::Army(army),
+        };
+        arguments.into_iter().try_fold(value, |called, argument| match called {
+            Value::Function(place) => self.defined(place, vec![argument]),
+            Value::Army(_) | Value::Text(_) => self.word("holds", &[argument, called]),
+            Value::List(_) => self.apply(Function::Index, &[called, argument]),
+            _ => Err(called.unlike("a function, an army or a table before the bracket")),
+        })
+    }
+
+    fn defined(&mut self, place: usize, arguments: Vec<Value>) -> Outcome<Value> {
+        let definition = &self.program.definitions[place];
+        let is_kept =
+            arguments.is_empty() || (definition.is_own && !arguments.iter().any(Value::is_list));
+        let key = is_kept.then(|| (place, arguments.clone()));
+        if let Some(value) = key.as_ref().and_then(|key| self.known.get(key)) {
+            return Ok(value.clone());
+        }
+        let outer = std::mem::replace(&mut self.frame, self.locals.len());
+        self.locals.extend(arguments);
+        let value = self.evaluate(&definition.body)?;
+        self.locals.truncate(self.frame);
+        self.frame = outer;
+        self.known.extend(key.map(|key| (key, value.clone())));
+        Ok(value)
+    }
+}
