@@ -5,6 +5,10 @@ if (($# != 1)); then
     echo "usage: $0 FOLDER" >&2
     exit 2
 fi
+if ! compgen -G "$(printf '%q' "$1")/shard-*.json" >/dev/null; then
+    echo "No shard in $1 has finished, so there is nothing to merge." >&2
+    exit 2
+fi
 status=0
 "${BOARDSAT:-boardsat}" merge --json -- "$1"/shard-*.json >"$1/merged.partial" || status=$?
 # Status 3 is a survey with some unknown boards, which is still worth keeping.

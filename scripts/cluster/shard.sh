@@ -18,4 +18,6 @@ for ((try = 1; try <= ${TRIES:-3}; try++)); do
     # Bad usage does not mend itself, and an interrupt is meant.
     ((status != 2 && status != 130)) || break
 done
+# A shard that stopped at its limit is kept too: `merge` knows whether another's answer is enough.
+((${status:-2} != 3)) || [[ ! -s $name.partial ]] || mv -- "$name.partial" "$name.json"
 exit "${status:-2}"

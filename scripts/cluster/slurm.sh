@@ -4,6 +4,7 @@
 #
 #   scripts/cluster/slurm.sh 64 runs/19 ponder --size 19 --spectrum
 #
+# N must be below the cluster's MaxArraySize, so it is at most 1000 by default.
 # sbatch takes its own options from the environment, such as SBATCH_PARTITION and SBATCH_TIMELIMIT.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)

@@ -190,13 +190,18 @@ impl Answer {
     }
 
     /// The answer with what the checker makes of it, whatever it said of that before.
-    pub(crate) fn verified(mut self, otherwise: Basis) -> Result<Self> {
-        self.evidence = self.verify(self.proof.as_ref(), otherwise)?;
+    pub(crate) fn verified(self, otherwise: Basis) -> Result<Self> {
+        self.verify(self.proof.as_ref(), otherwise).map(|evidence| self.resting_on(evidence))
+    }
+
+    /// The answer with this evidence, which must come from [`Self::verify`].
+    pub(super) fn resting_on(mut self, evidence: Evidence) -> Self {
+        self.evidence = evidence;
         self.checked = self.evidence.has_certified();
         if let Some(is_certified) = &mut self.placement.bound_certified {
             *is_certified = self.evidence.bound == Some(Basis::Certified);
         }
-        Ok(self)
+        self
     }
 
     pub(crate) fn is_finished_shard(&self) -> bool {

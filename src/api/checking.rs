@@ -6,6 +6,7 @@ use crate::kernel::check::{self, Basis};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Proof;
 use crate::kernel::question::{PlaceQuestion, Question};
+use crate::run::{Options, Run};
 
 /// What the checker accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ pub struct Checked {
 /// # Ok::<(), boardsat::Error>(())
 /// ```
 pub fn check_proof(proof: &Proof) -> Result<Checked> {
+    let _budget = Run::new(&Options::default()).enter();
     Ok(Checked { shown: check::check_proof(proof)?, unchecked: Vec::new() })
 }
 

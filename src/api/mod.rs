@@ -7,6 +7,7 @@ mod cnf;
 mod dimacs;
 pub mod grid;
 mod record;
+mod stopping;
 
 use std::ops::ControlFlow;
 
@@ -21,6 +22,7 @@ use answer::{Answer, Reason, Verdict};
 pub use checking::{Checked, check, check_proof};
 pub use cnf::{Cnf, Literal, Model, export};
 pub use dimacs::decode;
+pub(crate) use stopping::last_word;
 
 /// Finds a solution, or shows that there is none.
 pub fn solve(question: &Question, options: &Options) -> Result<Answer> {
@@ -38,6 +40,7 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
     if !matches!(question, Question::Ponder(_)) {
         run.require_undivided("the search for one solution, unlike a count,")?;
     }
+    let _budget = run.enter();
     let found = match question {
         Question::Tour(tour) => drivers::tour::solve(tour, run),
         Question::Ponder(_) | Question::Kings(_) => {
@@ -50,6 +53,7 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
 }
 
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
+    let _budget = run.enter();
     require_symmetries(question, run)?;
     let found = match question {
         Question::Tour(tour) => drivers::tour::count::count(tour, request(run), run),
@@ -88,6 +92,7 @@ pub(crate) fn list(
         "a list cannot be resumed: drop the setting `checkpoint`, or ask for a count"
     );
     let run = Run::new(options);
+    let _budget = run.enter();
     require_symmetries(question, &run)?;
     let mut checked = |outcome| Ok(visit(finish(question, Ok(outcome), &run)?));
     match question {
@@ -125,12 +130,20 @@ fn finish(question: &Question, found: Result<Outcome>, run: &Run) -> Result<Answ
         Err(Error::Stopped(stop)) => Outcome::stopped(stop, "none"),
         other => other?,
     };
+    let _budget = outcome.certificate.as_ref().map(|_| run.for_checking().enter());
+    match check_outcome(question, outcome, run) {
+        Err(Error::Stopped(stop)) => check_outcome(question, Outcome::stopped(stop, "none"), run),
+        other => other,
+    }
+}
+
+fn check_outcome(question: &Question, outcome: Outcome, run: &Run) -> Result<Answer> {
     let mut answer = Answer::of(question, outcome)?;
     conclude(&mut answer, run)?;
     if run.options().proof && answer.proof.is_none() && answer.optimal.is_none() {
         answer.proof = witness_proof(&answer);
     }
-    let answer = answer.verified(run.basis())?;
+    let answer = stopping::verified(answer, run)?;
     Ok(Answer { seconds: run.seconds(), ..answer })
 }
 

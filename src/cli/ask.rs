@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
-use super::{Status, output, text};
+use super::{Status, output, text, watchdog};
 use crate::api;
 use crate::api::answer::{Answer, Verdict};
 use crate::api::batch::cubes;
-use crate::format::svg;
+use crate::format::{fen, svg};
 use crate::kernel::check::{self, Basis};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::Proof;
@@ -27,6 +27,7 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     flags
         .print
         .require_writable(&files.into_iter().flat_map(Option::as_deref).collect::<Vec<_>>())?;
+    watchdog::watch(question, flags, &mut options);
     let reporter = Reporter::attach(&mut options, flags.lists());
     if flags.lists() {
         return list(question, flags, &options, reporter);
@@ -43,6 +44,7 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     }
     let find = if flags.count { api::count } else { api::solve };
     let answer = find(question, &options)?;
+    watchdog::stand_down();
     drop(reporter);
     // The answer is printed even if its proof cannot be saved.
     let saved = flags.proof.as_deref().map_or(Ok(()), |path| write_proof(&answer, path));
@@ -50,6 +52,8 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
         flags.lrat.as_deref().map_or(Ok(()), |prefix| write_lrat(answer.proof.as_ref(), prefix));
     let status = if flags.proof.as_deref().is_some_and(output::is_stdout) {
         draw(&answer, &flags.print).map(|()| Status::of(&answer))
+    } else if let Some(line) = flags.fen.then(|| fen::line(&answer)).transpose()?.flatten() {
+        output::print(&line).and(draw(&answer, &flags.print)).map(|()| Status::of(&answer))
     } else {
         show(&answer, &flags.print)
     };
@@ -74,6 +78,9 @@ pub fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
 fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Options) -> Result<()> {
     if let (Some(board), Some(_)) = (question.board(), &flags.print.svg) {
         board.require_cells("--svg")?;
+    }
+    if flags.fen {
+        fen::require_placement(question)?;
     }
     let is_spectrum = matches!(question, Question::Ponder(ponder) if ponder.ways.is_none());
     ensure!(
@@ -172,8 +179,11 @@ fn list(
     let mut listed = 0u64;
     let mut written = Ok(ControlFlow::Continue(()));
     let ended = api::list(question, options, |answer| {
-        let line =
-            if flags.print.json { output::json_line(&answer) } else { Ok(text::line(&answer)) };
+        let line = match (flags.print.json, flags.fen) {
+            (true, _) => output::json_line(&answer),
+            (_, true) => fen::line(&answer).map(Option::unwrap_or_default),
+            _ => Ok(text::line(&answer)),
+        };
         written = line.and_then(|line| output::stream(&line));
         listed += 1;
         match written {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::run::Interrupt;
+use crate::run::{Interrupt, file};
 
 pub const STATUS: u8 = 130;
 
@@ -16,7 +16,7 @@ pub fn catch() -> Interrupt {
         let shared = switch.clone();
         let handler = move || {
             if shared.is_triggered() {
-                std::process::exit(STATUS.into());
+                file::exit(STATUS);
             }
             shared.trigger();
         };

@@ -1,5 +1,7 @@
 //! Flags to a question; an answer to the terminal and an exit status.
 
+#[cfg(target_os = "linux")]
+mod address_space;
 mod ask;
 mod commands;
 mod flags;
@@ -7,6 +9,7 @@ mod interrupt;
 mod output;
 mod progress;
 mod text;
+mod watchdog;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -16,6 +19,7 @@ use log::LevelFilter;
 
 use crate::api::answer::Answer;
 use crate::kernel::error::{Error, Stop};
+use crate::run::{Options, Run};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     format!("{} ({})", env!("CARGO_PKG_VERSION"), crate::sat::solver::versions().join(", "))
@@ -104,7 +108,10 @@ pub fn run_command_line() -> ExitCode {
         }
     };
     start_logging(&cli);
+    watchdog::start();
+    let _budget = Run::new(&Options::default()).enter();
     let outcome = cli.command.run();
+    watchdog::stand_down();
     if let Err(error) = &outcome {
         output::complain(error);
     }

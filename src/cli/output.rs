@@ -3,19 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use super::text::{self, Style};
 use crate::api::answer::Answer;
 use crate::kernel::error::{Error, Result, SETTING, ensure};
+use crate::run::file::{self, Survives};
 
 const BUFFER_BYTES: usize = 1 << 16;
-/// Symbolic links followed from one path, as on Linux.
-const MAX_LINKS: usize = 40;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -104,23 +102,13 @@ fn is_stream(path: &Path) -> bool {
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// The file that the path leads to, so that replacing it keeps a symbolic link.
-fn follow_links(path: &Path) -> PathBuf {
-    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    let chain = std::iter::successors(Some(path.to_path_buf()), next);
-    chain.take(MAX_LINKS).last().expect("the chain starts with the path")
-}
-
-/// A new file beside the target, with the permissions that the target has or would get.
-fn draft(target: &Path) -> io::Result<NamedTempFile> {
-    let folder =
-        target.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    let create = |path: &Path| File::create_new(path);
-    let draft = tempfile::Builder::new().prefix(".boardsat-").make_in(folder, create)?;
-    if let Ok(existing) = fs::metadata(target) {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    Ok(draft)
+fn refuse_input(path: &Path) -> Result<()> {
+    ensure!(
+        !file::is_protected(path),
+        Input,
+        "cannot write {path:?}: it is also read by this command, so name another file"
+    );
+    Ok(())
 }
 
 /// Refuses a path that cannot be written, before the work that would be lost.
@@ -132,7 +120,8 @@ pub fn require_writable(path: &Path) -> Result<()> {
         || path.file_name().is_none()
         || path.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(!names_folder, Input, "cannot write {path:?}: give the name of a file, not a folder");
-    draft(&follow_links(path)).map(drop).map_err(|error| {
+    refuse_input(path)?;
+    file::probe(path).map_err(|error| {
         Error::Input(format!(
             "cannot write {path:?}: {error}; choose a folder that exists and is writable"
         ))
@@ -153,11 +142,8 @@ pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
     let written = if is_stream(path) {
         File::options().append(true).open(path).and_then(|mut file| buffered(&mut file))
     } else {
-        let target = follow_links(path);
-        draft(&target).and_then(|mut draft| {
-            buffered(draft.as_file_mut())?;
-            draft.persist(&target).map(drop).map_err(|failure| failure.error)
-        })
+        refuse_input(path)?;
+        file::replace(path, Survives::TheProcess, |file| buffered(file))
     };
     match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -4,6 +4,7 @@ pub mod input;
 pub mod evidence;
 pub mod ponder;
 pub mod place;
+pub mod fen;
 pub mod survey;
 pub mod dot;
 pub mod graph;

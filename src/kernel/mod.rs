@@ -5,6 +5,7 @@
 // In layers: a module imports only those above it.
 pub mod decimal;
 pub mod error;
+pub mod budget;
 pub mod graph;
 pub mod limits;
 

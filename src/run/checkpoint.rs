@@ -3,7 +3,7 @@
 //! Each save is written beside the file, synced, and renamed over it. So whenever the process
 //! dies, the file holds one whole save.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -13,10 +13,12 @@ use serde_json::Value;
 
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
-use crate::run::shard::{Jobs, Task};
+use crate::run::file::{self, Survives};
+use crate::run::shard::{Goal, Jobs, Task};
 
 /// The version of the checkpoint format. It covers what each unit of each job means.
-const FORMAT: u32 = 1;
+/// Format 2 packs the tours of a survey, and every other run still writes format 1.
+const FORMAT: u32 = 2;
 const KIND: &str = "checkpoint";
 const LEAST_PAUSE: Duration = Duration::from_millis(50);
 /// The pause after a save is this many times its length, which bounds the cost of saving.
@@ -70,9 +72,7 @@ impl Checkpoint {
                 state.jobs = saved.jobs;
             }
         }
-        // Replacing the file that a link leads to keeps the link.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_path_buf());
-        Ok(Self { path, next_save: Instant::now() + LEAST_PAUSE })
+        Ok(Self { path: path.into(), next_save: Instant::now() + LEAST_PAUSE })
     }
 
     pub fn is_due(&self) -> bool {
@@ -96,15 +96,12 @@ impl Checkpoint {
         if body.len() as u64 >= MAX_FILE_BYTES {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let header =
-            Header { format: FORMAT, kind: KIND.into(), crc32: crc32fast::hash(body.as_bytes()) };
-        let path = std::path::absolute(&self.path)?;
-        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-        let create = |path: &Path| File::create_new(path);
-        let mut draft = tempfile::Builder::new().prefix(".boardsat-").make_in(folder, create)?;
-        draft.write_all((serde_json::to_string(&header)? + "\n" + &body).as_bytes())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
+        let format = if state.task.goal == Goal::Survey { FORMAT } else { 1 };
+        let header = Header { format, kind: KIND.into(), crc32: crc32fast::hash(body.as_bytes()) };
+        file::replace(&self.path, Survives::APowerCut, |out| {
+            out.write_all((serde_json::to_string(&header)? + "\n").as_bytes())?;
+            out.write_all(body.as_bytes())
+        })
     }
 }
 
@@ -125,8 +122,8 @@ fn parse(bytes: &[u8]) -> Result<State, String> {
     let body = &bytes[first_line.len()..];
     match serde_json::from_slice::<Header>(first_line).ok().filter(|header| header.kind == KIND) {
         None => Err("is damaged, or is no checkpoint".into()),
-        Some(Header { format, .. }) if format != FORMAT => {
-            Err(format!("has format {format}, and this version reads format {FORMAT}"))
+        Some(Header { format, .. }) if !(1..=FORMAT).contains(&format) => {
+            Err(format!("has format {format}, and this version reads up to format {FORMAT}"))
         }
         Some(header) if header.crc32 != crc32fast::hash(body) => {
             Err("is damaged: its checksum is wrong".into())

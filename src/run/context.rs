@@ -8,9 +8,15 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::journal::Journal;
-use super::{Headway, Interrupt, Options, Progress, memory};
+use super::{Headway, Interrupt, Method, Options, Progress, gauge, memory};
+use crate::kernel::budget::{self, Budget};
 use crate::kernel::check::Basis;
+use crate::kernel::constraint::require_size;
 use crate::kernel::error::{Error, Result, Stop};
+use crate::kernel::limits::MAX_LITERALS;
+
+/// The time for finishing an answer that was found just before the deadline.
+const GRACE: Duration = Duration::from_millis(300);
 
 /// A run in progress. It is cheap to clone, and may be sent to other threads.
 #[derive(Clone, Debug)]
@@ -64,10 +70,28 @@ impl Run {
         run
     }
 
-    /// The same run with at least a second left, to finish an answer that was found in time.
+    /// The same run with at least a moment left, to finish an answer that was found in time.
     pub fn with_grace(&self) -> Self {
-        let soonest = Instant::now() + Duration::from_secs(1);
+        let soonest = Instant::now() + GRACE;
         Self { deadline: self.deadline.map(|deadline| deadline.max(soonest)), ..self.clone() }
+    }
+
+    /// The limits for checking what was found: a moment past the deadline, even after an interrupt.
+    pub fn for_checking(&self) -> Self {
+        let options = Options { interrupt: Interrupt::default(), ..self.options().clone() };
+        let deadline = if self.options.interrupt.is_triggered() {
+            Some(Instant::now())
+        } else {
+            self.deadline
+        };
+        Self {
+            options: Arc::new(options),
+            deadline,
+            abandoned: Vec::new(),
+            failing: Interrupt::default(),
+            ..self.clone()
+        }
+        .with_grace()
     }
 
     /// A quiet run on one thread with a clock of its own, for one of `peers` that run side by side.
@@ -80,6 +104,7 @@ impl Run {
             progress: None,
             shard: None,
             checkpoint: None,
+            best_so_far: None,
             ..self.options().clone()
         });
         part.deadline = part.deadline.into_iter().chain(self.deadline).min();
@@ -95,8 +120,8 @@ impl Run {
         self.started.elapsed().as_secs_f64()
     }
 
-    /// Fails with [`Error::Stopped`] once the time is up or the run is interrupted. It reads the
-    /// clock, so a tight loop should call it every few thousand steps.
+    /// Fails with [`Error::Stopped`] once the time is up, the run is interrupted or memory is full.
+    /// It reads the clock, so a tight loop should call it every few thousand steps.
     pub fn check(&self) -> Result<()> {
         let mut switches =
             [&self.options.interrupt, &self.failing].into_iter().chain(&self.abandoned);
@@ -105,8 +130,13 @@ impl Run {
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Error::Stopped(Stop::Timeout))
         } else {
-            Ok(())
+            gauge::check()
         }
+    }
+
+    /// Puts the kernel's builders and checker under this run's limits, on this thread.
+    pub fn enter(&self) -> budget::Scope {
+        budget::enter(self.clone())
     }
 
     pub fn threads(&self) -> usize {
@@ -132,6 +162,19 @@ impl Run {
         if needed > limit { Err(Error::Stopped(Stop::Memory { needed, limit })) } else { Ok(()) }
     }
 
+    /// Fails if a formula is past the limit on literals. That is bad input only if SAT was asked
+    /// for. Otherwise it is a method that does not fit, and steps aside.
+    pub fn require_formula(&self, literals: u64) -> Result<()> {
+        const LITERAL_BYTES: u64 = 32;
+        require_size(literals).map_err(|refusal| match self.options.method {
+            Method::Sat => refusal,
+            Method::Auto => Error::Stopped(Stop::Memory {
+                needed: literals.saturating_mul(LITERAL_BYTES),
+                limit: self.memory_limit().min(MAX_LITERALS * LITERAL_BYTES),
+            }),
+        })
+    }
+
     /// Random numbers that depend on the seed and `stream` alone, on every platform.
     pub fn random(&self, stream: u64) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(
@@ -147,5 +190,15 @@ impl Run {
             // A listener that has gone away is no reason to stop.
             let _ = listener.send(progress);
         }
+    }
+}
+
+impl Budget for Run {
+    fn poll(&self) -> Result<()> {
+        self.check()
+    }
+
+    fn require(&self, bytes: u64) -> Result<()> {
+        self.require_memory(bytes)
     }
 }

@@ -1,4 +1,4 @@
-//! How much memory this process can still get.
+//! How much memory this process holds, and can still get.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -10,8 +10,7 @@ const SHARE: u64 = 8;
 /// The limit of a run, given the one that its options name.
 pub fn limit(asked: Option<u64>) -> u64 {
     static ENFORCED: LazyLock<u64> = LazyLock::new(|| {
-        let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
-        let rooms = cgroup_room(&read).into_iter().chain(ulimit_room(&read));
+        let rooms = cgroup_room(&read).into_iter().chain(address_room());
         rooms.min().map_or(u64::MAX, |room| room / 10 * SHARE)
     });
     static FREE: LazyLock<u64> = LazyLock::new(|| {
@@ -20,6 +19,24 @@ pub fn limit(asked: Option<u64>) -> u64 {
         system.available_memory() / 10 * SHARE
     });
     asked.unwrap_or_else(|| *FREE).min(*ENFORCED)
+}
+
+fn read(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap_or_default()
+}
+
+/// What `ulimit -v` and `ulimit -d` left when the process first asked, if they are set.
+pub fn address_room() -> Option<u64> {
+    static ROOM: LazyLock<Option<u64>> = LazyLock::new(|| ulimit_room(&read));
+    *ROOM
+}
+
+/// The bytes that the process holds by each measure that has a limit, with that limit.
+pub fn held(asked: Option<u64>) -> Vec<(u64, u64)> {
+    let status = read(Path::new("/proc/self/status"));
+    let addresses = address_room().map(|room| ("VmData:", room / 10 * SHARE));
+    let measures = [("RssAnon:", limit(asked))].into_iter().chain(addresses);
+    measures.filter_map(|(name, limit)| Some((field(&status, name)? * 1024, limit))).collect()
 }
 
 /// The number after the name, on the line that starts with it.

@@ -1,8 +1,11 @@
 //! One run of the engine: its options, its limits, and its work shared between threads, shards and
 //! restarts.
 
+mod best;
 mod checkpoint;
 mod context;
+pub mod file;
+pub mod gauge;
 mod headway;
 mod journal;
 mod memory;
@@ -10,7 +13,9 @@ mod options;
 pub mod shard;
 mod units;
 
+pub use best::BestSoFar;
 pub use context::Run;
 pub use headway::Headway;
+pub use memory::address_room;
 pub use options::{Interrupt, Method, Options, Progress, Shard, SolverChoice};
 pub use shard::Tally;

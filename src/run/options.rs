@@ -119,6 +119,7 @@ pub struct Options {
     pub progress: Option<Sender<Progress>>,
     /// Whether a certificate must do without `mirror` steps, which other proof systems lack.
     pub(crate) proof_without_symmetry: bool,
+    pub(crate) best_so_far: Option<super::BestSoFar>,
     pub(crate) shard: Option<Shard>,
     pub(crate) checkpoint: Option<PathBuf>,
 }

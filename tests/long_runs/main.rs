@@ -1,6 +1,8 @@
 //! Surveys, shards, checkpoints, cubes and the cluster scripts.
 
 mod checkpoints;
+#[cfg(unix)]
+mod cluster;
 mod shards;
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,6 +5,8 @@ mod damage;
 mod dimacs;
 mod evidence;
 mod flags;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod process;
 #[path = "../support/mod.rs"]

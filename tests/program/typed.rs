@@ -173,3 +173,16 @@ fn holes_may_come_from_a_file() {
     folder.run("place rook board.txt").expect_error(2, "--read-as drawing or inverse");
     assert_eq!(folder.run("place rook board.txt --read-as inverse --json").json()["size"], 3);
 }
+
+#[test]
+fn a_placement_is_written_as_fen() {
+    let fen = |question: &str| run(&format!("{question} --fen")).expect_status(0).stdout;
+    assert_eq!(fen("place queen 4 --fixed b1"), "2Q1/Q3/3Q/1Q2\n");
+    assert_eq!(fen("place knight 2x12 --pieces 1 --fixed l1 --omit a2"), "*11/11N\n");
+    assert_eq!(fen("place queen 6 --all").lines().count(), 4);
+    let kings = fen("kings 2413 --kings 1");
+    assert_eq!((kings.matches('Q').count(), kings.matches('K').count()), (4, 1));
+    let large = fen("place queen 12");
+    assert_eq!(fen(&format!("place queen 12 --fixed {large}")), large);
+    run("tour knight 5 --fen").expect_error(2, "drop --fen");
+}

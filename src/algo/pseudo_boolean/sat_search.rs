@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use super::trail::Contradiction;
 use super::tuning::CONFLICTS_PER_MODEL;
 use super::{Decision, LazyConstraints, Trail, as_point};
-use crate::kernel::constraint::{ClauseSink, Formula, Lit, System, require_size};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, System};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Step;
 use crate::run::Run;
@@ -44,7 +44,7 @@ impl<'a> SatSearch<'a> {
     pub fn new(mut trail: Trail<'a>, run: &Run) -> Result<Self> {
         let (system, tight) = reduced(&trail);
         let omitted = tight::replaced(&tight);
-        require_size(run.options().encoding.literal_bounds(&system.constraints))?;
+        run.require_formula(run.options().encoding.literal_bounds(&system.constraints))?;
         let mut solver = solver::new_solver(run, Purpose::Prove)?;
         let mut formula = Formula::new(run.options().encoding);
         system.add_to(&mut formula);

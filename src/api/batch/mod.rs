@@ -2,4 +2,5 @@
 
 pub mod cubes;
 pub mod merge;
+mod packed;
 pub mod survey;

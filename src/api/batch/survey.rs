@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::packed::Packed;
 use crate::api;
 use crate::api::answer::{Answer, Verdict};
 use crate::kernel::board::{Board, Piece, Squares, Wrap};
@@ -189,7 +190,7 @@ impl Survey {
         let is_stored = |entry: &Entry, archive: &dyn Archive| {
             entry.answers().iter().all(|(kind, _)| archive.has(&entry.file_name(kind)))
         };
-        let is_final = |entry: &Entry| {
+        let is_final = |Packed { entry, .. }: &Packed| {
             entry.is_settled() && archive.is_none_or(|archive| is_stored(entry, archive))
         };
         let peers = run.threads().min(self.boards() as usize);
@@ -203,9 +204,10 @@ impl Survey {
                     archive.store(&entry.file_name(kind), proof)?;
                 }
             }
-            Ok(entry)
+            Ok(Packed::new(entry))
         };
-        run.each("boards", self.boards(), decide, is_final, |mut entry: Entry| {
+        run.each("boards", self.boards(), decide, is_final, |packed: Packed| {
+            let mut entry = packed.into_entry()?;
             [entry.closed.shard, entry.open.shard] = [part.clone(), part.clone()];
             if !decided_here().remove(&(entry.rows, entry.cols)) {
                 // A checkpoint keeps the tours, but not the proofs.

@@ -39,6 +39,9 @@ pub struct QuestionFlags {
     pub limit: Option<u64>,
     #[command(flatten)]
     pub print: PrintFlags,
+    /// Print a placement as FEN, in place of the text
+    #[arg(long, conflicts_with_all = ["json", "count", "dimacs"], help_heading = "Output")]
+    pub fen: bool,
     /// Write a self-contained certificate that `check` accepts
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub proof: Option<PathBuf>,
@@ -62,6 +65,10 @@ impl QuestionFlags {
     pub fn options(&self) -> Result<Options> {
         let proof = self.proof.is_some() || self.lrat.is_some();
         Ok(Options { distinct: self.distinct, proof, ..self.search.options()? })
+    }
+
+    pub fn exports(&self) -> bool {
+        self.dimacs.is_some()
     }
 
     pub fn lists(&self) -> bool {

@@ -9,7 +9,7 @@ use super::values;
 use crate::cli::interrupt;
 use crate::kernel::constraint::Encoding;
 use crate::kernel::error::{Result, bail, ensure};
-use crate::run::{Method, Options, Shard, SolverChoice};
+use crate::run::{Method, Options, Shard, SolverChoice, gauge};
 
 const MAX_THREADS: i64 = 4096;
 
@@ -60,6 +60,7 @@ pub struct SearchFlags {
 impl SearchFlags {
     /// The options of the run. From here on, Ctrl-C triggers their `interrupt`.
     pub fn options(&self) -> Result<Options> {
+        gauge::set_limit(self.memory);
         Ok(Options {
             method: match self.method {
                 None | Some(MethodName::Auto) => Method::Auto,

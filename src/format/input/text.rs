@@ -11,10 +11,12 @@ use super::typed::{ReadAs, read_board};
 use crate::kernel::board::Board;
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
+use crate::run::file;
 
 /// Reads a file, or standard input for `-`, as text with `\n` line endings and no byte-order mark.
 pub fn read_file(path: &Path) -> Result<String> {
     let name = if path == Path::new("-") { "standard input".into() } else { format!("{path:?}") };
+    file::protect(if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
     let bytes = read_bytes(path).map_err(|error| {
         let fix = match error.kind() {
             io::ErrorKind::NotFound => "; check the name and the folder",
@@ -96,8 +98,13 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
         Input,
         "it is not text, or it was cut off: save it as plain text or CSV, in UTF-8 or UTF-16"
     );
-    let mut text = text.into_owned();
-    drop(bytes);
+    // Text that is UTF-8 already is not copied: a proof may take most of the memory.
+    let mut text = match text {
+        Cow::Borrowed(same) if same.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        other => other.into_owned(),
+    };
     // Files joined end to end have a mark at each seam.
     if text.contains('\u{FEFF}') {
         text = text.replace('\u{FEFF}', "");

@@ -4,6 +4,7 @@
 //! its literals false, each hint in turn has one literal left, until one has none.
 
 use super::refutation::Check;
+use crate::kernel::budget;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit};
 
 /// Accepts only lines that derive the empty clause from the formula.
@@ -11,6 +12,9 @@ pub fn check(formula: &Formula, lines: &[String]) -> Check {
     let mut clauses = formula.clone();
     let mut values = vec![None; formula.variable_count() as usize + 1];
     for (index, line) in lines.iter().enumerate() {
+        if index % 1024 == 0 {
+            budget::poll().map_err(|stop| stop.to_string())?;
+        }
         let clause = check_line(&clauses, line, &mut values)
             .map_err(|why| format!("LRAT line {}: {why}", index + 1))?;
         if clause.is_empty() {

@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use super::lrat;
+use crate::kernel::budget;
 use crate::kernel::constraint::{
     ClauseSink, Constraint, Encoding, Formula, Lit, System, Var, require_size,
 };
@@ -67,7 +68,10 @@ pub fn check(
     };
     for (index, step) in steps.iter().enumerate() {
         let refusal = |why| Error::Rejected(format!("step {} ({}): {why}", index + 1, step.rule()));
-        checker.apply(step).map_err(refusal)?;
+        let applied = checker.apply(step);
+        // A long step gives up when a limit is reached, which is no fault of the proof.
+        budget::poll()?;
+        applied.map_err(refusal)?;
     }
     if !checker.finished {
         bail!(Rejected, "the proof stops after step {} without a contradiction", steps.len());

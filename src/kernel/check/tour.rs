@@ -6,7 +6,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Checked, Claims, refutation};
+use crate::kernel::board::move_bound;
 use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
+use crate::kernel::budget;
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
@@ -204,6 +206,9 @@ pub fn check_proof(question: &TourQuestion, proof: &Proof) -> Result<Checked> {
     Ok(Checked { sentence: format!("{question}: {shown}."), formula })
 }
 
+/// Roughly what the graph and the constraints hold for each move.
+const BYTES_PER_MOVE: u64 = 80;
+
 fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Option<Formula>> {
     if proof.steps.is_empty() {
         let is_trivial = question.cells().count() < least_cells as usize;
@@ -214,6 +219,7 @@ fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Op
         );
         return Ok(None);
     }
+    budget::require(BYTES_PER_MOVE * move_bound(&question.piece, &question.board)?)?;
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
     let model = TourModel::new(&problem, least_cells)?;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::problem::{Problem, variable};
 use crate::algo::pseudo_boolean::Trail;
-use crate::kernel::constraint::{self, Constraint, System};
+use crate::kernel::constraint::{Constraint, System};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::model::place::Spot;
 use crate::run::Run;
@@ -31,7 +31,7 @@ pub fn simplified(problem: &Problem, more: &[Constraint]) -> System {
 
 /// A solver that has the system.
 pub fn solver_for(system: &System, purpose: Purpose, run: &Run) -> Result<Box<dyn Solver>> {
-    constraint::require_size(run.options().encoding.literal_bounds(&system.constraints))?;
+    run.require_formula(run.options().encoding.literal_bounds(&system.constraints))?;
     let mut solver = solver::new_solver(run, purpose)?;
     system.add_to(solver.as_mut());
     Ok(solver)

@@ -20,6 +20,8 @@ mod uncrossed;
 
 pub use export::export;
 
+use std::sync::Arc;
+
 use tuning::{Bytes, JOINING_BYTES, MODEL_BYTES};
 
 use crate::kernel::board::move_bound;
@@ -37,7 +39,14 @@ pub fn solve(question: &TourQuestion, run: &Run) -> Result<Outcome> {
     let moves = move_bound(&question.piece, &question.board)?;
     run.require_memory(per_cell * question.board.area() as u64 + per_move * moves)?;
 
-    let graph = question.graph()?;
+    let graph = Arc::new(question.graph()?);
+    if question.longest {
+        let (question, graph) = (question.clone(), graph.clone());
+        run.name_best(move |cycle, bound| {
+            let cells = written_path(&question, &graph, cycle.to_vec());
+            (cells.into_iter().map(|cell| (cell, 0)).collect(), (bound as usize).into())
+        });
+    }
     let problem = TourProblem::on_board(question, &graph)?;
     let search = if question.longest { longest::longest } else { search::hamiltonian };
     let search::Finding { cycle, bound, steps, method, stop } = search(&problem, run)?;

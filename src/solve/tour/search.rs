@@ -75,6 +75,9 @@ impl<'a> Standing<'a> {
     }
 
     fn report(&self, run: &Run) {
+        if self.problem.longest {
+            run.keep_best(self.incumbent.solution(), self.incumbent.bound());
+        }
         if self.problem.longest
             && self.problem.conditions.length.is_none()
             && run.seconds() >= QUIET_SECONDS

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Args, Expected, REPORT_FORMAT, rejection};
-use crate::api::answer::Verdict;
+use crate::api::answer::{Reason, Verdict};
 use crate::api::{self, Checked};
 use crate::cli::{Status, ask, output};
 use crate::format::input::{self, Stored};
@@ -178,12 +178,17 @@ impl<'a> Batch<'a> {
                 self.in_part += u64::from(!checked.unchecked.is_empty());
             }
             Err(_) if claims_nothing => self.unknown += 1,
+            Err(Error::Stopped(_)) => self.unknown += 1,
             Err(Error::Input(_)) => self.unreadable += 1,
             Err(_) => self.rejected += 1,
         }
         if self.args.print.json {
             let mut report = match &outcome {
                 Ok((checked, stored)) => acceptance(stored, checked),
+                Err(Error::Stopped(stop)) => {
+                    let reason = Reason::stopped(*stop);
+                    json!({"format": REPORT_FORMAT, "checked": false, "reason": reason})
+                }
                 Err(error) => rejection(&error.to_string()),
             };
             report["source"] = source.into();

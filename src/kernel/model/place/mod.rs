@@ -27,12 +27,15 @@ use stated::Stated;
 
 use super::expression::Linear;
 use crate::kernel::board::Transform;
+use crate::kernel::budget;
 use crate::kernel::constraint::{Constraint, Lit, System};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::place::{Armies, Limits, Puzzle, Rule, Scoring};
 
 /// Terms in the constraints of one question.
 const MAX_TERMS: u64 = 120_000_000;
+/// Roughly what the constraints hold for each term.
+const BYTES_PER_TERM: u64 = 32;
 
 /// What a constraint is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,13 +71,15 @@ pub struct Model {
 
 impl Model {
     pub fn new(puzzle: &Puzzle) -> Result<Self> {
-        Self::estimate_terms(puzzle)?;
+        budget::require(BYTES_PER_TERM * Self::estimate_terms(puzzle)?)?;
         Self::on(puzzle, Layout::new(puzzle))
     }
 
     /// The same over the cells of a layout, which may be [`Layout::narrowed`].
     pub fn on(puzzle: &Puzzle, layout: Layout) -> Result<Self> {
-        Self::estimate_terms_on(puzzle, layout.cell_count().into())?;
+        budget::require(
+            BYTES_PER_TERM * Self::estimate_terms_on(puzzle, layout.cell_count().into())?,
+        )?;
         let stated = Stated::new(puzzle, &layout)?;
         let (scoring, chosen) = (stated.scoring(puzzle, &layout)?, stated.chosen());
         let (counts, symmetries) = (stated.counts.clone(), stated.symmetries.clone());
@@ -87,6 +92,7 @@ impl Model {
             .for_each(|tie| builder.push(Role::Symmetry, tie));
         stated.add_to(&mut builder);
         for rule in &puzzle.rules {
+            budget::poll()?;
             match (rule, exclusion::of(puzzle, rule)) {
                 (_, Some((attackers, targets))) => builder.add_exclusion(attackers, targets),
                 (Rule::Holds { within, armies, times }, _) => {

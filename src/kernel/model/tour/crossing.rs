@@ -3,12 +3,15 @@
 //! Two segments that cross overlap along both axes, so a sweep along either one finds every pair.
 
 use crate::kernel::board::{Cell, MoveGraph, segments_cross};
+use crate::kernel::budget;
 use crate::kernel::error::{Result, ensure};
 
 /// Pairs of moves compared before the question is refused as too large.
 const MAX_COMPARISONS: usize = 200_000_000;
 /// Crossing pairs in one question.
 const MAX_CROSSINGS: usize = 10_000_000;
+/// Roughly what a pair takes, here and as a constraint.
+const BYTES_PER_CROSSING: usize = 128;
 
 /// The extent of a move along one axis.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +54,7 @@ pub fn crossing_pairs(graph: &MoveGraph) -> Result<Vec<(usize, usize)>> {
     );
     let mut pairs = Vec::new();
     for (span, later) in overlaps(&spans) {
+        budget::require((pairs.len() * BYTES_PER_CROSSING) as u64)?;
         let places = later.iter().map(|other| other.place);
         let crossing =
             places.filter(|&other| segments_cross(segments[span.place], segments[other]));

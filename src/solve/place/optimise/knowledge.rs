@@ -91,6 +91,9 @@ impl<'a> Reporter<'a> {
         if self.last.replace(now) != Some(now) {
             let [best, bound] = now.map(|score| scoring.value(score).to_string());
             log::debug!("{best} by {}, with the bound {bound}", incumbent.method());
+            if [share.copies, share.score, share.bound] == [1, 0, 0] {
+                self.run.keep_best(incumbent.solution(), now[1]);
+            }
             self.run.report(Progress::Improved { best, bound });
         }
     }

@@ -1,0 +1,102 @@
+//! The last resort, for work that passes a limit between two looks at it.
+//!
+//! One thread reads the memory gauge, the clock and Ctrl-C. Work that is told to stop nearly always
+//! comes back by itself. If it does not, this thread prints "unknown", or the best so far once the
+//! checker has accepted it, and ends the process. So no phase of any command can outrun a limit.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::flags::QuestionFlags;
+use super::{interrupt, output};
+use crate::api;
+use crate::kernel::error::{Error, Stop};
+use crate::kernel::question::Question;
+use crate::run::{BestSoFar, Options, file, gauge};
+
+/// The time that work gets to come back, after the time limit or Ctrl-C.
+const GRACE: Duration = Duration::from_millis(650);
+/// No program fills memory faster, so the gauge can rest for as long as its headroom takes.
+const BYTES_PER_MILLISECOND: u64 = 4 << 20;
+const LONGEST_REST: u64 = 25;
+
+/// An answer that the command has yet to print.
+struct Owed {
+    question: Question,
+    options: Options,
+    counts: bool,
+    json: bool,
+}
+
+struct Duty {
+    started: Option<Instant>,
+    timeout: Option<Duration>,
+    owed: Option<Owed>,
+    /// Once an answer is in hand, it is worth more than a limit.
+    is_over: bool,
+}
+
+const IDLE: Duty = Duty { started: None, timeout: None, owed: None, is_over: false };
+static DUTY: Mutex<Duty> = Mutex::new(IDLE);
+
+/// The watchdog holds this while it ends the process, so nothing is printed twice.
+fn duty() -> MutexGuard<'static, Duty> {
+    DUTY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Watches memory and Ctrl-C from here on.
+pub fn start() {
+    #[cfg(target_os = "linux")]
+    super::address_space::prepare();
+    if let Err(error) = std::thread::Builder::new().spawn(patrol) {
+        log::warn!("the limits rest on estimates alone: {error}");
+    }
+}
+
+/// Watches the time too, and takes over the answer if the flags ask for one on standard output.
+pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) {
+    let is_taken =
+        [&flags.proof, &flags.print.svg].into_iter().flatten().any(|x| output::is_stdout(x));
+    let prints = !(flags.lists() || flags.exports() || flags.fen || is_taken);
+    options.best_so_far = prints.then(BestSoFar::default);
+    let (counts, json) = (flags.count, flags.print.json);
+    let owed =
+        prints.then(|| Owed { question: question.clone(), options: options.clone(), counts, json });
+    *duty() = Duty { started: Some(Instant::now()), timeout: options.timeout, owed, ..IDLE };
+}
+
+/// The answer is in hand, and may take its time to be printed.
+pub fn stand_down() {
+    *duty() = Duty { is_over: true, ..IDLE };
+}
+
+fn patrol() {
+    let (mut rest, mut interrupted) = (2, None);
+    loop {
+        std::thread::sleep(Duration::from_millis(rest));
+        let (level, now) = (gauge::read(), Instant::now());
+        rest = level
+            .map_or(LONGEST_REST, |level| level.headroom() / BYTES_PER_MILLISECOND)
+            .clamp(1, LONGEST_REST);
+        interrupted = interrupted.or(interrupt::was_asked().then_some(now));
+        let mut duty = duty();
+        let deadline = duty.started.zip(duty.timeout).and_then(|(at, after)| at.checked_add(after));
+        let is_overdue = |since: Option<Instant>| since.is_some_and(|since| now - since > GRACE);
+        let stop = (level.and_then(gauge::Level::emergency))
+            .or(is_overdue(interrupted).then_some(Stop::Interrupted))
+            .or(is_overdue(deadline).then_some(Stop::Timeout));
+        if let Some(stop) = stop.filter(|_| !duty.is_over) {
+            log::info!("the work has not come back, so the process ends here");
+            let printed = duty.owed.take().map(|Owed { question, options, counts, json }| {
+                let mut answer = api::last_word(&question, &options, counts, stop)?;
+                answer.seconds =
+                    duty.started.map_or(0.0, |started| started.elapsed().as_secs_f64());
+                output::print_answer(&answer, json)
+            });
+            if printed.is_none_or(|printed| printed.is_err()) {
+                output::complain(&Error::Stopped(stop));
+            }
+            file::exit(if stop == Stop::Interrupted { interrupt::STATUS } else { 3 });
+        }
+    }
+}
