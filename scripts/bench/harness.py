@@ -123,6 +123,8 @@ class Bench:
     #: Whether to add the jobs that take minutes.
     full: bool = False
     rows: list[list[str]] = field(default_factory=list)
+    #: The folder of .hcp files for the suite `graphs`, which the project does not hold.
+    graphs: Path | None = None
 
     def process(self, command: Sequence[str], *, limit: float = 600, repeats: int = 1) -> Result:
         """Times a whole process. The answer is its standard output; status 3 is unfinished."""

@@ -38,6 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=1, help="for each program (default: 1)")
     parser.add_argument("--full", action="store_true", help="add the jobs that take minutes")
     parser.add_argument("--binary", type=Path, help="the program (default: build it, optimised)")
+    parser.add_argument("--graphs", type=Path, metavar="FOLDER", help=".hcp files, for `graphs`")
     parser.add_argument(
         "--beside",
         type=Path,
@@ -103,6 +104,7 @@ def main() -> int:
     bench = Bench(binary, arguments.threads, arguments.full)
     if arguments.beside:
         bench = Beside(binary, arguments.threads, arguments.full, other=arguments.beside.resolve())
+    bench.graphs = arguments.graphs
     failures = []
     for name in arguments.suite or suites():
         try:

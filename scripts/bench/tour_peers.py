@@ -13,6 +13,9 @@ from harness import Timed
 # A leaper's two lengths, the ranks and files, "all", "dark" or "light", and whether it is closed.
 Tour = tuple[int, int, int, int, str, bool]
 
+# A vertex with more edges gets a counter, since its triples would be too many.
+MOST_WITHOUT_COUNTER = 16
+
 
 def neighbours(tour: Tour) -> list[list[int]]:
     a, b, rows, cols, squares, _ = tour
@@ -26,9 +29,19 @@ def neighbours(tour: Tour) -> list[list[int]]:
 
 def circuit(tour: Tour, longest: bool, linearization: int, threads: int, limit: float) -> Timed:
     """The verdict by AddCircuit; or, if `longest`, the most cells."""
+    return circuit_in(neighbours(tour), tour[5], longest, linearization, threads, limit)
+
+
+def circuit_in(
+    graph: list[list[int]],
+    closed: bool,
+    longest: bool,
+    linearization: int,
+    threads: int,
+    limit: float,
+) -> Timed:
     from ortools.sat.python import cp_model
 
-    graph, closed = neighbours(tour), tour[5]
     # AddCircuit would pass over a cell that has no arcs.
     if not longest and not all(graph):
         return Timed("no", 0.0)
@@ -90,14 +103,22 @@ def join_cycles(graph: list[list[int]], links: list[list[int]]) -> None:
 
 def cuts_and_joining(tour: Tour) -> Timed:
     """A closed tour by CaDiCaL with undirected cuts. Only the solver is timed: joining is free."""
+    return cuts_and_joining_in(neighbours(tour))
+
+
+def cuts_and_joining_in(graph: list[list[int]]) -> Timed:
+    from pysat.card import CardEnc
     from pysat.solvers import Cadical195
 
-    graph = neighbours(tour)
     moves = [(u, v) for u, targets in enumerate(graph) for v in targets if u < v]
     variable = {pair: x for x, (u, v) in enumerate(moves, 1) for pair in ((u, v), (v, u))}
     solver, seconds = Cadical195(), 0.0
     for u, targets in enumerate(graph):
         literals = [variable[u, v] for v in targets]
+        if len(literals) > MOST_WITHOUT_COUNTER:
+            counter = CardEnc.equals(literals, 2, top_id=max(len(moves), solver.nof_vars()))
+            solver.append_formula(counter.clauses)
+            continue
         solver.append_formula(itertools.combinations(literals, len(literals) - 1))
         solver.append_formula(itertools.combinations([-x for x in literals], 3))
     while True:

@@ -6,24 +6,63 @@ use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::limits::MAX_NAME_BYTES;
 
 /// Reads `a1L1 b3L1`, triples of row, column and layer from 0, or the names of vertices. Blanks,
-/// commas and dashes part them. They may be off the board.
+/// commas and dashes part them. They may be off the board. A numbered board is the list of its
+/// cells in order.
 pub fn read_places(text: &str, board: &Board) -> Result<Vec<Cell>> {
-    Ok(read_chains(text, board)?.concat())
+    require_typed_size(text)?;
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+    if let Some(path) = numbered(&lines, board) {
+        return path;
+    }
+    let text = lines.join("\n");
+    let (mut places, mut rest) = (Vec::new(), text.as_str());
+    while let Some(first) = rest.chars().next() {
+        let place = place_at(rest, board)?;
+        places.extend(place.map(|(cell, _)| cell));
+        rest = &rest[place.map_or(first.len_utf8(), |(_, length)| length)..];
+    }
+    ensure!(!places.is_empty(), Input, "the list is empty: write it like {}", board.corners().0);
+    Ok(places)
 }
 
-/// Reads moves such as `1-2,5-6`. A chain such as `1-2-3` is each of its moves.
-pub fn read_steps(text: &str, board: &Board) -> Result<Vec<(Cell, Cell)>> {
-    let chains = read_chains(text, board)?;
-    let example = board.corners();
-    ensure!(
-        chains.iter().all(|chain| chain.len() > 1),
-        Input,
-        "{} is no list of moves: join the two ends of each by a dash, like {}-{}",
-        quoted(text),
-        example.0,
-        example.1
-    );
-    Ok(chains.iter().flat_map(|chain| chain.windows(2)).map(|pair| (pair[0], pair[1])).collect())
+/// The cells in the order of their numbers, if the lines are the layers of the board with a number
+/// or a dot on each square, one below another or side by side.
+fn numbered(lines: &[&str], board: &Board) -> Option<Result<Vec<Cell>>> {
+    let fields = |line: &&str| {
+        let fields = line.split([' ', '\t', ',', ';', '|']).filter(|field| !field.is_empty());
+        fields
+            .map(|field| if field == "." { Ok(None) } else { field.parse::<u32>().map(Some) })
+            .collect()
+    };
+    let mut ranks: Vec<Vec<_>> = lines.iter().map(fields).collect::<Result<_, _>>().ok()?;
+    ranks.retain(|rank| !rank.is_empty());
+    let (layers, rows, cols) = (board.layers()?, board.rows(), board.cols());
+    let width = ranks.first()?.len() as u32;
+    let is_drawn = [cols, cols * layers].contains(&width)
+        && ranks.iter().all(|rank| rank.len() == width as usize)
+        && ranks.len() * width as usize == board.area();
+    let mut visits = Vec::new();
+    for (line, rank) in (0..).zip(&ranks).filter(|_| is_drawn) {
+        let cell =
+            |at: u32| board.cell_at([line / rows + at / cols, rows - 1 - line % rows, at % cols]);
+        visits.extend((0..).zip(rank).filter_map(|(at, &number)| Some((number?, cell(at)))));
+    }
+    visits.sort_unstable();
+    let first = visits.first()?.0;
+    let skipped = (first..).zip(&visits).find(|(expected, visit)| visit.0 != *expected);
+    match skipped {
+        None => Some(Ok(visits.into_iter().map(|visit| visit.1).collect())),
+        // Triples of coordinates may have the shape of a small board, but repeat their numbers.
+        Some(_)
+            if width == 3 && visits.iter().all(|visit| visit.0 < rows.max(cols).max(layers)) =>
+        {
+            None
+        }
+        Some((expected, visit)) => Some(Err(Error::Rejected(format!(
+            "the numbered board has {} on {}, where {expected} should come next",
+            visit.0, visit.1
+        )))),
+    }
 }
 
 fn is_dash(c: char) -> bool {
@@ -32,33 +71,6 @@ fn is_dash(c: char) -> bool {
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || ",;()[]{}\"'".contains(c)
-}
-
-/// The places, in runs that dashes join.
-fn read_chains(text: &str, board: &Board) -> Result<Vec<Vec<Cell>>> {
-    require_typed_size(text)?;
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let text = lines.collect::<Vec<_>>().join("\n");
-    let (mut chains, mut is_joined) = (Vec::<Vec<Cell>>::new(), false);
-    let mut rest = text.as_str();
-    while let Some(first) = rest.chars().next() {
-        let length = match place_at(rest, board)? {
-            Some((cell, length)) => {
-                match chains.last_mut().filter(|_| std::mem::take(&mut is_joined)) {
-                    Some(chain) => chain.push(cell),
-                    None => chains.push(vec![cell]),
-                }
-                length
-            }
-            None => {
-                is_joined |= is_dash(first);
-                first.len_utf8()
-            }
-        };
-        rest = &rest[length..];
-    }
-    ensure!(!chains.is_empty(), Input, "the list is empty: write it like {}", board.corners().0);
-    Ok(chains)
 }
 
 /// The place that the text starts with, and its length in bytes.

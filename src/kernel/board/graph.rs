@@ -181,7 +181,9 @@ impl MoveGraph {
             return Layout::new(|vertex| self.cell(vertex).into());
         }
         let position = self.board.positions();
-        Layout::new(move |vertex| position(self.cell(vertex)))
+        let mut layout = Layout::new(move |vertex| position(self.cell(vertex)));
+        layout.has_coordinates = self.board.graph().is_none();
+        layout
     }
 
     /// How some transforms of the board, which must map the graph's cells to themselves, act on it.

@@ -6,17 +6,27 @@ use super::Graph;
 /// A row and a column.
 pub type Position = (u32, u32);
 
-/// The positions of the vertices. The default, for a graph that has none, puts them in one row.
-#[derive(Default)]
-pub struct Layout<'a>(Option<Box<dyn Fn(u32) -> Position + Send + Sync + 'a>>);
+/// The positions of the vertices.
+pub struct Layout<'a> {
+    position: Box<dyn Fn(u32) -> Position + Send + Sync + 'a>,
+    /// False if they were made up for a graph that has none.
+    pub has_coordinates: bool,
+}
 
 impl<'a> Layout<'a> {
     pub fn new(position: impl Fn(u32) -> Position + Send + Sync + 'a) -> Self {
-        Self(Some(Box::new(position)))
+        Self { position: Box::new(position), has_coordinates: true }
     }
 
     pub fn position(&self, vertex: u32) -> Position {
-        self.0.as_ref().map_or((0, vertex), |position| position(vertex))
+        (self.position)(vertex)
+    }
+}
+
+/// All in one row.
+impl Default for Layout<'_> {
+    fn default() -> Self {
+        Self { has_coordinates: false, ..Self::new(|vertex| (0, vertex)) }
     }
 }
 

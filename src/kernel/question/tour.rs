@@ -98,10 +98,7 @@ impl TourQuestion {
         self.piece.require_suits(board)?;
         self.squares.map_or(Ok(()), |_| board.require_cells("the setting `squares`"))?;
         self.symmetry.map_or(Ok(()), |_| board.require_cells("the setting `symmetry`"))?;
-        if let Some(directed) = self
-            .symmetry
-            .filter(|symmetry| symmetry.needs_closed_tour() || symmetry.group().len() > 2)
-        {
+        if let Some(directed) = self.symmetry.filter(|symmetry| symmetry.needs_closed_tour()) {
             board.require_flat(&format!("{directed} symmetry"))?;
         }
         if self.uncrossed { board.require_flat("the setting `uncrossed`") } else { Ok(()) }

@@ -26,9 +26,8 @@ use num_bigint::BigUint;
 use super::details::OrbitClass;
 use super::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
 use crate::algo::symmetry::burnside;
-use crate::kernel::board::Symmetry;
+use crate::kernel::board::subgroup_name;
 use crate::kernel::error::Result;
-use crate::kernel::graph::Subset;
 use crate::kernel::model::place::{Layout, Spot};
 use crate::kernel::question::Question;
 use crate::run::Run;
@@ -75,14 +74,10 @@ pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
     Ok(Outcome { is_narrowed: layout.is_narrowed(), ..outcome })
 }
 
-fn symmetry_name(subgroup: Subset) -> &'static str {
-    Symmetry::of_subgroup(subgroup).map_or("none", Symmetry::name)
-}
-
 pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome> {
     let puzzle = question.puzzle()?;
     let (problem, _) = board::problem(&puzzle, run)?;
-    let name = |subgroup| format!("symmetry {}", symmetry_name(subgroup));
+    let name = |subgroup| format!("symmetry {}", subgroup_name(subgroup));
     let counted = count::count(&problem, None, &name(problem.demanded), run)?;
     let is_zero = counted.count == BigUint::ZERO;
     let mut count = Count::default();
@@ -98,7 +93,7 @@ pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome
             let (group, acting) = (problem.permutations.group, problem.symmetries());
             let classes = burnside::orbits(group, acting, problem.demanded, fixed_by)?;
             let named = |burnside::OrbitClass { stabiliser, size, count }| OrbitClass {
-                symmetry: symmetry_name(stabiliser).into(),
+                symmetry: subgroup_name(stabiliser),
                 size,
                 count,
             };

@@ -1,9 +1,11 @@
-//! Deciding whether a model has a solution, by a portfolio of three strategies.
+//! Deciding whether a model has a solution, by a portfolio of strategies.
 //!
 //! Joining cycles finds most tours at once. Branch and cut refutes by counting. The SAT solver is
-//! best where neither applies.
+//! best where neither applies. Elimination is for graphs from files, which may hide their few
+//! tours behind narrow separators; no board has needed it.
 
 use super::deduce::{deduce, deduce_lightly};
+use super::find::elimination::{Elimination, Progress};
 use super::find::{Candidates, Joiner, TwoFactor};
 use super::lazy::{SubtourCuts, filled, open_edges};
 use super::search::Standing;
@@ -20,6 +22,7 @@ use crate::sat::solver::keeps_budget;
 pub const JOINING: &str = "cycle joining";
 const COUNTING: &str = "counting";
 const RELAXATION: &str = "branch and cut";
+const ELIMINATION: &str = "bucket elimination";
 const SAT: &str = "SAT with cuts";
 
 /// A tour by joining alone, on the bare graph. It needs far less memory than a model. Where the
@@ -111,7 +114,12 @@ pub fn decide(
     let costs = costs_near(model, joiner.as_ref().map(|joiner| &joiner.factor), run);
 
     let (probe, strategies) = (&probe, 2 + u64::from(joiner.is_some()));
-    Portfolio::new()
+    let eliminates = joins && !model.problem.layout.has_coordinates;
+    let mut portfolio = Portfolio::new();
+    if eliminates {
+        portfolio = portfolio.with(|| Some(eliminating(&edges)));
+    }
+    portfolio
         .with(|| Some(probe.branch_and_cut(&costs)))
         .with(|| probe.sat())
         .with(|| Some(probe.joining(joiner?)))
@@ -126,6 +134,19 @@ fn join(joiner: &mut Joiner, standing: &mut Standing, slice: u64, run: &Run) -> 
     standing.offer(joiner.cycles.vertices(0), JOINING, run);
     standing.decided_by = Some(JOINING);
     Ok(Outlook::Retired)
+}
+
+fn eliminating<'s>(edges: &Candidates) -> impl Strategy<Standing<'s>> {
+    let mut elimination = Elimination::new(edges);
+    move |standing: &mut Standing, work: u64, run: &Run| match elimination.advance(work, run)? {
+        Progress::Searching => Ok(Outlook::Share(tuning::ELIMINATION_SHARES)),
+        Progress::Exhausted => Ok(Outlook::Retired),
+        Progress::Found(cycle) => {
+            standing.offer(&cycle, ELIMINATION, run);
+            standing.decided_by = Some(ELIMINATION);
+            Ok(Outlook::Retired)
+        }
+    }
 }
 
 impl Probe<'_> {

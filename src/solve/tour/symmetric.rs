@@ -22,7 +22,7 @@ use crate::solve::tour::quotient::subject::Subject;
 /// A tour as a cycle of vertices, with the hub if it is open.
 pub fn attempt(problem: &TourProblem, run: &Run) -> Result<Option<Vec<u32>>> {
     let vertices = problem.graph.vertex_count();
-    if Subject::is_tiny_size(vertices) {
+    if Subject::is_tiny_size(vertices) || !problem.can_fold(problem.demanded) {
         return Ok(None);
     }
     let subject = Subject::new(problem, vertices, run)?;

@@ -43,6 +43,10 @@ pub const SLICE_GROWTH: f64 = 1.5;
 /// Joining is granted a visit for so much work: half of an even share, since it cannot refute.
 pub const WORK_PER_VISIT: u64 = 80;
 pub const WORK_PER_CONFLICT: u64 = 40_000;
+/// Elimination retires where it does not shrink the graph, and until then it is the likeliest to
+/// end.
+pub const ELIMINATION_SHARES: f64 = 24.0;
+
 /// With crossings, of which the relaxation sees little, branch and cut uses one part in so many.
 pub const CROSSED_RELAXATION_DIVISOR: u64 = 16;
 /// On a plain problem, where counting usually wins, the SAT solver uses one part in so many.

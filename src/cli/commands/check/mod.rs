@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::flags::{BoardFlags, PrintFlags, read_board};
+use crate::cli::flags::{BoardFlags, GraphFlags, PrintFlags, read_board};
 use crate::cli::{Status, output};
 use crate::format::input::{self, ReadAs};
 use crate::kernel::board::{Board, Piece};
@@ -33,11 +33,13 @@ pub struct Args {
     files: Vec<PathBuf>,
     /// The piece that the file must be about [default for a typed tour: the one that makes most of
     /// its moves]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "graph")]
     piece: Option<String>,
     /// The board that the file must be about [default for a typed tour: the least that holds it]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "graph")]
     board: Option<String>,
+    #[command(flatten)]
+    graph: GraphFlags,
     #[command(flatten)]
     shape: BoardFlags,
     /// Require a typed tour to end a move away from its start
@@ -70,9 +72,11 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let read_as = self.shape.read_as();
         let board = self.board.as_deref().map(|board| read_board(board, &read_as)).transpose()?;
+        let graph = self.graph.read()?;
+        let token = graph.as_ref().map(|_| Piece::token());
         let expected = Expected {
-            piece: self.piece.as_deref().map(str::parse).transpose()?,
-            board: board.map(|board| self.shape.apply(board, &read_as)).transpose()?,
+            piece: self.piece.as_deref().map(str::parse).transpose()?.or(token),
+            board: board.or(graph).map(|board| self.shape.apply(board, &read_as)).transpose()?,
         };
         self.print.require_writable(&[])?;
         let checked = match &self.files[..] {

@@ -254,5 +254,9 @@ fn describe(question: &TourQuestion, path: &CheckedPath) -> String {
     if question.uncrossed {
         text += "No two of its moves cross.\n";
     }
+    // Not every symmetry of a box has a name, and none of a graph is sought.
+    if !question.board.is_flat() && path.symmetry.is_none() {
+        return text;
+    }
     text + &format!("Symmetry: {}.\n", path.symmetry.map_or("none", |symmetry| symmetry.name()))
 }

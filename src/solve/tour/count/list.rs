@@ -27,9 +27,12 @@ fn links_of(folded: &Folded, subject: &Subject, route: &Route) -> Vec<bool> {
     folded.meanings.iter().map(is_used).collect()
 }
 
-/// Whether the solutions come from the SAT solver. No network can state the vertices' numbers.
+/// Whether the solutions come from the SAT solver. No network can state the vertices' numbers, or
+/// every symmetry of a box.
 pub fn is_by_sat(problem: &TourProblem, run: &Run) -> bool {
-    run.options().method == Method::Sat || problem.conditions.is_numbered
+    run.options().method == Method::Sat
+        || problem.conditions.is_numbered
+        || !problem.can_fold(problem.demanded)
 }
 
 /// Visits each solution, or those of one shard. `guide` is a solution to start from.
@@ -53,7 +56,7 @@ pub fn for_each(
     if is_by_sat(subject, run) {
         let mut as_route = |cycle: &[u32]| visit(&Route::along(subject, cycle));
         return if is_mine {
-            for_each_by_sat(subject, subject.size, run, &mut as_route)
+            for_each_by_sat(subject, subject.size, Subset::TRIVIAL, run, &mut as_route)
         } else {
             Ok(())
         };

@@ -1,9 +1,10 @@
 //! Sorts the solutions by symmetry and by their ends, without visiting them.
 //!
 //! The solutions that a group fixes are counted in its quotients, and Burnside's lemma does
-//! the rest.
+//! the rest. Those of the larger groups of a box, which are few, are listed by the SAT solver.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -15,10 +16,11 @@ use crate::kernel::error::Result;
 use crate::kernel::graph::{Element, Subset};
 use crate::run::Run;
 use crate::solve::Request;
+use crate::solve::tour::models::for_each_by_sat;
 use crate::solve::tour::quotient::cases::{self, Case};
 use crate::solve::tour::quotient::fold::fold;
-use crate::solve::tour::quotient::route::Kind;
-use crate::solve::tour::quotient::subject::Subject;
+use crate::solve::tour::quotient::route::{Kind, Route};
+use crate::solve::tour::quotient::subject::{Move, Subject};
 
 /// The solutions that a group fixes, among some of them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,11 +40,19 @@ pub struct OrbitCounter<'a, 'r> {
     run: &'r Run,
     counter: &'a mut Counter<'r>,
     known: FxHashMap<Fixed, ByDirection>,
+    /// For a group with no quotient: the solutions that it fixes, by their ends.
+    listed: FxHashMap<Subset, FxHashMap<Move, u64>>,
 }
 
 impl<'a, 'r> OrbitCounter<'a, 'r> {
     pub fn new(subject: &'a Subject<'a>, counter: &'a mut Counter<'r>) -> Self {
-        Self { subject, run: counter.run, counter, known: FxHashMap::default() }
+        Self {
+            subject,
+            run: counter.run,
+            counter,
+            known: FxHashMap::default(),
+            listed: FxHashMap::default(),
+        }
     }
 
     fn count_cases(&mut self, cases: &[Case]) -> Result<ByDirection> {
@@ -78,8 +88,30 @@ impl<'a, 'r> OrbitCounter<'a, 'r> {
         Ok(count)
     }
 
+    /// Counts one by one, with a clause that ties each edge to each of its images.
+    fn fixed_by_listing(&mut self, wanted: &Fixed) -> Result<BigUint> {
+        let subject = self.subject;
+        if !self.listed.contains_key(&wanted.group) {
+            let mut by_ends = FxHashMap::default();
+            for_each_by_sat(subject, subject.size, wanted.group, self.run, &mut |cycle| {
+                *by_ends.entry(Route::along(subject, cycle).ends()).or_default() += 1;
+                Ok(ControlFlow::Continue(()))
+            })?;
+            self.listed.insert(wanted.group, by_ends);
+        }
+        let is_wanted = |&(u, v): &Move| {
+            let has_ends = wanted.named.iter().all(|end| [u, v].contains(end));
+            subject.closed || (has_ends && (!wanted.reentrant || subject.graph.joins(u, v)))
+        };
+        let counts = self.listed[&wanted.group].iter().filter(|entry| is_wanted(entry.0));
+        self.counter.settled(counts.map(|entry| entry.1).sum())
+    }
+
     fn fixed(&mut self, wanted: Fixed) -> Result<ByDirection> {
         let subject = self.subject;
+        if !subject.can_fold(wanted.group) {
+            return Ok([self.fixed_by_listing(&wanted)?, BigUint::ZERO]);
+        }
         // A symmetry of the graph takes the solutions of one such question to those of another.
         let image = |transform| {
             let mut named: Vec<_> =

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use crate::algo::symmetry::burnside::solutions_in_orbit;
-use crate::kernel::board::{MoveGraph, Transform};
+use crate::kernel::board::{Cell, MoveGraph, Transform};
 use crate::kernel::graph::Element;
 use crate::solve::details::{ClassCount, EndsCount, SymmetryClass, TourCount, TourDetails};
 use crate::solve::tour::quotient::route::{Kind, Route};
@@ -31,7 +31,7 @@ pub enum Ends {
 pub struct Table(BTreeMap<(Kind, Ends), BigUint>);
 
 /// Every orbit's number of solutions divides this.
-const SHARES: u32 = 840;
+const SHARES: u32 = 5040;
 
 /// Some solutions, and their orbits in shares.
 #[derive(Clone, Default)]
@@ -68,6 +68,11 @@ fn class_of(kind: Kind, closed: bool) -> SymmetryClass {
         (4, ..) => Class::QuarterTurn,
         _ => Class::Full,
     }
+}
+
+/// A key that sorts by file first, as people write cells.
+fn by_file(cell: Cell) -> (u32, Cell) {
+    (if cell.is_vertex() { 0 } else { cell.col }, cell)
 }
 
 impl Table {
@@ -108,13 +113,12 @@ impl Table {
                 closable.add(count, shares);
             }
             if let Ends::At((u, v)) = ends {
-                // By file first, as people write cells.
                 let written = |transform| {
                     let cells = [u, v].map(|end| graph.cell(subject.image(transform, end)));
-                    let [a, b] = cells.map(|cell| (cell.col, cell.row));
+                    let [a, b] = cells.map(by_file);
                     [a.min(b), a.max(b)]
                 };
-                let images = if request.distinct { 8 } else { 1 };
+                let images = if request.distinct { usize::MAX } else { 1 };
                 let row = equivalences.iter().take(images).map(written).min();
                 let own = written(Element::IDENTITY);
                 let (shown, sum) = by_ends.entry(row).or_insert((own, Sum::default()));
@@ -128,7 +132,8 @@ impl Table {
             [details.not_reentrant, details.reentrant] =
                 by_reentry.map(|s| Some(s.amount(request)));
         }
-        if request.distinct {
+        // The classes are those of a square.
+        if request.distinct && subject.half_turn.is_some() {
             let row = |(symmetry, [all, closable]): (_, [Sum; 2])| ClassCount {
                 symmetry,
                 all: all.amount(request),
@@ -137,8 +142,8 @@ impl Table {
             details.symmetry_classes = by_class.into_iter().map(row).collect();
         }
         if request.by_ends {
-            let row = |(shown, sum): ([(u32, u32); 2], Sum)| EndsCount {
-                ends: shown.map(|(col, row)| (row, col).into()),
+            let row = |(shown, sum): ([(u32, Cell); 2], Sum)| EndsCount {
+                ends: shown.map(|(_, cell)| cell),
                 all: sum.amount(request),
             };
             details.by_ends = by_ends.into_values().map(row).collect();

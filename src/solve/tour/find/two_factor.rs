@@ -15,7 +15,7 @@ pub const NONE: u32 = u32::MAX;
 pub struct Candidates {
     pub free: Graph,
     /// At most two at a vertex, and none of them among the free ones.
-    pinned: Vec<(u32, u32)>,
+    pub pinned: Vec<(u32, u32)>,
 }
 
 impl Candidates {

@@ -4,7 +4,8 @@
 //! a `route` is a solution back in the graph of the `subject`.
 //!
 //! The cases are complete for symmetries that act as a square's do on points of the plane: each has
-//! order 1, 2 or 4, and at most one besides the identity fixes any two vertices.
+//! order 1, 2 or 4, and at most one besides the identity fixes any two vertices. They are complete
+//! for any one symmetry of order two as well. `TourProblem::can_fold` says which groups those are.
 
 pub mod cases;
 pub mod fold;

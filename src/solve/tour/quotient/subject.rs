@@ -28,6 +28,13 @@ impl<'a> std::ops::Deref for Subject<'a> {
     }
 }
 
+impl TourProblem<'_> {
+    /// Whether the cases of a quotient hold every solution that a subgroup fixes.
+    pub fn can_fold(&self, subgroup: Subset) -> bool {
+        self.half_turn.is_some() || subgroup.order() <= 2
+    }
+}
+
 impl<'a> Subject<'a> {
     pub fn new(problem: &'a TourProblem<'a>, size: u32, run: &Run) -> Result<Self> {
         let graph = problem.graph;
