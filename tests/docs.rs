@@ -15,8 +15,18 @@ use std::{env, fs};
 
 use support::{Folder, finish, repository};
 
-const OUTSIDE_PROGRAMS: [&str; 8] =
-    ["cadical ", "minisat", "picosat", "cryptominisat5", "python3", "parallel", ".py", "external"];
+const OUTSIDE_PROGRAMS: [&str; 10] = [
+    "cadical ",
+    "clasp ",
+    "veripb ",
+    "minisat",
+    "picosat",
+    "cryptominisat5",
+    "python3",
+    "parallel",
+    ".py",
+    "external",
+];
 
 enum Step {
     Write { name: String, text: String },

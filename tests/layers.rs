@@ -23,10 +23,11 @@ const KERNEL_CRATES: [&str; 10] = [
 ];
 
 /// All that the general engines may import. None of it knows a board, a question or a model.
-const ALGO_IMPORTS: [&str; 9] = [
+const ALGO_IMPORTS: [&str; 10] = [
     "algo",
     "run",
     "sat::solver",
+    "sat::encode::tight",
     "kernel::error",
     "kernel::limits",
     "kernel::constraint",

@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 use crate::api::answer::Answer;
 use crate::kernel::board::{Cell, Piece};
 use crate::kernel::check::Basis;
-use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
+use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, add_constraint};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::run::{Options, Run};
-use crate::sat::encode::{self, Export};
+use crate::sat::encode::{self, Export, ExportFormat};
 use crate::sat::solver::{self, Purpose, Solver};
 use crate::solve::{self, Outcome, Solution};
 
@@ -89,15 +89,7 @@ impl Model {
 /// For an optimum, the formula's solutions are the best ones, so this has to find the optimum
 /// first. For `ponder`, it is the queens stage alone.
 pub fn export(question: &Question, options: &Options) -> Result<Cnf> {
-    question.validate()?;
-    let run = Run::new(options);
-    let export = match question {
-        Question::Tour(tour) => solve::tour::export(tour, &run)?,
-        Question::Ponder(_) | Question::Kings(_) => solve::ponder::export(question, &run)?,
-        Question::Place(_) | Question::Puzzle(_) => solve::place::export(question, &run)?,
-        Question::Graph(_) => bail!(Input, "a move graph has no formula: ask for a tour"),
-    };
-    export.formula.require_whole()?;
+    let export = super::exports::state(question, ExportFormat::Dimacs, options)?;
     let own_clauses = export.formula.clause_count();
     Ok(Cnf { question: question.clone(), export, own_clauses, by_meaning: OnceLock::new() })
 }
@@ -134,19 +126,27 @@ impl Cnf {
             .map(|(variable, meaning)| (Literal(variable.positive()), meaning.as_str()))
     }
 
-    /// The variable with one of the meanings that [`Self::variables`] lists.
+    /// The false literal, if the meaning is a piece on a cell that it cannot use.
+    fn left_out(&self, meaning: &str) -> Option<Lit> {
+        let (never, puzzle) = (self.export.never?, self.question.puzzle().ok()?);
+        let (name, cell) = meaning.rsplit_once(' ')?;
+        let is_army = puzzle.armies.iter().any(|army| army.name == name);
+        (is_army && puzzle.board.contains(cell.parse().ok()?)).then_some(never)
+    }
+
+    /// The variable with one of the meanings that [`Self::variables`] lists. A piece on a cell that
+    /// it cannot use has a literal too, which is always false.
     pub fn variable(&self, meaning: &str) -> Result<Literal> {
         let index =
             || self.variables().map(|(literal, meaning)| (meaning.into(), literal.0)).collect();
-        self.by_meaning.get_or_init(index).get(meaning).map(|&found| Literal(found)).ok_or_else(
-            || {
-                let example = self
-                    .variables()
-                    .next()
-                    .map_or(String::new(), |(_, like)| format!(": they are like {like:?}"));
-                Error::Input(format!("the formula has no variable for {meaning:?}{example}"))
-            },
-        )
+        let found = self.by_meaning.get_or_init(index).get(meaning).copied();
+        found.or_else(|| self.left_out(meaning)).map(Literal).ok_or_else(|| {
+            let example = self
+                .variables()
+                .next()
+                .map_or(String::new(), |(_, like)| format!(": they are like {like:?}"));
+            Error::Input(format!("the formula has no variable for {meaning:?}{example}"))
+        })
     }
 
     /// True if a piece stands on the cell. `name` is the piece, or its army in a puzzle.
@@ -222,7 +222,7 @@ impl Cnf {
     ) -> Result<()> {
         let run = Run::new(options);
         let mut solver = self.loaded(&run, Purpose::Enumerate)?;
-        solver::for_each_model(solver.as_mut(), &self.shown(), &mut |values| {
+        solver::for_each_model(solver.as_mut(), &self.export.shown(), &mut |values| {
             Ok(visit(self.model(values.clone(), &run)?))
         })
     }
@@ -255,13 +255,5 @@ impl Cnf {
 
     pub(super) fn own_clauses(&self) -> usize {
         self.own_clauses
-    }
-
-    /// The variables that tell solutions apart, each once.
-    pub(super) fn shown(&self) -> Vec<Var> {
-        let mut shown: Vec<Var> = self.export.projection.iter().map(|shown| shown.0).collect();
-        shown.sort_unstable();
-        shown.dedup();
-        shown
     }
 }

@@ -4,7 +4,7 @@ pub mod answer;
 pub mod batch;
 mod checking;
 mod cnf;
-mod dimacs;
+pub mod exports;
 pub mod grid;
 mod record;
 mod stopping;
@@ -21,7 +21,7 @@ use crate::solve::{self as drivers, Outcome, Request};
 use answer::{Answer, Reason, Verdict};
 pub use checking::{Checked, check, check_proof};
 pub use cnf::{Cnf, Literal, Model, export};
-pub use dimacs::decode;
+pub use exports::{VeriPb, decode, decode_all, export_as, veripb};
 pub(crate) use stopping::last_word;
 
 /// Finds a solution, or shows that there is none.

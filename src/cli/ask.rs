@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
-use super::{Status, output, text, watchdog};
+use super::{Status, export, output, text, watchdog};
 use crate::api;
 use crate::api::answer::{Answer, Verdict};
-use crate::api::batch::cubes;
 use crate::format::{fen, svg};
 use crate::kernel::check::{self, Basis};
-use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::proof::Proof;
 use crate::kernel::question::Question;
-use crate::run::{Options, Run};
+use crate::run::Options;
 use crate::sat::dimacs;
 
 /// Answers a question. `options` start from `flags.options()`.
@@ -23,7 +22,9 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     question.validate()?;
     let [cnf, lrat] =
         flags.lrat.as_deref().map(lrat_paths).map_or([None, None], |paths| paths.map(Some));
-    let files = [&flags.proof, &flags.dimacs, &options.checkpoint, &cnf, &lrat];
+    let [opb, pbp] = flags.exports.veripb_paths().map_or([None, None], |paths| paths.map(Some));
+    let exported = flags.exports.file().map(|file| file.2.to_path_buf());
+    let files = [&flags.proof, &exported, &options.checkpoint, &cnf, &lrat, &opb, &pbp];
     flags
         .print
         .require_writable(&files.into_iter().flat_map(Option::as_deref).collect::<Vec<_>>())?;
@@ -32,15 +33,10 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     if flags.lists() {
         return list(question, flags, &options, reporter);
     }
-    if let Some(path) = &flags.dimacs {
-        let cnf = api::export(question, &options)?;
-        drop(reporter);
-        if let Some(wanted) = flags.cubes {
-            let cubes = cubes::split(&cnf, wanted as usize, &Run::new(&options))?;
-            let written = output::write_with(path, |out| cubes::write_icnf(&cnf, &cubes, out));
-            return written.map(|()| Status::Answered);
-        }
-        return output::write_with(path, |out| cnf.write_dimacs(out)).map(|()| Status::Answered);
+    if let Some((format, _, path)) = flags.exports.file() {
+        let written =
+            export::write(question, (format, path), flags.exports.cubes, &options, reporter);
+        return written.map(|()| Status::Answered);
     }
     let find = if flags.count { api::count } else { api::solve };
     let answer = find(question, &options)?;
@@ -57,7 +53,9 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     } else {
         show(&answer, &flags.print)
     };
-    saved.and(paired).and(status)
+    let paths = flags.exports.veripb_paths();
+    let translated = paths.map_or(Ok(()), |paths| export::write_veripb(&answer, &paths, &options));
+    saved.and(paired).and(translated).and(status)
 }
 
 /// Prints an answer and draws its picture. A picture on standard output takes the place of the
@@ -108,22 +106,7 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
         );
     }
     ensure!(!(is_spectrum && options.proof), Input, "a spectrum has no certificate: drop --proof");
-    if flags.dimacs.is_some() {
-        ensure!(
-            options.shard.is_none() && options.checkpoint.is_none(),
-            Input,
-            "--dimacs writes the whole formula and stops: drop --shard and --checkpoint"
-        );
-        // The export of an optimum has to find it first.
-        let may_search = match question {
-            Question::Tour(tour) => tour.longest,
-            other => matches!(other, Question::Place(_) | Question::Puzzle(_)),
-        };
-        if let Some(flag) = flags.search.solving_flag().filter(|_| !may_search) {
-            bail!(Input, "--dimacs writes the formula without solving it: drop {flag}");
-        }
-    }
-    Ok(())
+    export::refuse_senseless(question, flags, options)
 }
 
 fn write_proof(answer: &Answer, path: &Path) -> Result<()> {

@@ -4,6 +4,9 @@
 mod address_space;
 mod ask;
 mod commands;
+#[cfg(unix)]
+mod environment;
+mod export;
 mod flags;
 mod interrupt;
 mod output;
@@ -99,6 +102,8 @@ fn start_logging(cli: &Cli) {
 
 /// Runs the program on the arguments of this process.
 pub fn run_command_line() -> ExitCode {
+    #[cfg(unix)]
+    environment::shed_fatal_variables();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(usage) => {

@@ -39,6 +39,7 @@ impl Reason {
         let kind = match stop {
             Stop::Timeout => "timeout",
             Stop::Interrupted => "interrupted",
+            Stop::SolverLimit => "solver-gave-up",
             Stop::Memory { .. } => "memory",
         };
         if matches!(stop, Stop::Memory { needed: BEYOND_ANY_MEMORY, .. }) {

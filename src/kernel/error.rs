@@ -61,6 +61,8 @@ pub enum Stop {
     Timeout,
     /// The caller asked the run to end.
     Interrupted,
+    /// An outside solver stopped at a limit of its own.
+    SolverLimit,
     /// Going on would take more memory than is allowed.
     #[non_exhaustive]
     Memory {
@@ -76,6 +78,7 @@ impl fmt::Display for Stop {
         match self {
             Self::Timeout => f.write_str("the time limit was reached"),
             Self::Interrupted => f.write_str("the run was interrupted"),
+            Self::SolverLimit => f.write_str("the outside solver stopped without a verdict"),
             Self::Memory { needed, limit } => write!(
                 f,
                 "the next step needs at least {} MiB, and the memory limit is {} MiB",

@@ -18,6 +18,30 @@ pub enum Method {
     Sat,
 }
 
+/// How clauses say that a tour is one cycle. Each gives a cell its distance from the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CycleEncoding {
+    /// As its remainders by a few primes.
+    #[default]
+    Residues,
+    /// As a binary number.
+    Binary,
+}
+
+impl CycleEncoding {
+    /// Every one, the default first.
+    pub const ALL: [Self; 2] = [Self::Residues, Self::Binary];
+
+    /// Its name in flags.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Residues => "residues",
+            Self::Binary => "binary",
+        }
+    }
+}
+
 /// The SAT solver of a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -99,6 +123,10 @@ pub struct Options {
     pub solver: SolverChoice,
     /// How sums become clauses, for that solver and in exports.
     pub encoding: Encoding,
+    /// How the clauses of an exported tour say "one cycle".
+    pub cycle: CycleEncoding,
+    /// Give an export the implied constraints that the checker has verified.
+    pub lemmas: bool,
     /// The same seed gives the same answer at any number of threads.
     pub seed: u64,
     /// The number of threads; one for each core if `None`.

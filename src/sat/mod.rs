@@ -2,4 +2,6 @@
 
 pub mod dimacs;
 pub mod encode;
+pub mod linear;
 pub mod solver;
+pub mod veripb;

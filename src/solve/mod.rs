@@ -5,10 +5,12 @@
 
 pub mod details;
 pub mod graph;
+mod lemmas;
 mod outcome;
 pub mod place;
 pub mod ponder;
 pub mod tour;
+pub mod veripb;
 
 use std::ops::ControlFlow;
 

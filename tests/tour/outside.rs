@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use boardsat::{BigUint, Method, Options, Verdict};
+use boardsat::{BigUint, Options, Verdict};
 
 use crate::known::{hard_refutations, table};
 use crate::random::cases;
@@ -18,7 +18,7 @@ fn the_models_of_an_export_are_the_solutions() {
             continue;
         }
         let mut options = Options::default();
-        options.method = if index % 2 == 0 { Method::Auto } else { Method::Sat };
+        options.lemmas = index % 2 == 0;
         let cnf = boardsat::export(&question.clone().into(), &options)
             .unwrap_or_else(|error| panic!("{question}: {error}"));
         assert_eq!(cnf.count(&options), Ok(BigUint::from(solutions)), "{question}");
@@ -43,7 +43,7 @@ fn cadical_decides_the_exports_and_its_models_decode() {
         ("giraffe 5x8", true),
         ("giraffe 8 --closed", false),
         ("zebra 8", false),
-        ("knight 9 --closed", false),
+        ("giraffe 11", false),
     ] {
         folder.run(&format!("tour {question} --dimacs q.cnf")).expect_status(0);
         // A budget of conflicts, unlike one of time, does not depend on the machine.

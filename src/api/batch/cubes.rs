@@ -92,7 +92,7 @@ impl<'a> Lookahead<'a> {
 /// Up to `wanted` cubes over the question's own variables. The least decided cube is split first.
 pub fn split(cnf: &Cnf, wanted: usize, run: &Run) -> Result<Vec<Vec<Lit>>> {
     let export = cnf.export();
-    let variables = cnf.shown();
+    let variables = export.shown();
     let mut lookahead = Lookahead::new(&export.formula);
     if !export
         .formula

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::api;
-use crate::cli::Status;
 use crate::cli::ask::show;
 use crate::cli::flags::PrintFlags;
+use crate::cli::output::{json_line, print};
+use crate::cli::{Status, text};
 use crate::format::input;
 use crate::kernel::error::{Result, ensure};
 
@@ -16,10 +17,10 @@ Examples:
   boardsat tour knight 6 --closed --dimacs knight.cnf
   cadical knight.cnf | boardsat decode knight.cnf -")]
 pub struct Args {
-    /// The file that --dimacs wrote
-    #[arg(value_name = "FILE.cnf")]
+    /// The file that --dimacs, --opb, --wcnf or --lp wrote
+    #[arg(value_name = "FILE")]
     formula: PathBuf,
-    /// What the solver printed, or MiniSat's result file; - for standard input
+    /// What the solver or counter printed, or its solution file; - for standard input
     model: PathBuf,
     #[command(flatten)]
     print: PrintFlags,
@@ -34,6 +35,19 @@ impl Args {
         );
         self.print.require_writable(&[])?;
         let output = input::read_file(&self.model)?;
-        show(&api::decode(&input::read_file(&self.formula)?, &output)?, &self.print)
+        let answers = api::decode_all(&input::read_file(&self.formula)?, &output)?;
+        if let [only] = &answers[..] {
+            return show(only, &self.print);
+        }
+        ensure!(
+            self.print.svg.is_none(),
+            Input,
+            "the output has {} models, and a picture shows one: keep one, or drop --svg",
+            answers.len()
+        );
+        for answer in &answers {
+            print(&if self.print.json { json_line(answer)? } else { text::line(answer) })?;
+        }
+        Ok(Status::Answered)
     }
 }

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "K")]
     kings: Option<u32>,
     /// Count the placements of the queens that have each number of ways
-    #[arg(long, conflicts_with_all = ["ways", "all", "limit", "dimacs"])]
+    #[arg(long, conflicts_with_all = ["ways", "all", "limit", "export"])]
     spectrum: bool,
     #[command(flatten)]
     flags: QuestionFlags,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 
 use super::SearchFlags;
+use crate::cli::export::ExportFlags;
 use crate::cli::output;
 use crate::kernel::error::{Result, ensure};
 use crate::run::Options;
@@ -40,7 +41,7 @@ pub struct QuestionFlags {
     #[command(flatten)]
     pub print: PrintFlags,
     /// Print a placement as FEN, in place of the text
-    #[arg(long, conflicts_with_all = ["json", "count", "dimacs"], help_heading = "Output")]
+    #[arg(long, conflicts_with_all = ["json", "count", "export"], help_heading = "Output")]
     pub fen: bool,
     /// Write a self-contained certificate that `check` accepts
     #[arg(long, value_name = "FILE", help_heading = "Output")]
@@ -48,14 +49,8 @@ pub struct QuestionFlags {
     /// Write the SAT part of the proof as PREFIX.cnf and PREFIX.lrat, for outside checkers
     #[arg(long, value_name = "PREFIX", help_heading = "Output")]
     pub lrat: Option<PathBuf>,
-    /// Write the question as self-contained CNF (- for standard output) and stop
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    #[arg(conflicts_with_all = ["count", "distinct", "all", "limit", "json", "svg", "proof", "lrat"])]
-    pub dimacs: Option<PathBuf>,
-    /// With --dimacs: write iCNF, cut into up to N cubes for a cube-and-conquer solver
-    #[arg(long, value_name = "N", requires = "dimacs", help_heading = "Output")]
-    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
-    pub cubes: Option<u32>,
+    #[command(flatten)]
+    pub exports: ExportFlags,
     #[command(flatten)]
     pub search: SearchFlags,
 }
@@ -64,11 +59,11 @@ impl QuestionFlags {
     /// The options of the run. From here on, Ctrl-C triggers their `interrupt`.
     pub fn options(&self) -> Result<Options> {
         let proof = self.proof.is_some() || self.lrat.is_some();
-        Ok(Options { distinct: self.distinct, proof, ..self.search.options()? })
+        self.exports.apply(Options { distinct: self.distinct, proof, ..self.search.options()? })
     }
 
     pub fn exports(&self) -> bool {
-        self.dimacs.is_some()
+        self.exports.file().is_some()
     }
 
     pub fn lists(&self) -> bool {

@@ -7,7 +7,6 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::values;
 use crate::cli::interrupt;
-use crate::kernel::constraint::Encoding;
 use crate::kernel::error::{Result, bail, ensure};
 use crate::run::{Method, Options, Shard, SolverChoice, gauge};
 
@@ -39,10 +38,6 @@ pub struct SearchFlags {
     /// A solver program that speaks DIMACS, with its arguments; no shell is involved
     #[arg(long, value_name = "COMMAND", conflicts_with = "solver")]
     external: Option<String>,
-    /// With --dimacs or --method sat: how sums become clauses [default: mixed]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    #[arg(value_parser = values::named::<Encoding>(Encoding::ALL.map(Encoding::name)))]
-    pub encoding: Option<Encoding>,
     /// The same seed gives the same answer at any number of threads
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -67,7 +62,6 @@ impl SearchFlags {
                 Some(MethodName::Sat) => Method::Sat,
             },
             solver: self.solver()?,
-            encoding: self.encoding.unwrap_or_default(),
             seed: self.seed,
             threads: self.threads.map(usize::from),
             timeout: self.timeout,

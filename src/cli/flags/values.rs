@@ -10,7 +10,7 @@ use crate::kernel::board::{Squares, Symmetry, Wrap};
 use crate::run::Shard;
 
 /// One of the names that the type has in stored files.
-pub fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: impl IntoIterator<Item = &'static str>,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(|name| -> Result<T, value::Error> {

@@ -25,13 +25,13 @@ pub type CutRule<'a> = &'a dyn Fn(&[u32], Option<u32>, Option<u32>) -> Check<Con
 const OVERFLOW: &str = "a number is too large";
 
 /// `sum of coefficient * variable >= lower`.
-struct Combination {
+pub struct Combination {
     /// Sorted by variable, each once.
-    coefficients: Vec<(Var, i128)>,
+    pub coefficients: Vec<(Var, i128)>,
     lower: i128,
 }
 
-struct Checker<'a> {
+pub struct Checker<'a> {
     system: &'a System,
     cut_rule: Option<CutRule<'a>>,
     added: Vec<Constraint>,
@@ -54,18 +54,7 @@ pub fn check(
     steps: &[Step],
     cut_rule: Option<CutRule>,
 ) -> Result<Option<Formula>> {
-    let mut checker = Checker {
-        system,
-        cut_rule,
-        added: Vec::new(),
-        values: vec![None; system.variables as usize + 1],
-        fixed: Vec::new(),
-        cases: Vec::new(),
-        occurrences: Vec::new(),
-        automorphism: Vec::new(),
-        finished: false,
-        formula: None,
-    };
+    let mut checker = Checker::new(system, cut_rule);
     for (index, step) in steps.iter().enumerate() {
         let refusal = |why| Error::Rejected(format!("step {} ({}): {why}", index + 1, step.rule()));
         let applied = checker.apply(step);
@@ -90,8 +79,32 @@ fn add_product(total: i128, a: i64, b: i64) -> Check<i128> {
     sum.filter(|sum| sum.unsigned_abs() < 1 << 90).ok_or_else(|| OVERFLOW.into())
 }
 
-impl Checker<'_> {
-    fn apply(&mut self, step: &Step) -> Check {
+impl<'a> Checker<'a> {
+    pub fn new(system: &'a System, cut_rule: Option<CutRule<'a>>) -> Self {
+        Self {
+            system,
+            cut_rule,
+            added: Vec::new(),
+            values: vec![None; system.variables as usize + 1],
+            fixed: Vec::new(),
+            cases: Vec::new(),
+            occurrences: Vec::new(),
+            automorphism: Vec::new(),
+            finished: false,
+            formula: None,
+        }
+    }
+
+    pub fn system(&self) -> &'a System {
+        self.system
+    }
+
+    /// The constraints added so far, and the literals that hold under no assumption.
+    pub fn shown(&self) -> (&[Constraint], &[Lit]) {
+        (&self.added, &self.fixed[..self.cases.first().copied().unwrap_or(self.fixed.len())])
+    }
+
+    pub fn apply(&mut self, step: &Step) -> Check {
         require(!self.finished, || "the proof had already ended".into())?;
         match step {
             Step::Cut { vertices, inside, outside } => {
@@ -132,13 +145,13 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn constraint(&self, number: u32) -> Check<&Constraint> {
+    pub fn constraint(&self, number: u32) -> Check<&Constraint> {
         let (given, number) = (&self.system.constraints, number as usize);
         let constraint = given.get(number).or_else(|| self.added.get(number - given.len()));
         constraint.ok_or_else(|| format!("there is no constraint {number}"))
     }
 
-    fn value(&self, literal: Lit) -> Check<Option<bool>> {
+    pub fn value(&self, literal: Lit) -> Check<Option<bool>> {
         match self.values.get(literal.var().index()) {
             Some(value) if literal.var() >= Var::FIRST => {
                 Ok(value.map(|value| value == literal.is_positive()))
@@ -169,7 +182,7 @@ impl Checker<'_> {
         self.fix(!assumption)
     }
 
-    fn sum(&self, weights: &Weights) -> Check<Combination> {
+    pub fn sum(&self, weights: &Weights) -> Check<Combination> {
         let (mut terms, mut lower) = (Vec::new(), 0);
         for &(weight, ref numbers) in weights {
             for &number in numbers {

@@ -5,5 +5,5 @@ mod reply;
 mod write;
 
 pub use read::{DimacsFile, read};
-pub use reply::{Reply, read_reply};
-pub use write::{write_clauses, write_comment, write_lines};
+pub use reply::{Reply, Status, assignment, read_reply};
+pub use write::{write_clauses, write_comment, write_lines, write_weighted};

@@ -1,93 +1,146 @@
-//! Reading what a solver program printed.
+//! Reading what a SAT, MaxSAT or pseudo-Boolean solver, or a model counter, printed.
 //!
 //! Most print an `s` line and `v` lines among comments. MiniSat writes `SAT` and bare literals to
 //! a file, and prints only statistics and its verdict. A bare list of literals is a model too.
 
+use num_bigint::BigUint;
+
 use super::read::read_literal;
-use crate::kernel::constraint::Assignment;
+use crate::kernel::constraint::{Assignment, Lit, Var};
 use crate::kernel::error::{Result, bail, ensure};
 
-/// A solver's claim. Nothing in it has been checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
-    /// A variable that the solver leaves out is false.
-    Model(Assignment),
-    /// "Satisfiable", with no literals.
-    ModelWithheld,
+/// A solver's verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Satisfiable,
+    /// Its last model is the best.
+    Optimal,
     Unsatisfiable,
-    /// The solver says that it gave up.
+    /// It says that it gave up.
     Unknown,
-    /// The text holds no verdict.
-    Silent,
 }
 
-fn verdict(line: &str) -> Option<Reply> {
-    let mut words = line.split_ascii_whitespace();
-    let first = words.next()?;
-    let word = if first.eq_ignore_ascii_case("s") { words.next()? } else { first };
-    // splr follows its verdict with a colon and the file's name.
-    if !word.ends_with(':') && words.next().is_some() {
-        return None;
+/// A program's claims. Nothing in them has been checked.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reply {
+    pub status: Option<Status>,
+    /// The literals of each model.
+    pub models: Vec<Vec<Lit>>,
+    /// A counter's exact number of models.
+    pub count: Option<BigUint>,
+}
+
+/// The values that a model's literals give. A variable that it leaves out is false.
+pub fn assignment(model: &[Lit]) -> Result<Assignment> {
+    let mut values = vec![None; model.iter().map(|x| x.var().index()).max().unwrap_or(0)];
+    for literal in model {
+        let value = literal.is_positive();
+        ensure!(
+            values[literal.var().index() - 1].replace(value) != Some(!value),
+            Rejected,
+            "the model makes variable {} both true and false",
+            literal.var()
+        );
     }
-    let is = |names: &[&str]| {
-        names.iter().any(|name| word.trim_end_matches(':').eq_ignore_ascii_case(name))
+    Ok(values.into_iter().map(|value| value == Some(true)).collect())
+}
+
+fn verdict(line: &str) -> Option<Status> {
+    let words: Vec<_> = line.split_ascii_whitespace().take(4).map(str::to_uppercase).collect();
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    let word = match words.strip_prefix(&["S"]).unwrap_or(&words) {
+        // CaDiCaL gives up in a comment.
+        [word] | ["C", word @ "UNKNOWN"] | [word @ "OPTIMUM", "FOUND"] => word,
+        // splr follows its verdict with a colon and the file's name.
+        [word, ..] if word.ends_with(':') => word,
+        _ => return None,
     };
-    if is(&["SAT", "SATISFIABLE"]) {
-        Some(Reply::ModelWithheld)
-    } else if is(&["UNSAT", "UNSATISFIABLE"]) {
-        Some(Reply::Unsatisfiable)
-    } else {
-        is(&["UNKNOWN", "INDET", "INDETERMINATE"]).then_some(Reply::Unknown)
+    match word.trim_end_matches(':') {
+        "SAT" | "SATISFIABLE" => Some(Status::Satisfiable),
+        "OPTIMUM" => Some(Status::Optimal),
+        "UNSAT" | "UNSATISFIABLE" => Some(Status::Unsatisfiable),
+        "UNKNOWN" | "INDET" | "INDETERMINATE" => Some(Status::Unknown),
+        _ => None,
+    }
+}
+
+/// The count on a line of the model counting competitions, old or new, or of PicoSAT or clasp.
+fn count(line: &str) -> Option<BigUint> {
+    match line.split_ascii_whitespace().take(7).collect::<Vec<_>>()[..] {
+        ["c", "s", "exact", "arb", "int", number]
+        | ["s", "mc" | "pmc" | "SOLUTIONS", number]
+        | ["c", "Models", ":", number] => number.parse().ok(),
+        _ => None,
     }
 }
 
 /// The words of a line that lists literals.
-fn literal_words(line: &str) -> Option<impl Iterator<Item = &str>> {
+fn literal_words(line: &str) -> Option<Vec<&str>> {
     let is_bare = |c: char| c.is_ascii_digit() || " \t-,[]".contains(c);
     let list = match line.strip_prefix(['v', 'V']) {
-        Some(rest) if rest.starts_with([' ', '\t']) => rest,
+        Some(rest) if rest.is_empty() || rest.starts_with([' ', '\t']) => rest,
         _ if line.contains(|c: char| c.is_ascii_digit()) && line.chars().all(is_bare) => line,
         _ => return None,
     };
-    Some(list.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty()))
+    Some(list.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty()).collect())
+}
+
+/// A MaxSAT solver's model as one word, with a digit for each variable.
+fn bit_string(words: &[&str], variables: u32) -> Option<Vec<Lit>> {
+    let [bits] = words else { return None };
+    let is_whole = variables > 1 && bits.len() == variables as usize;
+    let literals = Var::all(variables).zip(bits.chars()).map(|(x, bit)| x.lit(bit == '1'));
+    (is_whole && bits.chars().all(|bit| "01".contains(bit))).then(|| literals.collect())
+}
+
+impl Reply {
+    /// An enumeration or an optimisation ends with another verdict than it began with.
+    fn hear(&mut self, said: Status, line: u64) -> Result<()> {
+        self.status = match (self.status, said) {
+            (None, _) | (Some(Status::Satisfiable), Status::Optimal) => Some(said),
+            (Some(Status::Satisfiable), _) if !self.models.is_empty() => self.status,
+            (Some(earlier), _) if earlier == said => self.status,
+            _ => bail!(
+                Input,
+                "line {line} gives a second, different verdict: keep the output of one run"
+            ),
+        };
+        Ok(())
+    }
 }
 
 /// Reads the reply to a formula with so many variables.
 pub fn read_reply(text: &str, variables: u32) -> Result<Reply> {
-    let mut said = None;
-    let mut values: Option<Vec<Option<bool>>> = None;
-    let mut ended = false;
+    let mut reply = Reply::default();
+    let mut has_ended = true;
     for (line, number) in text.lines().map(str::trim).zip(1u64..) {
-        if let Some(reply) = verdict(line) {
-            ensure!(
-                said.as_ref().is_none_or(|earlier| *earlier == reply),
-                Input,
-                "line {number} gives a second, different verdict: keep the output of one run"
-            );
-            said = Some(reply);
+        verdict(line).map_or(Ok(()), |said| reply.hear(said, number))?;
+        reply.count = count(line).or(reply.count);
+        let Some(words) = literal_words(line) else { continue };
+        if let Some(model) = bit_string(&words, variables) {
+            reply.models.push(model);
+            continue;
         }
-        for word in literal_words(line).into_iter().flatten() {
-            ensure!(!ended, Input, "line {number} starts a second model: keep only one");
-            let values = values.get_or_insert_default();
-            let Some(literal) = read_literal(word, variables, number)? else {
-                ended = true;
-                continue;
-            };
-            let index = literal.var().index() - 1;
-            values.resize(values.len().max(index + 1), None);
-            ensure!(
-                values[index].replace(literal.is_positive()) != Some(!literal.is_positive()),
-                Rejected,
-                "the model makes variable {} both true and false",
-                index + 1
-            );
+        for (place, word) in words.into_iter().enumerate() {
+            let literal = read_literal(&word.replacen('x', "", 1), variables, number)?;
+            // A pseudo-Boolean model has no closing 0, so the next one shows by starting alike.
+            let first = reply.models.last().and_then(|model| model.first());
+            if has_ended || (place == 0 && literal.map(Lit::var) == first.map(|x| x.var())) {
+                reply.models.push(Vec::new());
+            }
+            has_ended = literal.is_none();
+            reply.models.last_mut().into_iter().for_each(|model| model.extend(literal));
         }
     }
-    match (said, values) {
-        (None | Some(Reply::ModelWithheld), Some(values)) => {
-            Ok(Reply::Model(values.into_iter().map(|value| value == Some(true)).collect()))
-        }
-        (Some(_), Some(_)) => bail!(Input, "the solver lists a model but does not say satisfiable"),
-        (said, None) => Ok(said.unwrap_or(Reply::Silent)),
-    }
+    ensure!(
+        reply.models.is_empty() || reply.status != Some(Status::Unsatisfiable),
+        Input,
+        "the solver lists a model but does not say satisfiable"
+    );
+    ensure!(
+        !text.contains("c s approx") && !text.contains("[appmc]"),
+        Input,
+        "the count is approximate: use an exact counter, such as Ganak"
+    );
+    Ok(reply)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 
 /// Writes text as comment lines. A line break in it cannot start a clause.
 pub fn write_comment(out: &mut dyn Write, text: &str) -> io::Result<()> {
@@ -13,6 +13,24 @@ pub fn write_comment(out: &mut dyn Write, text: &str) -> io::Result<()> {
 pub fn write_clauses(out: &mut dyn Write, formula: &Formula, units: &[Lit]) -> io::Result<()> {
     writeln!(out, "p cnf {} {}", formula.variable_count(), formula.clause_count() + units.len())?;
     write_lines(out, formula.clauses().chain(units.chunks(1)))
+}
+
+/// Writes WCNF with a `p` line: the formula's clauses are hard, and each term of an objective to be
+/// minimised is a soft unit.
+pub fn write_weighted(
+    out: &mut dyn Write,
+    formula: &Formula,
+    objective: &[(Var, i64)],
+) -> io::Result<()> {
+    let hard = 1 + objective.iter().map(|term| term.1.abs()).sum::<i64>();
+    let clauses = formula.clause_count() + objective.len();
+    writeln!(out, "p wcnf {} {clauses} {hard}", formula.variable_count())?;
+    for clause in formula.clauses() {
+        write!(out, "{hard} ")?;
+        write_lines(out, std::iter::once(clause))?;
+    }
+    let mut soft = objective.iter();
+    soft.try_for_each(|&(x, weight)| writeln!(out, "{} {} 0", weight.abs(), x.lit(weight < 0)))
 }
 
 /// Writes each clause on a line, ended by 0.

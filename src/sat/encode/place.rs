@@ -1,38 +1,92 @@
-//! Placements as CNF, and a model as a placement.
+//! Placements as formulas, and a model as a placement.
 //!
 //! The clauses are those of the model's constraints. Gates and counters are defined by
 //! equivalences, so each placement has exactly one model.
 
-use super::Export;
+use super::{Export, ExportFormat};
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{self, Assignment, Encoding, Formula};
+use crate::kernel::constraint::{Assignment, Constraint, Var};
 use crate::kernel::error::Result;
-use crate::kernel::model::place::{Layout, Model, Spot};
+use crate::kernel::model::place::{Layout, Model, Role, Spot};
+use crate::kernel::proof::part::part;
 use crate::kernel::question::place::Puzzle;
+use crate::run::Run;
 
-/// The placements that score at least `floor`, if one is given.
-pub fn export(puzzle: &Puzzle, floor: Option<i64>, encoding: Encoding) -> Result<Export> {
-    let model = Model::new(puzzle)?;
+/// An export with no constraints yet, whose first variables are these spots.
+pub fn named(puzzle: &Puzzle, model: &Model, spots: &[Spot], format: ExportFormat) -> Export {
+    let layout = &model.layout;
+    let meaning =
+        |&spot| format!("{} {}", puzzle.armies[layout.army(spot)].name, layout.cell(spot));
+    let mut export =
+        Export::new(format, Var::all(u32::MAX).zip(spots.iter().map(meaning)).collect());
+    if layout.is_narrowed() || spots.len() < layout.spot_count() as usize {
+        let whole = Layout::new(puzzle);
+        let number = |&spot| Layout::variable(whole.spot(layout.army(spot), layout.cell(spot)));
+        export.numbers = spots.iter().map(number).collect();
+    }
+    let [zero, one] = [0, -1].map(|score| model.scoring.value(score));
+    export.objective_meaning = format!(
+        "The value is {zero} if the sum to be minimised is 0, {one} if it is 1, and so on."
+    );
+    export
+}
+
+/// The placements that score at least `floor`, if one is given. A piece has no variable for a cell
+/// where it may not stand.
+pub fn export(
+    puzzle: &Puzzle,
+    model: &Model,
+    floor: Option<i64>,
+    lemmas: Option<Vec<Constraint>>,
+    format: ExportFormat,
+    run: &Run,
+) -> Result<Export> {
+    let layout = &model.layout;
+    let is_barred = |variable: Var| {
+        let spot = variable.number() - 1;
+        spot < layout.spot_count()
+            && !puzzle.armies[layout.army(spot)].may_stand_on(layout.cell(spot))
+    };
+    let kept: Vec<Var> = Var::all(model.system.variables).filter(|&x| !is_barred(x)).collect();
+    let renumbered = |constraints: &mut dyn Iterator<Item = &Constraint>| {
+        let system = part(constraints, &kept, |x| is_barred(x).then_some(false));
+        system.expect("each variable is kept or barred")
+    };
+    let spots = kept.iter().map(|x| x.number() - 1).take_while(|&spot| spot < layout.spot_count());
+    let mut export = named(puzzle, model, &spots.collect::<Vec<_>>(), format);
+
+    let having = |is_implied: bool| {
+        let all = model.system.constraints.iter().zip(&model.roles);
+        all.filter(move |each| (*each.1 == Role::Implied) == is_implied).map(|each| each.0)
+    };
     let demand = floor.map(|floor| model.demand(floor));
-    let Model { mut system, layout, scoring, .. } = model;
-    system.constraints.extend(demand);
-    constraint::require_size(encoding.literal_bounds(&system.constraints))?;
-    let mut formula = Formula::new(encoding);
-    system.add_to(&mut formula);
+    let mut system = renumbered(&mut having(false).chain(&demand));
+    system.constraints.retain(|each| !(each.terms().is_empty() && each.admits(0)));
+    if !format.is_linear() && (layout.is_narrowed() || kept.len() < model.system.variables as usize)
+    {
+        system.variables += 1;
+        let never = Var::new(system.variables);
+        system.constraints.push(Constraint::at_most(0, [never]));
+        export.notes.push(format!(
+            "Variable {never} is false, and stands for the cells that cannot be used."
+        ));
+        export.never = Some(never.positive());
+    }
+    export.state(system, run)?;
 
-    let describe = |spot| {
-        let meaning = format!("{} {}", puzzle.armies[layout.army(spot)].name, layout.cell(spot));
-        (Layout::variable(spot), meaning)
-    };
-    let note = |floor| {
-        format!("The models are the best placements, whose value is {}.", scoring.value(floor))
-    };
-    Ok(Export {
-        formula,
-        projection: (0..layout.spot_count()).map(describe).collect(),
-        keeps_count: true,
-        notes: floor.map(note).into_iter().collect(),
-    })
+    if let Some(lemmas) = lemmas {
+        let mut lemmas = renumbered(&mut having(true).chain(&lemmas)).constraints;
+        lemmas.retain(|lemma| !lemma.terms().is_empty());
+        export.add_lemmas(lemmas);
+    }
+    if let Some(floor) = floor {
+        let value = model.scoring.value(floor);
+        export.notes.push(format!("The models are the best placements, whose value is {value}."));
+    } else if puzzle.goal.is_some() && format.has_objective() {
+        let score = renumbered(&mut std::iter::once(&model.demand(0))).constraints.remove(0);
+        export.objective = Some(score.terms().iter().map(|term| (term.0, -term.1)).collect());
+    }
+    Ok(export)
 }
 
 /// The cell and the army of each piece, rank by rank.
@@ -44,7 +98,8 @@ pub fn pieces(layout: &Layout, placement: &[Spot]) -> Vec<(Cell, usize)> {
 }
 
 pub fn decode(puzzle: &Puzzle, model: &Assignment) -> Result<Vec<(Cell, usize)>> {
-    Model::estimate_terms(puzzle)?;
+    let narrowed = Layout::narrowed(puzzle).map(|layout| layout.cells().len());
+    Model::estimate_terms_on(puzzle, narrowed.unwrap_or(puzzle.board.cell_count()) as u64)?;
     let layout = Layout::new(puzzle);
     Ok(pieces(&layout, &layout.placement(model)))
 }

@@ -1,13 +1,14 @@
 //! Queens and kings as CNF. `encodings/queens.md` and `encodings/kings.md` describe the formulas.
 
-use super::Export;
+use super::{Export, ExportFormat};
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Assignment, Formula, System, Var};
+use crate::kernel::constraint::{Assignment, System, Var};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::model::ponder::{
     king_cells, kings_system, queens_system, require_kings_size, require_queens_size,
 };
 use crate::kernel::question::{KingsQuestion, PonderQuestion};
+use crate::run::Run;
 
 /// The cells whose variables are true, sorted.
 pub fn chosen(cells: &[Cell], model: &Assignment) -> Vec<Cell> {
@@ -20,23 +21,27 @@ pub fn chosen(cells: &[Cell], model: &Assignment) -> Vec<Cell> {
     chosen
 }
 
-fn export(system: &System, piece: &str, cells: &[Cell], notes: Vec<String>) -> Export {
-    let mut formula = Formula::default();
-    system.add_to(&mut formula);
-    let projection = Var::all(system.variables)
-        .zip(cells.iter().map(|cell| format!("{piece} {cell}")))
-        .collect();
-    Export { formula, projection, keeps_count: true, notes }
+fn export(
+    system: System,
+    piece: &str,
+    cells: &[Cell],
+    format: ExportFormat,
+    run: &Run,
+) -> Result<Export> {
+    let meanings = cells.iter().map(|cell| format!("{piece} {cell}"));
+    let mut export = Export::new(format, Var::all(system.variables).zip(meanings).collect());
+    export.state(system, run).map(|()| export)
 }
 
-pub fn export_kings(question: &KingsQuestion) -> Result<Export> {
+pub fn export_kings(question: &KingsQuestion, format: ExportFormat, run: &Run) -> Result<Export> {
     let cells = king_cells(&question.queens);
     require_kings_size(cells.len(), question.kings)?;
     let notes = vec!["Only the safe squares have variables.".into()];
-    Ok(export(&kings_system(&cells, Some(question.kings)), "king", &cells, notes))
+    let system = kings_system(&cells, Some(question.kings));
+    Ok(Export { notes, ..export(system, "king", &cells, format, run)? })
 }
 
-pub fn export_queens(question: &PonderQuestion) -> Result<Export> {
+pub fn export_queens(question: &PonderQuestion, format: ExportFormat, run: &Run) -> Result<Export> {
     ensure!(
         question.ways.is_some(),
         Input,
@@ -50,5 +55,5 @@ pub fn export_queens(question: &PonderQuestion) -> Result<Export> {
         "It says nothing of the kings. `boardsat decode` counts their ways for a model's queens."
             .into(),
     ];
-    Ok(export(&queens_system(&cells), "queen", &cells, notes))
+    Ok(Export { notes, ..export(queens_system(&cells), "queen", &cells, format, run)? })
 }

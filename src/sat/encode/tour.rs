@@ -1,183 +1,47 @@
-//! A tour question as self-contained CNF, and a model as a path. See `encodings/tour.md`.
-//!
-//! The constraints give each visited vertex two edges. To rule out a second cycle, each edge gets a
-//! direction, and each vertex its distance from a root, modulo a few primes. Distances rise by one
-//! along every arc but the one into the root. So a cycle that misses the root has a length that all
-//! the primes divide, and their product is too large for that. The root leaves by its first edge,
-//! so each solution extends to exactly one model.
+//! A tour question as a self-contained formula, and a model as a path. See `encodings/tour.md`.
 
-use crate::kernel::board::{Cell, MoveGraph, move_bound};
-use crate::kernel::constraint::{Assignment, ClauseSink, Constraint, Lit, Var, add_constraint};
+pub use super::cycle::literal_bound;
+use super::{Export, ExportFormat, cycle};
+use crate::kernel::board::{Cell, MoveGraph};
+use crate::kernel::constraint::{Assignment, Constraint, System, Var};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::question::TourQuestion;
+use crate::run::Run;
+use crate::sat::linear::flow::Flow;
 
-/// Their product is past the limit on cells.
-const PRIMES: [usize; 9] = [2, 3, 5, 7, 11, 13, 17, 19, 23];
+pub const FLOW_NOTE: &str = "The last variables and constraints are a flow from one vertex along the used edges, which must reach every visited vertex.";
 
-/// The first primes whose product is at least the number of vertices.
-fn moduli(vertices: usize) -> &'static [usize] {
-    let product = |count: usize| PRIMES[..count].iter().product::<usize>();
-    &PRIMES[..(0..PRIMES.len()).take_while(|&count| product(count) < vertices).count()]
+/// An export with no constraints yet.
+pub fn named(model: &TourModel, graph: &MoveGraph, format: ExportFormat) -> Export {
+    let cells = graph.vertex_count();
+    let objective_meaning = format!("The path has {cells} cells, less the sum to be minimised.");
+    Export { objective_meaning, ..Export::new(format, variable_names(model, graph)) }
 }
 
-/// About the number of literals in the formula. It costs no pass over the cells.
-pub fn literal_bound(question: &TourQuestion) -> Result<u64> {
-    let cells = question.board.cell_count();
-    let edges = move_bound(&question.piece, &question.board)?
-        + if question.closed { 0 } else { cells as u64 };
-    Ok(edges * (100 + 6 * moduli(cells + 1).iter().sum::<usize>() as u64))
+/// The constraints that define the question, and then those that only follow from its symmetry.
+pub fn defining_and_implied(model: &TourModel) -> (System, Vec<Constraint>) {
+    let mut system = model.system.clone();
+    let symmetry = &model.symmetry_constraints;
+    let first = symmetry.start + u32::from(model.problem.reversed.is_some());
+    let implied = system.constraints.drain(first as usize..symmetry.end as usize).collect();
+    (system, implied)
 }
 
-/// Writes the whole question to an empty sink.
-pub fn add_tour(sink: &mut impl ClauseSink, model: &TourModel) {
-    model.system.add_to(sink);
-    let arcs = Arcs::new(sink, model);
-    let roots = add_roots(sink, model);
-    for (vertex, root) in roots.iter().enumerate() {
-        if let Some(root) = *root {
-            leave_by_first_edge(sink, model, &arcs, vertex as u32, root);
-        }
+/// States the system, and that its edges form one cycle.
+pub fn state(export: &mut Export, mut system: System, model: &TourModel, run: &Run) -> Result<()> {
+    if export.format.is_linear() {
+        export.flows = Flow::add_to(&mut system, model).inflows.concat();
+        export.notes.push(FLOW_NOTE.into());
+        return export.state(system, run);
     }
-    for &modulus in moduli(model.vertex_count() as usize) {
-        add_distances(sink, model, &arcs, &roots, modulus);
-    }
-}
-
-/// For each vertex, the variables "the tour goes from it to its i-th neighbour".
-struct Arcs(Vec<Var>);
-
-impl Arcs {
-    fn new(sink: &mut impl ClauseSink, model: &TourModel) -> Self {
-        let vertices = 0..model.vertex_count();
-        let arcs = Self(
-            vertices
-                .clone()
-                .map(|vertex| sink.add_variables(model.links(vertex).len() as u32))
-                .collect(),
-        );
-        for (u, v, edge) in model.edges() {
-            let edge = edge.positive();
-            let (forward, backward) = (arcs.between(model, u, v), arcs.between(model, v, u));
-            for clause in [
-                &[!forward, edge][..],
-                &[!backward, edge],
-                &[!forward, !backward],
-                &[!edge, forward, backward],
-            ] {
-                sink.add_clause(clause);
-            }
-        }
-        for u in vertices {
-            let neighbours = || model.links(u).iter().map(|link| link.0);
-            add_constraint(
-                sink,
-                &Constraint::exactly(
-                    1,
-                    neighbours()
-                        .map(|v| arcs.between(model, u, v))
-                        .chain(model.skip(u).map(Var::positive)),
-                ),
-            );
-            add_constraint(
-                sink,
-                &Constraint::exactly(
-                    1,
-                    neighbours()
-                        .map(|v| arcs.between(model, v, u))
-                        .chain(model.skip(u).map(Var::positive)),
-                ),
-            );
-        }
-        arcs
-    }
-
-    fn between(&self, model: &TourModel, from: u32, to: u32) -> Lit {
-        let place = model.links(from).partition_point(|link| link.0 < to);
-        self.0[from as usize].offset(place as u32).positive()
-    }
-}
-
-/// For each vertex that can be the root, the literal that says that it is. The root is the hub, or
-/// else the first vertex visited.
-fn add_roots(sink: &mut impl ClauseSink, model: &TourModel) -> Vec<Option<Lit>> {
-    let mut roots = vec![None; model.vertex_count() as usize];
-    let mut none_yet = sink.add_variables(1).positive();
-    sink.add_clause(&[none_yet]);
-    for vertex in model.hub().unwrap_or(0)..model.vertex_count() {
-        let Some(skip) = model.skip(vertex) else {
-            roots[vertex as usize] = Some(none_yet);
-            break;
-        };
-        roots[vertex as usize] = Some(both(sink, none_yet, skip.negative()));
-        none_yet = both(sink, none_yet, skip.positive());
-    }
-    roots
-}
-
-/// A new variable that is true exactly when both literals are.
-fn both(sink: &mut impl ClauseSink, a: Lit, b: Lit) -> Lit {
-    let both = sink.add_variables(1).positive();
-    for clause in [&[!both, a][..], &[!both, b], &[both, !a, !b]] {
-        sink.add_clause(clause);
-    }
-    both
-}
-
-fn leave_by_first_edge(
-    sink: &mut impl ClauseSink,
-    model: &TourModel,
-    arcs: &Arcs,
-    vertex: u32,
-    root: Lit,
-) {
-    let mut none_yet = root;
-    for &(other, edge) in model.links(vertex) {
-        sink.add_clause(&[!none_yet, !arcs.between(model, other, vertex)]);
-        none_yet = both(sink, none_yet, edge.negative());
-    }
-}
-
-fn add_distances(
-    sink: &mut impl ClauseSink,
-    model: &TourModel,
-    arcs: &Arcs,
-    roots: &[Option<Lit>],
-    modulus: usize,
-) {
-    let first = sink.add_variables(model.vertex_count() * modulus as u32);
-    let at = |vertex: u32, distance: usize| {
-        first.offset((vertex as usize * modulus + distance % modulus) as u32).positive()
-    };
-    for v in 0..model.vertex_count() {
-        let root = roots[v as usize];
-        add_constraint(
-            sink,
-            &Constraint::exactly(
-                1,
-                (0..modulus)
-                    .map(|distance| at(v, distance))
-                    .chain(model.skip(v).map(Var::positive)),
-            ),
-        );
-        if let Some(root) = root {
-            sink.add_clause(&[!root, at(v, 0)]);
-        }
-        for &(u, _) in model.links(v) {
-            let arc = arcs.between(model, u, v);
-            for distance in 0..modulus {
-                let clause = [!arc, !at(u, distance), at(v, distance + 1)];
-                sink.add_clause(&clause.into_iter().chain(root).collect::<Vec<_>>());
-            }
-            if let Some(root) = root.filter(|_| !model.problem.longest) {
-                sink.add_clause(&[!root, !arc, at(u, model.vertex_count() as usize - 1)]);
-            }
-        }
-    }
+    export.state(system, run)?;
+    cycle::add_one_cycle(&mut export.formula, model, run.options().cycle);
+    Ok(())
 }
 
 /// What the model's variables mean. One that a symmetry shares is listed for each meaning.
-pub fn variable_names(model: &TourModel, graph: &MoveGraph) -> Vec<(Var, String)> {
+fn variable_names(model: &TourModel, graph: &MoveGraph) -> Vec<(Var, String)> {
     let cell = |vertex| graph.cell(vertex);
     let edge_name = |u, v| {
         if Some(v) == model.hub() {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
 use super::lrat::Derivation;
-use super::{Outcome, Purpose, Solver};
+use super::{FATAL_VARIABLES, Outcome, Purpose, Solver};
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
 use crate::kernel::error::{Result, bail};
 use crate::run::Run;
@@ -38,13 +38,19 @@ impl<F: FnMut() -> bool> Terminator for StopWhen<F> {
 }
 
 impl Cadical {
-    pub fn new(run: &Run, purpose: Purpose) -> Self {
+    pub fn new(run: &Run, purpose: Purpose) -> Result<Self> {
+        if let Some(name) = FATAL_VARIABLES.iter().find(|name| std::env::var_os(name).is_some()) {
+            bail!(Input, "CaDiCaL cannot run with {name} in the environment: unset it");
+        }
         let mut solver = CaDiCal::new();
         let enumerates = i32::from(purpose == Purpose::Enumerate);
         let seed = (run.options().seed % 2_000_000_000) as i32;
-        // The environment can change any option, so those that we rely on are all set. `factor`
-        // would add variables and RAT steps; the last two save a restart for each model.
+        // The environment can change any option, and some abort the process. So all go back to
+        // their defaults, and those that this leaves out are set. `factor` would add variables and
+        // RAT steps; the last two save a restart for each model.
+        solver.configure("default");
         let options = [
+            ("check", 0),
             ("quiet", 1),
             ("factor", 0),
             ("factorcheck", 0),
@@ -68,7 +74,7 @@ impl Cadical {
             });
             watched.check().is_err()
         }));
-        Self { solver, run: run.clone(), variables: 0, clauses: 0, trace }
+        Ok(Self { solver, run: run.clone(), variables: 0, clauses: 0, trace })
     }
 
     fn derivation(&mut self) -> Option<Derivation> {
@@ -152,7 +158,7 @@ pub fn derive(
     run: &Run,
     prepare: impl FnOnce(&mut CaDiCal),
 ) -> Result<Option<Derivation>> {
-    let mut cadical = Cadical::new(run, Purpose::Prove);
+    let mut cadical = Cadical::new(run, Purpose::Prove)?;
     let (watched, held) = (run.clone(), cadical.trace.clone());
     let check = move || held.borrow().as_ref().map_or(Ok(()), |steps| steps.check(&watched));
     let stop = check.clone();

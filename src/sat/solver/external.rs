@@ -3,7 +3,8 @@
 //! The formula's path is its last argument, or takes the place of `{cnf}`. It prints its model, or
 //! writes it to the path in `{model}`. One that says "satisfiable" and prints no model is taken to
 //! follow MiniSat, and gets that path as a further argument. Every model is checked against the
-//! clauses; "unsatisfiable" gets a short second opinion, and is then believed, which the run records.
+//! clauses; "unsatisfiable" gets a short second opinion, and is then believed, which the run
+//! records.
 
 use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
@@ -13,13 +14,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
+use nix::{sys::signal::Signal, sys::signal::killpg, unistd::Pid};
+
 use super::{Outcome, Purpose, Solver, solver_of};
 use crate::kernel::board::quoted;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit, Var};
-use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Error, Result, Stop, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
 use crate::run::{Run, SolverChoice};
-use crate::sat::dimacs::{Reply, read_reply, write_clauses};
+use crate::sat::dimacs::{Reply, Status, assignment, read_reply, write_clauses};
 
 const FORMULA: &str = "{cnf}";
 const MODEL: &str = "{model}";
@@ -35,12 +39,14 @@ pub struct External {
     run: Run,
 }
 
-/// A process that does not outlive the call.
+/// A process that does not outlive the call, and nor do those that it starts.
 struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        // Both fail only if it has ended already.
+        // These fail only if it has ended already.
+        #[cfg(unix)]
+        let _ = killpg(Pid::from_raw(self.0.id() as i32), Signal::SIGKILL);
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
@@ -117,7 +123,10 @@ impl External {
             other => OsString::from(other),
         });
         let program = &self.program;
-        let process = Command::new(program)
+        let mut command = Command::new(program);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let process = command
             .args(arguments)
             .stdin(File::open(&cnf).map_or_else(|_| Stdio::null(), Stdio::from))
             .stdout(File::create(&output).map_err(file_trouble)?)
@@ -133,13 +142,17 @@ impl External {
         let reply = read_reply(&text, self.formula.variable_count()).map_err(|error| {
             Error::Failed(format!("the output of {program:?} makes no sense: {error}"))
         });
-        match (reply, status.code()) {
-            (Ok(Reply::Unsatisfiable), Some(0 | 20)) => Ok(Reply::Unsatisfiable),
-            (Ok(reply @ (Reply::Model(_) | Reply::ModelWithheld)), Some(0 | 10)) => Ok(reply),
-            (reply, _) => {
-                // Ctrl-C reaches the program too, and may end it before our own handler has run.
-                std::thread::sleep(5 * LONGEST_PAUSE);
-                self.run.check()?;
+        let said = reply.as_ref().ok().map(|reply| (reply.status, reply.models.is_empty()));
+        match (said, status.code()) {
+            (Some((Some(Status::Unsatisfiable), _)), Some(0 | 20)) => reply,
+            // At a limit of its own a solver says so, or says nothing and exits as if all were
+            // well.
+            (Some((Some(Status::Unknown), _)), Some(_)) | (Some((None, true)), Some(0)) => {
+                Err(Error::Stopped(Stop::SolverLimit))
+            }
+            // clasp adds 20 if it has exhausted the search, and 1 if it was interrupted.
+            (Some((Some(Status::Satisfiable), _) | (None, false)), Some(0 | 10 | 11 | 30)) => reply,
+            _ => {
                 reply?;
                 let said = written(&errors)?;
                 let last = said.lines().rfind(|line| !line.trim().is_empty());
@@ -177,13 +190,17 @@ impl Solver for External {
         };
         write().map_err(file_trouble)?;
         let mut reply = self.ask(folder.path())?;
-        if reply == Reply::ModelWithheld && !self.arguments.iter().any(|word| word == MODEL) {
+        let is_withheld = reply.status == Some(Status::Satisfiable) && reply.models.is_empty();
+        if is_withheld && !self.arguments.iter().any(|word| word == MODEL) {
             self.arguments.push(MODEL.into());
             reply = self.ask(folder.path())?;
         }
         let program = &self.program;
-        match reply {
-            Reply::Model(model) => {
+        match (reply.models.first().map(|model| assignment(model)), reply.status) {
+            (Some(model), _) => {
+                let model = model.map_err(|error| {
+                    Error::Failed(format!("the output of {program:?} makes no sense: {error}"))
+                })?;
                 ensure!(
                     self.formula.first_false_clause(&model).is_none()
                         && assumptions.iter().all(|&literal| model.holds(literal)),
@@ -192,7 +209,7 @@ impl Solver for External {
                 );
                 Ok(Outcome::Satisfiable(model))
             }
-            Reply::Unsatisfiable => {
+            (None, Some(Status::Unsatisfiable)) => {
                 ensure!(
                     !self.has_easy_model(assumptions)?,
                     Failed,

@@ -58,6 +58,9 @@ pub enum Purpose {
 
 const NO_CADICAL: &str = "this build has no CaDiCaL: choose varisat or splr for the setting `solver`, or build with the default features";
 
+/// With one of these in the environment, a second CaDiCaL aborts the process.
+pub const FATAL_VARIABLES: [&str; 2] = ["CADICAL_LIDRUP_TRACE", "CADICALLIDRUPTRACE"];
+
 /// Refuses a solver that could not be started, whether or not the run will come to need it.
 pub fn require_available(choice: &SolverChoice) -> Result<()> {
     match choice {
@@ -82,7 +85,7 @@ fn solver_of(choice: &SolverChoice, run: &Run, purpose: Purpose) -> Result<Box<d
     log::trace!("a new solver, to {purpose:?}");
     Ok(match choice {
         #[cfg(feature = "cadical")]
-        SolverChoice::Cadical => Limited::boxed(cadical::Cadical::new(run, purpose), run),
+        SolverChoice::Cadical => Limited::boxed(cadical::Cadical::new(run, purpose)?, run),
         #[cfg(not(feature = "cadical"))]
         SolverChoice::Cadical => bail!(Input, "{NO_CADICAL}"),
         SolverChoice::Varisat => Limited::boxed(varisat::Varisat::new(run), run),

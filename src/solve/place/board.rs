@@ -13,14 +13,19 @@ use crate::run::Run;
 /// Roughly what the model and the searches hold for each term of the constraints.
 const BYTES_PER_TERM: u64 = 48;
 
-/// The problem, and the numbering that leads from its spots back to cells.
-pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout>)> {
+/// The constraints, without the cells that fixed pieces keep empty.
+pub fn model(puzzle: &Puzzle, run: &Run) -> Result<Model> {
     let narrowed = place::Layout::narrowed(puzzle);
     let cells = narrowed.as_ref().map_or(puzzle.board.cell_count(), |layout| layout.cells().len());
     run.require_memory(Model::estimate_terms_on(puzzle, cells as u64)? * BYTES_PER_TERM)?;
     let layout = narrowed.unwrap_or_else(|| place::Layout::new(puzzle));
+    Model::on(puzzle, layout)
+}
+
+/// The problem, and the numbering that leads from its spots back to cells.
+pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout>)> {
     let Model { layout, scoring, system, roles, gates, counts, symmetries, .. } =
-        Model::on(puzzle, layout)?;
+        model(puzzle, run)?;
     let (cells, numbering) = (layout.cell_count(), Arc::new(layout));
 
     let armies =

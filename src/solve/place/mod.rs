@@ -11,6 +11,7 @@ mod choices;
 mod clauses;
 mod clique_cover;
 mod count;
+mod export;
 mod lex_leader;
 mod list;
 mod optimise;
@@ -23,6 +24,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+pub use export::export;
+
 use super::details::OrbitClass;
 use super::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
 use crate::algo::symmetry::burnside;
@@ -31,7 +34,7 @@ use crate::kernel::error::Result;
 use crate::kernel::model::place::{Layout, Spot};
 use crate::kernel::question::Question;
 use crate::run::Run;
-use crate::sat::encode::{self, Export};
+use crate::sat::encode;
 
 fn solution(layout: &Layout, placement: &[Spot]) -> Solution {
     Solution::Placement(encode::place::pieces(layout, placement))
@@ -116,15 +119,4 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
     list::for_each(&problem, request.distinct, run, &mut |placement, method| {
         visit(Outcome::solution(solution(&layout, placement), method))
     })
-}
-
-/// The formula of an optimum has the best placements as its models, so that is found first.
-pub fn export(question: &Question, run: &Run) -> Result<Export> {
-    let puzzle = question.puzzle()?;
-    let (problem, _) = board::problem(&puzzle, run)?;
-    let floor = match problem.goal {
-        Some(_) => optimise::settle(&problem, run)?.incumbent.score(),
-        None => None,
-    };
-    encode::place::export(&puzzle, floor, run.options().encoding)
 }

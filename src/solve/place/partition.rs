@@ -26,7 +26,7 @@ impl Partition {
         let matched = match_items(choices).or_else(|| match_lines(choices, &cliques_of));
         let (cliques, solution) = match matched {
             Some((cliques, solution)) => (cliques, Some(solution)),
-            None => (cover_greedily(choices, &cliques_of), None),
+            None => (smallest_cover(choices, &cliques_of), None),
         };
         let mut is_taken = vec![false; choices.items.len()];
         let mut parts: Vec<Vec<u32>> = Vec::new();
@@ -77,6 +77,32 @@ fn match_lines(choices: &Choices, cliques_of: &Lists) -> Matched {
     let cover =
         (0..choices.cliques.len() as u32).filter(|&line| matching.is_in_cover[line as usize]);
     Some((cover.collect(), matching.edges))
+}
+
+/// The cover with the fewest parts. Holes lead the greedy one to mix lines of several directions.
+fn smallest_cover(choices: &Choices, cliques_of: &Lists) -> Vec<u32> {
+    let greedy = cover_greedily(choices, cliques_of);
+    let families = families(choices).into_iter().map(|family| {
+        let covered: usize = family.iter().map(|&at| choices.cliques[at as usize].len()).sum();
+        (family.len() + choices.items.len() - covered, family)
+    });
+    let best = families.filter(|family| family.0 < greedy.len()).min_by_key(|family| family.0);
+    best.map_or(greedy, |family| family.1)
+}
+
+/// Sets of disjoint cliques, such as the ranks. Each clique joins the first that has room for it.
+fn families(choices: &Choices) -> Vec<Vec<u32>> {
+    let mut families = vec![Vec::new(); u8::BITS as usize];
+    let mut holding = vec![0u8; choices.items.len()];
+    for (number, clique) in (0..).zip(&choices.cliques) {
+        let first =
+            clique.iter().fold(0, |taken, &item| taken | holding[item as usize]).trailing_ones();
+        if let Some(family) = families.get_mut(first as usize) {
+            clique.iter().for_each(|&item| holding[item as usize] |= 1 << first);
+            family.push(number);
+        }
+    }
+    families
 }
 
 /// For the first item not yet covered, takes the clique that covers most of the rest.

@@ -23,8 +23,8 @@ use crate::kernel::error::{Error, Result, bail};
 use crate::kernel::model::ponder::king_cells;
 use crate::kernel::question::{KingsQuestion, PonderQuestion, Question};
 use crate::run::{Options, Run};
-use crate::sat::encode::Export;
 use crate::sat::encode::ponder::{chosen, export_kings, export_queens};
+use crate::sat::encode::{Export, ExportFormat};
 
 /// The queens whose files these are, rank by rank.
 fn cells_of(files: &[u32]) -> Vec<Cell> {
@@ -73,8 +73,12 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
     }
 }
 
-pub fn export(question: &Question, _run: &Run) -> Result<Export> {
-    either(question, export_queens, export_kings)
+pub fn export(question: &Question, format: ExportFormat, run: &Run) -> Result<Export> {
+    either(
+        question,
+        |queens| export_queens(queens, format, run),
+        |kings| export_kings(kings, format, run),
+    )
 }
 
 /// What a model of an export stands for. The queens stage knows nothing of the target, so queens

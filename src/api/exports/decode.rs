@@ -1,0 +1,185 @@
+//! An outside program's reply to an export, as answers.
+//!
+//! A model is checked. All else, be it "unsatisfiable", "optimal" or a count, is the program's
+//! word, and is passed on as that if the file is still the question.
+
+use num_bigint::BigUint;
+
+use super::header::{Body, Header};
+use crate::api::answer::{Answer, Reason, Verdict};
+use crate::api::cnf::checked_solution;
+use crate::kernel::check::Basis;
+use crate::kernel::constraint::{ClauseSink, Formula, Lit};
+use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::limits::MAX_LITERALS;
+use crate::kernel::model::tour::one_cell_paths;
+use crate::kernel::question::Question;
+use crate::sat::dimacs::{self, Reply, Status};
+use crate::sat::encode::ExportFormat;
+use crate::sat::linear;
+use crate::solve::{Count, Outcome, Solution};
+
+const METHOD: &str = "external solver";
+
+/// An export, read back.
+struct File {
+    header: Header,
+    format: ExportFormat,
+    /// The clauses, if it is DIMACS.
+    formula: Option<Formula>,
+    variables: u32,
+}
+
+fn read(export: &str) -> Result<File> {
+    let lines = || export.lines().map(str::trim).filter(|line| !line.is_empty());
+    let weighted =
+        lines().find(|line| !line.starts_with('c')).and_then(|x| x.strip_prefix("p wcnf"));
+    let format = match lines().next().and_then(|line| line.chars().next()) {
+        Some('*') => ExportFormat::Opb,
+        Some('\\') => ExportFormat::Lp,
+        _ if weighted.is_some() => ExportFormat::Wcnf,
+        _ => {
+            let in_formula = |error| Error::Input(format!("in the formula, {error}"));
+            let dimacs::DimacsFile { comments, formula } =
+                dimacs::read(export).map_err(in_formula)?;
+            let header = Header::read(&comments, Body::Clauses(&formula, formula.clause_count()))?;
+            let (format, variables) = (ExportFormat::Dimacs, formula.variable_count());
+            return Ok(File { header, format, formula: Some(formula), variables });
+        }
+    };
+    let mark = format.comment_mark();
+    let comments: Vec<_> =
+        lines().filter_map(|line| Some(line.strip_prefix(mark)?.trim())).collect();
+    let body: Vec<_> = lines().filter(|line| !line.starts_with(mark)).collect();
+    let header = Header::read(&comments, Body::Text(&body.join("\n")))?;
+    let declared = weighted.and_then(|sizes| sizes.split_whitespace().next()?.parse().ok());
+    let variables = declared.unwrap_or(u32::MAX).min(MAX_LITERALS as u32);
+    Ok(File { header, format, formula: None, variables })
+}
+
+/// Turns an outside program's output for an export into an answer: the first of [`decode_all`].
+pub fn decode(export: &str, output: &str) -> Result<Answer> {
+    decode_all(export, output).map(|mut answers| answers.swap_remove(0))
+}
+
+/// Turns an outside program's output for an export into one answer for each model, or else one for
+/// its verdict or count. Of the models of an optimisation, the last is taken.
+///
+/// A model is held against the clauses of a DIMACS file, and its solution against the question; a
+/// false one is [`Error::Rejected`]. The evidence of any other claim is [`Basis::External`].
+pub fn decode_all(export: &str, output: &str) -> Result<Vec<Answer>> {
+    let file = read(export)?;
+    let read_reply = match file.format {
+        ExportFormat::Lp => linear::reply::read_reply,
+        _ => dimacs::read_reply,
+    };
+    let reply = read_reply(output, file.variables).map_err(|error| match error {
+        Error::Input(cause) => Error::Input(format!("in the solver's output, {cause}")),
+        other => other,
+    })?;
+    match reply.models.last() {
+        None => file.verdict(&reply, output).map(|answer| vec![answer]),
+        Some(last) if file.header.has_objective => {
+            let is_best = reply.status == Some(Status::Optimal) && file.header.is_intact;
+            let answer = file.solution(last)?;
+            Ok(vec![if is_best { called_best(answer)? } else { answer }])
+        }
+        Some(_) => reply.models.iter().map(|model| file.solution(model)).collect(),
+    }
+}
+
+/// The solution as an optimum, on the solver's word.
+fn called_best(mut answer: Answer) -> Result<Answer> {
+    let (size, value) = (answer.size, answer.placement.value.clone());
+    let is_plain = !matches!(&answer.question, Question::Puzzle(puzzle) if !puzzle.is_unweighted());
+    (answer.optimal, answer.bound) = (Some(true), size.filter(|_| is_plain));
+    answer.placement.value_bound = value;
+    answer.placement.bound_certified = answer.question.puzzle().ok().map(|_| false);
+    answer.verified(Basis::External)
+}
+
+impl File {
+    fn solution(&self, model: &[Lit]) -> Result<Answer> {
+        let values = dimacs::assignment(model)?;
+        if let Some(formula) = &self.formula {
+            // A model of the shown variables alone says nothing of the others' clauses.
+            let is_shown = |literal: &Lit| literal.var().number() <= self.header.shown;
+            let is_projected = model.iter().all(is_shown);
+            let is_false = |clause: &[Lit]| {
+                clause.iter().all(|x| !values.holds(*x) && (!is_projected || is_shown(x)))
+            };
+            if let Some(place) = formula.clauses().position(is_false) {
+                bail!(
+                    Rejected,
+                    "the model leaves clause {} of the formula false: it is wrong, cut off, or for another file",
+                    place + 1
+                );
+            }
+        }
+        checked_solution(&self.header.question, &self.header.renumbered(values), METHOD)
+    }
+
+    fn unchecked(&self, verdict: Verdict, kind: &'static str, text: &str) -> Result<Answer> {
+        let answer = Answer::new(self.header.question.clone(), verdict, METHOD);
+        Answer { reason: Some(Reason::new(kind, text)), ..answer }.verified(Basis::External)
+    }
+
+    /// The answer for a reply that has no model.
+    fn verdict(&self, reply: &Reply, output: &str) -> Result<Answer> {
+        let count = reply.count.clone().filter(|_| self.formula.is_some());
+        match (reply.status, count) {
+            (Some(Status::Unknown), _) => self.unchecked(
+                Verdict::Unknown,
+                "solver-gave-up",
+                "The outside solver stopped without a verdict.",
+            ),
+            (Some(Status::Unsatisfiable), _) | (_, Some(_)) if !self.header.is_intact => self.unchecked(
+                Verdict::Unknown,
+                "changed-formula",
+                "What the outside program says of the formula is unchecked. The file is not the question as it was exported, so that does not settle the question.",
+            ),
+            (Some(Status::Unsatisfiable), count) => self.refuted(count.map(|_| BigUint::ZERO)),
+            (_, Some(count)) if count == BigUint::ZERO => self.refuted(Some(count)),
+            (_, Some(count)) => self.counted(count, output.contains("pmc")),
+            (Some(_), None) => bail!(
+                Input,
+                "the solver says satisfiable but lists no model: let it print one, or for MiniSat give the result file, its second argument"
+            ),
+            (None, None) => bail!(
+                Input,
+                "the solver's output has no verdict and no model: give all that it printed, or a MIP solver's solution file, once it has finished"
+            ),
+        }
+    }
+
+    fn refuted(&self, count: Option<BigUint>) -> Result<Answer> {
+        let question = &self.header.question;
+        // The formula of a longest path asks for a move.
+        if let Question::Tour(tour) = question
+            && self.header.has_objective
+            && let Some(cell) = one_cell_paths(tour).next()
+        {
+            let lone = Outcome::solution(Solution::Path(vec![cell]), METHOD);
+            return called_best(Answer::of(question, lone)?);
+        }
+        let text = "An outside solver says that the formula is unsatisfiable. That is unchecked: ask boardsat the question for a certificate.";
+        Answer { count, ..self.unchecked(Verdict::No, "unchecked", text)? }
+            .verified(Basis::External)
+    }
+
+    fn counted(&self, total: BigUint, is_projected: bool) -> Result<Answer> {
+        let question = &self.header.question;
+        ensure!(
+            !matches!(question, Question::Ponder(_)),
+            Input,
+            "the formula is the queens stage alone, so its count is not the puzzle's: decode a model"
+        );
+        ensure!(
+            is_projected || self.header.keeps_count,
+            Input,
+            "the plain model count of this formula is not the question's: use a counter that projects"
+        );
+        let outcome = Outcome::counted(Count { total, ..Count::default() }, "external counter");
+        Answer::of(question, outcome)?.verified(Basis::External)
+    }
+}

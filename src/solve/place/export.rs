@@ -1,0 +1,26 @@
+//! The export of a placement question.
+
+use super::{board, optimise};
+use crate::algo::pseudo_boolean::Trail;
+use crate::kernel::error::Result;
+use crate::kernel::question::Question;
+use crate::run::Run;
+use crate::sat::encode::{self, Export, ExportFormat};
+use crate::solve::lemmas;
+
+/// Without an objective, the formula of an optimum has the best placements as its models, so that
+/// is found first.
+pub fn export(question: &Question, format: ExportFormat, run: &Run) -> Result<Export> {
+    let puzzle = question.puzzle()?;
+    let mut floor = None;
+    if puzzle.goal.is_some() && !format.has_objective() {
+        floor = optimise::settle(&board::problem(&puzzle, run)?.0, run)?.incumbent.score();
+    }
+    let model = board::model(&puzzle, run)?;
+    let lemmas = run.options().lemmas.then(|| {
+        let mut trail = Trail::new(&model.system);
+        let refutation = trail.propagate().err().and_then(|found| trail.close(found));
+        lemmas::verified(&model.system, trail, refutation, None)
+    });
+    encode::place::export(&puzzle, &model, floor, lemmas.transpose()?, format, run)
+}
