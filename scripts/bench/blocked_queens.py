@@ -65,5 +65,9 @@ def run(bench: Bench) -> None:
 
     job, peer = f"{len(files)} blocked-queens instances", "CaDiCaL, pairwise"
     bench.compare(job, total(ours), peer, total(theirs), target=1)
-    bench.compare(f"{job}, each no with a checked proof", total(proving), peer, total(theirs), target=1)
-    bench.compare(f"{job}, CaDiCaL on our exports", total(exported), peer, total(theirs), target=0.67)
+    bench.compare(
+        f"{job}, each no with a checked proof", total(proving), peer, total(theirs), target=1
+    )
+    bench.compare(
+        f"{job}, CaDiCaL on our exports", total(exported), peer, total(theirs), target=0.67
+    )

@@ -125,6 +125,8 @@ class Bench:
     rows: list[list[str]] = field(default_factory=list)
     #: The folder of .hcp files for the suite `graphs`, which the project does not hold.
     graphs: Path | None = None
+    #: The same for the suite `blocked_queens`.
+    blocked_queens: Path | None = None
 
     def process(self, command: Sequence[str], *, limit: float = 600, repeats: int = 1) -> Result:
         """Times a whole process. The answer is its standard output; status 3 is unfinished."""

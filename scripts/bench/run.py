@@ -39,6 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--full", action="store_true", help="add the jobs that take minutes")
     parser.add_argument("--binary", type=Path, help="the program (default: build it, optimised)")
     parser.add_argument("--graphs", type=Path, metavar="FOLDER", help=".hcp files, for `graphs`")
+    parser.add_argument("--blocked-queens", type=Path, metavar="FOLDER", help="for that suite")
     parser.add_argument(
         "--beside",
         type=Path,
@@ -104,7 +105,7 @@ def main() -> int:
     bench = Bench(binary, arguments.threads, arguments.full)
     if arguments.beside:
         bench = Beside(binary, arguments.threads, arguments.full, other=arguments.beside.resolve())
-    bench.graphs = arguments.graphs
+    bench.graphs, bench.blocked_queens = arguments.graphs, arguments.blocked_queens
     failures = []
     for name in arguments.suite or suites():
         try:
