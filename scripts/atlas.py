@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes docs/atlas.md: which boards five leapers can tour, with every entry checked.
+"""Makes docs/results/atlas.md: which boards five leapers can tour, with every entry checked.
 
 The tours and proofs go into a temporary folder, where `boardsat check` verifies them. The page is
 written only if every board is decided.
@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("--binary", default="target/release/boardsat", help="the program to run")
     parser.add_argument("--side", type=int, default=40, help="the longest side [40]")
     parser.add_argument("--terms", type=int, default=12, help="the terms of A152138 [12]")
-    parser.add_argument("--page", type=Path, default=Path(__file__).parents[1] / "docs/atlas.md")
+    parser.add_argument("--page", type=Path, default=Path(__file__).parents[1] / "docs/results/atlas.md")
     arguments = parser.parse_args()
     binary, side = arguments.binary, arguments.side
 
@@ -124,7 +124,7 @@ def main() -> None:
         "alone counts as an open tour, but not as a smallest board. A board and its transpose\n"
         "share one entry.\n\n"
         "`scripts/atlas.py` writes this page, after `boardsat check` has accepted a tour or a\n"
-        "proof for every entry. [Surveys](surveys.md) says how to make a table for any piece.\n"
+        "proof for every entry. [Surveys](../surveys.md) says how to make a table for any piece.\n"
     )
     grids = [section(piece, tours, side) for piece, tours in atlas.items()]
     arguments.page.write_text("\n".join([opening, listed(atlas, side), narrowest(lengths), *grids]))

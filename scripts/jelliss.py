@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes docs/jelliss.md: each claim of Jelliss's note beside our command and its output.
+"""Makes docs/results/jelliss.md: each claim of Jelliss's note beside our command and its output.
 
 The claims and the expected results are in tests/data/jelliss.toml. Every command is run, and the
 page is written only if all give what is expected.
@@ -20,7 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CLAIMS = ROOT / "tests/data/jelliss.toml"
-PAGE = ROOT / "docs/jelliss.md"
+PAGE = ROOT / "docs/results/jelliss.md"
 
 Claim = dict[str, str]
 
@@ -33,8 +33,9 @@ antelope and some longer leapers. Of the {all} claims below, {agrees} agree with
 those are answered elsewhere.
 
 Numbers of tours in the sentences are up to symmetry, as in the note. In the output that is
-`Distinct`, and `Count` tells mirror images apart (see [counting](counting.md)). A claim about
-boards of every length is checked over the range given, not proved for all.
+`Distinct`, and `Count` tells mirror images apart (see [counting](../counting.md)). Where a claim
+is proved for every length, a [theorem](../theorems.md) does it. Any other claim about a series of
+boards is checked over the range given.
 
 `python3 scripts/jelliss.py` runs every command and writes this page. The commands run from the
 repository's root, and only the lines of output that bear on the claim are shown.

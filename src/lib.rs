@@ -10,6 +10,7 @@
 //! | [`enumerate`] | Each solution in turn. |
 //! | [`export`] | A [`Cnf`], to write as DIMACS, or to add your own clauses to and solve. |
 //! | [`survey`] | Open and closed tours over ranges of boards. |
+//! | [`theorem`] | Which rectangles of any size a leaper can tour, with one certificate. |
 //! | [`picture`] | An answer as SVG. |
 //!
 //! [`check`], [`check_proof`] and [`decode`] verify what came from a file or another solver.
@@ -44,12 +45,13 @@ mod cli;
 pub use api::answer::{Answer, PlacementDetails, Reason, Verdict};
 pub use api::batch::survey::{Entry, Standing, Survey, survey};
 pub use api::grid::Grid;
+pub use api::{BoardFamily, Theorem, check_theorem, theorem};
 pub use api::{
     Checked, Cnf, Literal, Model, check, check_proof, count, decode, enumerate, export, solve,
 };
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use format::svg::picture;
+pub use format::picture::picture;
 pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 pub use kernel::check::{Basis, Evidence};
 pub use kernel::constraint::Encoding;
@@ -63,6 +65,7 @@ pub use kernel::question::{
     GraphQuestion, KingsQuestion, Length, PlaceQuestion, PonderQuestion, Puzzle, Question,
     TourConditions, TourQuestion,
 };
+pub use kernel::theorem::{Sides, TheoremProof, TheoremQuestion};
 pub use num_bigint::BigUint;
 pub use run::{Headway, Interrupt, Method, Options, Progress, SolverChoice};
 pub use solve::details::{

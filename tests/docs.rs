@@ -72,7 +72,7 @@ fn run_step(command: &str) -> Step {
 }
 
 fn markdown_files() -> Vec<PathBuf> {
-    let folders = ["", "docs", "encodings", "puzzles", "examples"].map(repository);
+    let folders = ["", "docs", "docs/results", "encodings", "puzzles", "examples"].map(repository);
     let entries = folders.iter().flat_map(fs::read_dir).flatten();
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     files.retain(|path| path.extension().is_some_and(|extension| extension == "md"));

@@ -7,6 +7,7 @@ mod cnf;
 pub mod exports;
 pub mod grid;
 mod record;
+mod theorem;
 mod stopping;
 
 use std::ops::ControlFlow;
@@ -23,6 +24,7 @@ pub use checking::{Checked, check, check_proof};
 pub use cnf::{Cnf, Literal, Model, export};
 pub use exports::{VeriPb, decode, decode_all, export_as, veripb};
 pub(crate) use stopping::last_word;
+pub use theorem::{BoardFamily, Theorem, check_theorem, theorem};
 
 /// Finds a solution, or shows that there is none.
 pub fn solve(question: &Question, options: &Options) -> Result<Answer> {

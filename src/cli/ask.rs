@@ -8,9 +8,9 @@ use super::progress::Reporter;
 use super::{Status, export, output, text, watchdog};
 use crate::api;
 use crate::api::answer::{Answer, Verdict};
-use crate::format::{fen, svg};
+use crate::format::{fen, picture};
 use crate::kernel::check::{self, Basis};
-use crate::kernel::error::{Error, Result, ensure};
+use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::Proof;
 use crate::kernel::question::Question;
 use crate::run::Options;
@@ -62,21 +62,27 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
 /// text.
 pub fn show(answer: &Answer, flags: &PrintFlags) -> Result<Status> {
     let drawn = draw(answer, flags);
-    if !flags.svg.as_deref().is_some_and(output::is_stdout) {
+    if !flags.draws_on_stdout() {
         output::print_answer(answer, flags.json)?;
     }
     drawn.map(|()| Status::of(answer))
 }
 
 pub fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
-    flags.svg.as_deref().map_or(Ok(()), |path| output::write_file(path, &svg::answer(answer)?))
+    refuse_numbers(&answer.question, flags)?;
+    flags.draw(|| picture::answer(answer))
+}
+
+fn refuse_numbers(question: &Question, flags: &PrintFlags) -> Result<()> {
+    if matches!(question, Question::Tour(_)) { Ok(()) } else { flags.refuse_numbers() }
 }
 
 /// The combinations that depend on the question, or that deserve more than a usage line.
 fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Options) -> Result<()> {
-    if let (Some(board), Some(_)) = (question.board(), &flags.print.svg) {
-        board.require_cells("--svg")?;
+    if let (Some(board), Some(flag)) = (question.board(), flags.print.picture_flag()) {
+        board.require_cells(flag)?;
     }
+    refuse_numbers(question, &flags.print)?;
     if flags.fen {
         fen::require_placement(question)?;
     }
@@ -94,11 +100,12 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
         "--directed takes a tour and its reverse apart: add --count or --all"
     );
     if flags.count && !matches!(question, Question::Kings(_)) && !is_spectrum {
-        ensure!(
-            flags.print.svg.is_none(),
-            Input,
-            "a count has no picture: drop --svg, or drop --count to draw one solution"
-        );
+        if let Some(flag) = flags.print.picture_flag() {
+            bail!(
+                Input,
+                "a count has no picture: drop {flag}, or drop --count to draw one solution"
+            );
+        }
         ensure!(
             !options.proof,
             Input,

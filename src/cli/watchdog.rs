@@ -56,7 +56,7 @@ pub fn start() {
 /// Watches the time too, and takes over the answer if the flags ask for one on standard output.
 pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) {
     let is_taken =
-        [&flags.proof, &flags.print.svg].into_iter().flatten().any(|x| output::is_stdout(x));
+        flags.print.draws_on_stdout() || flags.proof.as_deref().is_some_and(output::is_stdout);
     let prints = !(flags.lists() || flags.exports() || flags.fen || is_taken);
     options.best_so_far = prints.then(BestSoFar::default);
     let (counts, json) = (flags.count, flags.print.json);

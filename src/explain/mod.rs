@@ -1,7 +1,10 @@
 //! Obstacles and proofs, put into words and marked boards.
 
+mod lettering;
 mod reason;
+pub mod theorem;
 mod tour;
+mod words;
 
 pub use reason::{Figure, Reason};
 

@@ -28,6 +28,17 @@ pub struct Figure {
     /// Moves to draw, such as the forced ones.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<(Cell, Cell)>,
+    /// What those moves are, for a legend.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub lines: String,
+}
+
+impl Figure {
+    /// Adds moves to draw, and says what they are.
+    pub(super) fn with_moves(self, moves: Vec<(Cell, Cell)>, lines: &str) -> Self {
+        let lines = if moves.is_empty() { String::new() } else { lines.into() };
+        Self { moves, lines, ..self }
+    }
 }
 
 impl Reason {
@@ -52,7 +63,7 @@ impl Reason {
     /// Adds a board with these marks, if there are any.
     pub(super) fn with_figure(mut self, caption: &str, labels: Vec<(Cell, String)>) -> Self {
         if !labels.is_empty() {
-            self.figures.push(Figure { caption: caption.into(), labels, moves: Vec::new() });
+            self.figures.push(Figure { caption: caption.into(), labels, ..Figure::default() });
         }
         self
     }

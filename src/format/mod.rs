@@ -8,4 +8,4 @@ pub mod fen;
 pub mod survey;
 pub mod dot;
 pub mod graph;
-pub mod svg;
+pub mod picture;

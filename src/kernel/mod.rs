@@ -16,3 +16,4 @@ pub mod question;
 pub mod model;
 pub mod proof;
 pub mod check;
+pub mod theorem;

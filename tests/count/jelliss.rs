@@ -8,7 +8,7 @@ use crate::support::{finish, repository};
 fn the_page_has_a_command_for_every_claim() {
     let claims: toml::Table = include_str!("../data/jelliss.toml").parse().unwrap();
     let claims = claims["claim"].as_array().unwrap();
-    let page = std::fs::read_to_string(repository("docs/jelliss.md")).unwrap();
+    let page = std::fs::read_to_string(repository("docs/results/jelliss.md")).unwrap();
     let sections: Vec<_> = page.split("\n### ").skip(1).collect();
     assert_eq!((claims.len(), sections.len()), (78, 78));
     for (claim, section) in claims.iter().zip(sections) {

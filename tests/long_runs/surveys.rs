@@ -90,6 +90,6 @@ fn the_atlas_script_agrees_with_its_page() {
         };
         page.lines().filter(is_small).map(|line| line[..22].to_string()).collect()
     };
-    let kept = corners(&std::fs::read_to_string(repository("docs/atlas.md")).unwrap());
+    let kept = corners(&std::fs::read_to_string(repository("docs/results/atlas.md")).unwrap());
     assert_eq!((corners(&folder.read("page")), 50), (kept.clone(), kept.len()));
 }

@@ -40,9 +40,9 @@ impl Args {
             return show(only, &self.print);
         }
         ensure!(
-            self.print.svg.is_none(),
+            self.print.picture_flag().is_none(),
             Input,
-            "the output has {} models, and a picture shows one: keep one, or drop --svg",
+            "the output has {} models, and a picture shows one: keep one, or drop --svg and --tikz",
             answers.len()
         );
         for answer in &answers {

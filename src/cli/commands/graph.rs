@@ -65,12 +65,13 @@ impl Args {
             self.dot.as_deref().into_iter().chain(files.iter().map(|file| file.0)).collect();
         let replaces_text = paths.iter().any(|path| output::is_stdout(path));
         ensure!(
-            !(replaces_text && (self.print.json || self.print.svg.is_some())),
+            !(replaces_text && (self.print.json || self.print.picture_flag().is_some())),
             Input,
             "{} takes standard output: give it a file, to have --json or --svg too",
             if files.is_empty() { "--dot" } else { "the graph" }
         );
-        self.print.svg.iter().try_for_each(|_| question.board.require_cells("--svg"))?;
+        self.print.picture_flag().map_or(Ok(()), |flag| question.board.require_cells(flag))?;
+        self.print.refuse_numbers()?;
         self.print.require_writable(&paths)?;
 
         let answer = api::solve(&question.clone().into(), &Options::default())?;

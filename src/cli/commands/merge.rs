@@ -37,7 +37,7 @@ impl Args {
                     Stored::Answer(answer) => {
                         pieces.push(Piece::new(format!("{path:?}"), *answer)?)
                     }
-                    Stored::Proof(_) => {
+                    Stored::Proof(_) | Stored::Theorem(_) => {
                         bail!(Input, "{path:?} is a proof: give what --shard I/N --json printed")
                     }
                 }
@@ -63,11 +63,9 @@ impl Args {
                 let is_plain = flags.csv.is_none() && flags.html.is_none();
                 ensure!(is_plain, Input, "--csv and --html are for surveys: drop them");
                 let has_picture = answer.count.is_none() || answer.ponder.spectrum.is_some();
-                ensure!(
-                    has_picture || flags.print.svg.is_none(),
-                    Input,
-                    "a count has no picture: drop --svg"
-                );
+                if !has_picture {
+                    flags.print.refuse_picture("a count has no picture")?;
+                }
                 show(&answer, &flags.print)
             }
         }

@@ -10,6 +10,7 @@ mod place;
 mod ponder;
 mod solve;
 mod survey;
+mod theorem;
 mod tour;
 
 use clap::Subcommand;
@@ -26,6 +27,7 @@ pub enum Command {
     Solve(solve::Args),
     Graph(graph::Args),
     Survey(survey::Args),
+    Theorem(theorem::Args),
     Check(check::Args),
     Decode(decode::Args),
     Merge(merge::Args),
@@ -43,6 +45,7 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Graph(args) => args.run(),
             Self::Survey(args) => args.run(),
+            Self::Theorem(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Decode(args) => args.run(),
             Self::Merge(args) => args.run(),

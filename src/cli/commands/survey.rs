@@ -78,7 +78,7 @@ impl TableFlags {
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.csv, &self.html, &self.print.svg].into_iter().flat_map(Option::as_deref)
+        [&self.csv, &self.html].into_iter().flat_map(Option::as_deref).chain(self.print.pictures())
     }
 
     /// Prints the entry's two lines, if JSON is wanted.
@@ -94,7 +94,9 @@ impl TableFlags {
         let written = [
             self.csv.as_ref().map(|path| output::write_with(path, |out| table.write_csv(out))),
             self.html.as_ref().map(|path| output::write_file(path, &page(table)?)),
-            self.print.svg.as_ref().map(|path| output::write_file(path, &table.picture())),
+            Some(
+                self.print.refuse_numbers().and_then(|()| self.print.draw(|| Ok(table.picture()))),
+            ),
         ];
         if !self.print.json && !self.files().any(output::is_stdout) {
             output::print(&table.text())?;
@@ -138,6 +140,7 @@ impl Args {
         let Self { rows, cols, squares, wrap, table: flags, .. } = self;
         let survey = Survey { piece: self.piece.parse()?, rows, cols, squares, wrap };
         survey.validate()?;
+        flags.print.refuse_numbers()?;
         let mut options = self.split.apply(self.search.options()?);
         options.timeout.get_or_insert(DEFAULT_TIMEOUT);
         let folder = self.proof.as_deref().map(Folder::create).transpose()?;

@@ -14,7 +14,7 @@ use crate::sat::encode::ExportFormat;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Exports")]
 #[command(group = ArgGroup::new("export").args(["dimacs", "opb", "wcnf", "lp"]).conflicts_with_all(
-    ["count", "distinct", "all", "limit", "json", "svg", "proof", "lrat", "veripb"]
+    ["count", "distinct", "all", "limit", "json", "svg", "tikz", "proof", "lrat", "veripb"]
 ))]
 pub struct ExportFlags {
     /// Write the question alone as CNF (- for standard output) and stop

@@ -2,12 +2,14 @@
 
 mod board;
 mod conditions;
+mod print;
 mod question;
 mod search;
 mod values;
 
 pub use board::{BoardFlags, GraphFlags, PieceOnBoard, ReadFlags, read_board};
 pub use conditions::ConditionFlags;
-pub use question::{PrintFlags, QuestionFlags};
+pub use print::PrintFlags;
+pub use question::QuestionFlags;
 pub use search::{SearchFlags, SplitFlags};
 pub use values::{squares, symmetry, wrap};

@@ -5,11 +5,13 @@ mod graph;
 mod parts;
 mod place;
 mod ponder;
+mod theorem;
 mod tour;
 
 use crate::api::answer::Answer;
 use crate::kernel::question::Question;
 use parts::{Tint, footer, grid, paint, reason};
+pub use theorem::theorem;
 
 /// Where the text is going.
 #[derive(Clone, Copy, Debug, Default)]

@@ -19,9 +19,6 @@ const MAX_TERMINAL_RANKS: u32 = 200;
 const LAYER_GAP: usize = 3;
 const PIPED_LAYERS_WIDTH: usize = 160;
 
-/// A figure lists its moves up to this many.
-const MAX_LISTED_MOVES: usize = 40;
-
 /// What a piece of text is, for a terminal that has colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tint {
@@ -134,13 +131,15 @@ fn layer_grid(
     Some(text + &paint(style, Tint::Faint, &files) + "\n")
 }
 
-/// Breaks the lines of a text between words, to the terminal's width.
-fn wrapped(text: &str, style: Style) -> String {
+/// Breaks the lines of a text between words, to the terminal's width. An indented line is a
+/// table's, and stays whole.
+pub fn wrapped(text: &str, style: Style) -> String {
     let mut out = String::new();
     for line in text.lines() {
         let mut used = 0;
         for word in line.split_inclusive(' ') {
-            if used > 0 && style.width.is_some_and(|limit| used + width(word) > limit) {
+            let is_full = style.width.is_some_and(|limit| used + width(word) > limit);
+            if used > 0 && is_full && !line.starts_with(' ') {
                 out.truncate(out.trim_end_matches(' ').len());
                 out.push('\n');
                 used = 0;
@@ -171,15 +170,18 @@ fn figure(figure: &Figure, board: &Board, style: Style) -> String {
             || "(The board is too large for this terminal: use --svg, or a pipe.)\n".into();
         text += &grid(board, style, label).unwrap_or_else(too_large);
     }
-    if !figure.moves.is_empty() {
-        let moves = figure.moves.iter().take(MAX_LISTED_MOVES);
-        let mut list: Vec<_> = moves.map(|(from, to)| format!("{from}-{to}")).collect();
-        if figure.moves.len() > list.len() {
-            list.push(format!("and {} more, which --svg draws", figure.moves.len() - list.len()));
-        }
-        text += &wrapped(&format!("Moves: {}", list.join(" ")), style);
+    text + &moves(figure, style)
+}
+
+/// The moves that a picture of the figure would draw.
+pub fn moves(figure: &Figure, style: Style) -> String {
+    let list: Vec<_> = figure.moves.iter().map(|(from, to)| format!("{from}-{to}")).collect();
+    let what = if figure.lines.is_empty() { String::new() } else { format!(" ({})", figure.lines) };
+    if list.is_empty() {
+        String::new()
+    } else {
+        wrapped(&format!("Moves{what}: {}", list.join(" ")), style)
     }
-    text
 }
 
 /// The sentences and figures of the answer's reason; empty if it has none.
@@ -197,12 +199,13 @@ fn headway(Headway { stage, done, at_least }: &Headway) -> String {
     format!("It got as far as: {stage}{}.{}\n", part.unwrap_or_default(), found.unwrap_or_default())
 }
 
+pub fn duration(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.1} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
+}
+
 /// The last lines: the method, the time, and what was and was not verified.
 pub fn footer(answer: &Answer) -> String {
-    let time = match answer.seconds {
-        short if short < 1.0 => format!("{:.1} ms", short * 1000.0),
-        long => format!("{long:.2} s"),
-    };
+    let time = duration(answer.seconds);
     let claims_nothing =
         answer.verdict == Verdict::Unknown && answer.evidence == Evidence::default();
     if claims_nothing && !answer.is_finished_shard() {

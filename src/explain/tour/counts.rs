@@ -1,27 +1,28 @@
-//! Telling of weighted sums: the colours, a lettered board, or a table of weights.
+//! Telling of weighted sums: the colours, or a lettered board.
 
 use std::collections::BTreeMap;
 
-use super::words::{counted, listed};
-use super::{MOST_CUTS, Story};
+use super::{MOST_CUTS, NO_MOVES, Story};
+use crate::explain::words::{counted, listed};
 use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::proof::Weights;
 
 /// A weighted sum of degree constraints and cuts, as a score for each edge.
 #[derive(Default)]
-struct Count {
-    cells: Vec<(u32, i64)>,
-    hub: i64,
+pub(super) struct Count {
+    pub cells: Vec<(u32, i64)>,
+    pub hub: i64,
     /// Places among the story's cuts.
-    cuts: Vec<(usize, i64)>,
+    pub cuts: Vec<(usize, i64)>,
+    pub scores: BTreeMap<Var, i64>,
     /// The least total score of a tour.
-    needed: i64,
+    pub needed: i64,
     /// The edges with a positive score that are not ruled out, and their total.
-    gains: (Vec<Var>, i64),
+    pub gains: (Vec<Var>, i64),
     /// The open edges with a negative score.
-    drags: Vec<Var>,
+    pub drags: Vec<Var>,
     /// The forced edges with a negative score, and their total as a positive number.
-    losses: (Vec<Var>, i64),
+    pub losses: (Vec<Var>, i64),
 }
 
 impl Count {
@@ -29,7 +30,7 @@ impl Count {
         self.cells.iter().filter(|cell| cell.1 == weight).count()
     }
 
-    fn spare(&self) -> i64 {
+    pub fn spare(&self) -> i64 {
         self.gains.1 - self.losses.1 - self.needed
     }
 }
@@ -59,7 +60,7 @@ impl Story<'_> {
                 .iter()
                 .for_each(|&(edge, times)| *scores.entry(edge).or_default() += weight * times);
         }
-        for (edge, score) in scores {
+        for (&edge, &score) in &scores {
             if score != 0 && self.values[edge.index()].unwrap_or(score > 0) {
                 let side = if score > 0 { &mut count.gains } else { &mut count.losses };
                 side.0.push(edge);
@@ -68,7 +69,7 @@ impl Story<'_> {
                 count.drags.push(edge);
             }
         }
-        (count.cuts.len() <= MOST_CUTS).then_some(count)
+        (count.cuts.len() <= MOST_CUTS).then_some(Count { scores, ..count })
     }
 
     /// Tells a sum that forces the literals; or, with none, that cannot hold.
@@ -144,8 +145,11 @@ impl Story<'_> {
             return None;
         }
         let (alone, removed) = (count.cells_weighing(1), count.cells_weighing(-1));
-        let figure =
-            self.add_needed_figure("the cells B, and the parts that they keep apart.", labels, &[]);
+        let figure = self.add_needed_figure(
+            "the cells B, and the parts that they keep apart.",
+            labels,
+            NO_MOVES,
+        );
         let parts = listed(('C'..).take(count.cuts.len()).map(String::from));
         let possible = if self.fixed.is_empty() { "" } else { " by the moves not yet ruled out" };
         let text = format!(
@@ -172,7 +176,7 @@ impl Story<'_> {
         self.add_needed_figure(
             caption,
             count.cells.iter().map(|&(vertex, weight)| (vertex, letter(weight))),
-            moves,
+            (moves, "the exceptions"),
         )
     }
 
@@ -244,7 +248,7 @@ impl Story<'_> {
         if !count.gains.0.is_empty() {
             text += &format!(
                 ", except {}, good for {} of them",
-                self.edge_names(&count.gains.0),
+                self.drawn_edge_names(&count.gains.0),
                 count.gains.1
             );
         }
@@ -279,66 +283,5 @@ impl Story<'_> {
             if literals.is_empty() && self.fixed.is_empty() { "count" } else { "lettered-board" },
             text,
         )
-    }
-
-    fn table(&mut self, count: &Count, literals: &[Lit]) -> (&'static str, String) {
-        let figure = self.add_needed_figure(
-            "the weights; an unmarked cell weighs 0.",
-            count.cells.iter().map(|&(vertex, weight)| (vertex, weight.to_string())),
-            &count.gains.0,
-        );
-        let mut text = format!("Score each move by the weights of its two cells{figure}");
-        if self.model.hub().is_some() {
-            text += &format!(
-                ", and each end of the tour by its cell's weight {} {}",
-                if count.hub < 0 { "less" } else { "plus" },
-                count.hub.abs()
-            );
-        }
-        text += ".";
-        for &(cut, weight) in &count.cuts {
-            let cells = self.cuts[cut].0.clone();
-            let set = if cells.len() <= 16 {
-                listed(cells.iter().map(|&vertex| self.cell_name(vertex)))
-            } else {
-                format!(
-                    "the cells marked X{}",
-                    self.add_needed_figure(
-                        "a set that the tour must enter and leave.",
-                        cells.iter().map(|&vertex| (vertex, "X".to_string())),
-                        &[]
-                    )
-                )
-            };
-            let or_end = if self.model.hub().is_some() { ", or an end in," } else { "" };
-            text +=
-                &format!(" Add {weight} for a move across the border of{or_end} the set of {set}.");
-        }
-        let crossings = if count.cuts.is_empty() { "" } else { " and each set at least twice" };
-        text += &format!(
-            " Each cell is scored twice{crossings}, so a tour scores at least {}.",
-            count.needed
-        );
-        text += &match count.gains.0.len() {
-            0 => " But nothing that is possible scores above 0".to_string(),
-            _ => format!(
-                " But all that can score above 0 is {}, for {} in all",
-                self.edge_names(&count.gains.0),
-                count.gains.1
-            ),
-        };
-        if !count.losses.0.is_empty() {
-            text += &format!(
-                ", and {} must take off {}",
-                self.edge_names(&count.losses.0),
-                count.losses.1
-            );
-        }
-        text += &if literals.is_empty() {
-            ".".to_string()
-        } else {
-            format!(". With {} to spare, that {}.", count.spare(), self.consequences(literals))
-        };
-        ("weights", text)
     }
 }

@@ -1,7 +1,7 @@
 //! Telling of forced moves, and of the snags, dead ends and short circuits that they lead to.
 
 use super::Story;
-use super::words::{counted, listed};
+use crate::explain::words::{counted, listed};
 use crate::kernel::constraint::{Lit, Var};
 
 /// A longer chain of forced moves is told as a whole, not link by link.
@@ -85,7 +85,7 @@ impl Story<'_> {
         self.add_figure(
             caption,
             labels.into_iter().chain(trouble.iter().map(|&vertex| (vertex, "X".to_string()))),
-            &used,
+            (&used, "forced"),
         )
     }
 
@@ -168,7 +168,9 @@ impl Story<'_> {
         let is_forced = !self.pending.is_empty();
         let figure = self.tell_forced(Some(&cells));
         let set = format!("{} marked X", counted(cells.len(), "cell"));
-        let set = if figure.is_empty() {
+        let set = if figure.is_empty() && cells.len() > LONGEST_CHAIN {
+            format!("{} connected to {}", counted(cells.len(), "cell"), self.cell_name(cells[0]))
+        } else if figure.is_empty() {
             format!("cells {}", listed(cells.iter().map(|&vertex| self.cell_name(vertex))))
         } else {
             set
@@ -177,6 +179,12 @@ impl Story<'_> {
             (true, true) => (
                 "disconnected",
                 format!("No move joins the {set} to the rest of the board{figure}."),
+            ),
+            (true, false) if self.model.hub().is_some() => (
+                "disconnected",
+                format!(
+                    "Now no move joins the {set} to the rest, and no end can be among them, so the tour cannot reach them{figure}."
+                ),
             ),
             (true, false) => (
                 if is_forced { "short-circuit" } else { "disconnected" },

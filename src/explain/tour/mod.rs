@@ -5,8 +5,11 @@
 
 mod counts;
 mod forced;
+mod symmetry;
+mod weights;
 mod words;
 
+use crate::explain::words::counted;
 use crate::explain::{Figure, Reason};
 use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::{Constraint, Lit, Var};
@@ -14,11 +17,16 @@ use crate::kernel::model::tour::TourModel;
 use crate::kernel::proof::{Step, Weights};
 use crate::kernel::question::TourQuestion;
 
-/// A proof with more paragraphs than this, or more cuts in one sum, is summarised.
+/// A proof is told whole or not at all. One with more paragraphs or letters than this, or more cuts
+/// in one sum, is summarised.
 const MOST_PARAGRAPHS: usize = 12;
+const MOST_LETTERS: usize = 20_000;
 const MOST_CUTS: usize = 12;
 /// Larger boards get no figures.
 const MOST_FIGURE_CELLS: usize = 10_000;
+
+/// For a figure without lines.
+const NO_MOVES: (&[Var], &str) = (&[], "");
 
 /// The argument so far.
 struct Story<'a> {
@@ -48,7 +56,7 @@ pub fn explain(
     model: &TourModel,
     steps: &[Step],
 ) -> Reason {
-    if let Some(reason) = words::symmetry_obstacle(question.symmetry, model, steps) {
+    if let Some(reason) = symmetry::obstacle(question, graph, model) {
         return reason;
     }
     let is_tellable = model.problem.is_plain() && !model.problem.longest;
@@ -61,10 +69,10 @@ pub fn explain(
 /// For a proof that is too long to tell: what it is, and its size.
 fn summary(steps: &[Step]) -> Reason {
     let count = |rule| steps.iter().filter(|step| step.rule() == rule).count();
-    let (cuts, cases) = (words::counted(count("cut"), "cut"), count("assume") + 1);
+    let (cuts, cases) = (counted(count("cut"), "cut"), count("assume") + 1);
     let size = format!(
         "{}, {} bytes",
-        words::counted(steps.len(), "step"),
+        counted(steps.len(), "step"),
         serde_json::to_string(steps).map_or(0, |json| json.len())
     );
     let (kind, text) = match steps.last() {
@@ -72,7 +80,7 @@ fn summary(steps: &[Step]) -> Reason {
             "sat",
             format!(
                 "There is only a search proof: the SAT solver's, with {} and {cuts}",
-                words::counted(lines.len(), "LRAT line")
+                counted(lines.len(), "LRAT line")
             ),
         ),
         _ if cases > 1 => (
@@ -84,7 +92,7 @@ fn summary(steps: &[Step]) -> Reason {
         _ => (
             "weights",
             format!(
-                "A weighted count of the moves at each cell, and across {cuts},  cannot balance"
+                "A weighted count of the moves at each cell, and across {cuts}, cannot balance"
             ),
         ),
     };
@@ -113,7 +121,8 @@ fn tell(
     };
     for step in steps {
         story.tell(step)?;
-        if story.paragraphs.len() > MOST_PARAGRAPHS {
+        let letters: usize = story.paragraphs.iter().map(String::len).sum();
+        if story.paragraphs.len() > MOST_PARAGRAPHS || letters > MOST_LETTERS {
             return None;
         }
     }
@@ -192,7 +201,7 @@ impl Story<'_> {
         &mut self,
         caption: &str,
         labels: impl IntoIterator<Item = (u32, String)>,
-        moves: &[Var],
+        (moves, lines): (&[Var], &str),
     ) -> String {
         if self.question.board.area() > MOST_FIGURE_CELLS {
             return String::new();
@@ -206,7 +215,8 @@ impl Story<'_> {
             .filter_map(|(u, v)| cell(u).zip(cell(v)))
             .collect();
         let number = self.figures.len() + 1;
-        self.figures.push(Figure { caption: format!("Figure {number}: {caption}"), labels, moves });
+        let caption = format!("Figure {number}: {caption}");
+        self.figures.push(Figure { caption, labels, ..Figure::default() }.with_moves(moves, lines));
         format!(" (figure {number})")
     }
 
@@ -215,7 +225,7 @@ impl Story<'_> {
         &mut self,
         caption: &str,
         labels: impl IntoIterator<Item = (u32, String)>,
-        moves: &[Var],
+        moves: (&[Var], &str),
     ) -> String {
         let pointer = self.add_figure(caption, labels, moves);
         if pointer.is_empty() {

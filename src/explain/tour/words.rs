@@ -1,51 +1,11 @@
 //! Names for cells, moves and lists of them.
 
 use super::Story;
-use crate::explain::Reason;
-use crate::kernel::board::Symmetry;
+use crate::explain::words::listed;
 use crate::kernel::constraint::{Lit, Var};
-use crate::kernel::model::tour::TourModel;
-use crate::kernel::proof::Step;
 
-/// A longer list is cut short.
-const LONGEST_LIST: usize = 32;
-
-/// "1 cell", "2 cells".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// "a", "a and b", "a, b and c", or the first few and how many more.
-pub fn listed(items: impl IntoIterator<Item = String>) -> String {
-    let mut items: Vec<String> = items.into_iter().collect();
-    if items.len() > LONGEST_LIST {
-        let more = items.split_off(LONGEST_LIST - 1).len();
-        items.push(format!("{more} more"));
-    }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
-    }
-}
-
-/// The reason, where a symmetry is ruled out by one of its own constraints alone.
-pub fn symmetry_obstacle(
-    symmetry: Option<Symmetry>,
-    model: &TourModel,
-    steps: &[Step],
-) -> Option<Reason> {
-    let (symmetry, [Step::Refute { weights }]) = (symmetry?, steps) else {
-        return None;
-    };
-    let (constraint, _) = super::only_constraint(weights)?;
-    model.symmetry_constraints.contains(&constraint).then(|| {
-        Reason::new("symmetry", format!(
-            "No tour of these cells can have {symmetry} symmetry. A symmetry either turns the tour along itself, \
-             which must suit its length and the alternation of colours and leave no cell or move in place, or reverses it, \
-             which leaves exactly two in place (the pair of ends counts as one). Here it can do neither as required."
-        ))
-    })
-}
+/// A sentence names up to so many of a figure's moves.
+const LONGEST_LIST: usize = 12;
 
 impl Story<'_> {
     pub(super) fn cell_name(&self, vertex: u32) -> String {
@@ -68,6 +28,18 @@ impl Story<'_> {
 
     pub(super) fn edge_names(&self, edges: &[impl Into<Lit> + Copy]) -> String {
         listed(edges.iter().map(|&edge| self.edge_name(edge.into().var())))
+    }
+
+    /// The same, but many moves are left to the figure that has just been added, which lists them.
+    pub(super) fn drawn_edge_names(&self, edges: &[Var]) -> String {
+        let (ends, moves): (Vec<Var>, Vec<Var>) =
+            edges.iter().partition(|&&edge| self.is_end(edge));
+        let is_drawn = self.figures.last().is_some_and(|figure| figure.moves.len() == moves.len());
+        if moves.len() <= LONGEST_LIST || !is_drawn {
+            return self.edge_names(edges);
+        }
+        let drawn = format!("the {} moves of figure {}", moves.len(), self.figures.len());
+        listed([drawn].into_iter().chain(ends.iter().map(|&end| self.edge_name(end))))
     }
 
     /// "the tour has a1-b3", or "the tour does not have a1-b3".

@@ -12,6 +12,7 @@ use crate::kernel::board::quoted;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{PROOF_FORMAT, Proof};
 use crate::kernel::question::{Question, unknown_key};
+use crate::kernel::theorem::{THEOREM_FORMAT, TheoremProof};
 
 /// The keys under which a JSON object may hold the cells of a tour or a placement.
 pub(super) const TYPED_KEYS: [&str; 6] = ["cells", "tour", "moves", "path", "queens", "fen"];
@@ -21,13 +22,16 @@ pub(super) const TYPED_KEYS: [&str; 6] = ["cells", "tour", "moves", "path", "que
 pub enum Stored {
     Answer(Box<Answer>),
     Proof(Box<Proof>),
+    Theorem(Box<TheoremProof>),
 }
 
 impl Stored {
-    pub fn question(&self) -> &Question {
+    /// Its question, unless it is about every board.
+    pub fn question(&self) -> Option<&Question> {
         match self {
-            Self::Answer(answer) => &answer.question,
-            Self::Proof(proof) => proof.question(),
+            Self::Answer(answer) => Some(&answer.question),
+            Self::Proof(proof) => Some(proof.question()),
+            Self::Theorem(_) => None,
         }
     }
 }
@@ -39,6 +43,8 @@ struct Envelope {
     question: Option<Value>,
     answer: Option<IgnoredAny>,
     claim: Option<IgnoredAny>,
+    theorem: Option<IgnoredAny>,
+    families: Option<IgnoredAny>,
 }
 
 /// Whether the text starts like a JSON object. A typed list may start with a brace too.
@@ -70,6 +76,11 @@ fn brief(error: &serde_json::Error) -> String {
 
 fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
     let (kind, known) = match envelope {
+        Envelope { theorem: Some(_), .. } => ("theorem", THEOREM_FORMAT),
+        Envelope { families: Some(_), .. } => bail!(
+            Input,
+            "the JSON states a theorem, but is not its certificate: write that with the setting `proof`"
+        ),
         Envelope { claim: Some(_), .. } => ("proof", PROOF_FORMAT),
         Envelope { answer: Some(_), .. } => ("answer", ANSWER_FORMAT),
         _ => bail!(
@@ -87,13 +98,14 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         format.as_u64().map_or_else(|| quoted(&format.to_string()), |number| number.to_string())
     );
     let stored = match envelope.claim {
+        _ if envelope.theorem.is_some() => serde_json::from_str(json).map(Stored::Theorem),
         Some(_) => serde_json::from_str(json).map(Stored::Proof),
         None => serde_json::from_str(json).map(Stored::Answer),
     };
     let stored = stored
         .map_err(|error| Error::Rejected(format!("the {kind} is damaged: {}", brief(&error))))?;
     if let Some(key) =
-        envelope.question.as_ref().and_then(|given| unknown_key(given, stored.question()))
+        envelope.question.as_ref().and_then(|given| unknown_key(given, stored.question()?))
     {
         bail!(Rejected, "the {kind} is damaged: its question has the unknown key {key}");
     }

@@ -6,7 +6,7 @@ use std::io;
 
 pub use page::page;
 
-use super::svg::{Colour, INK, Picture};
+use super::picture::{Anchor, Colour, Paint, Picture, Shape};
 use crate::api::answer::Verdict;
 use crate::api::batch::survey::{Entry, Standing, Survey};
 use crate::kernel::board::{Squares, Wrap};
@@ -192,34 +192,30 @@ impl Table<'_> {
         out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
     }
 
-    pub fn picture(&self) -> String {
+    pub fn picture(&self) -> Picture {
         let Survey { rows: (top, _), cols: (left, _), .. } = *self.survey;
         let side = SQUARE.max(8 * self.survey.cols.1.to_string().len() as u32);
         let margin = 8 + 8 * self.survey.rows.1.to_string().len() as u32;
         let (x, y) =
             (|cols: u32| margin + (cols - left) * side, |rows: u32| (rows - top + 1) * side);
         let text = |x: u32, y: u32, words: &dyn std::fmt::Display| {
-            format!(r#"<text x="{x}" y="{}">{words}</text>"#, y + side / 2 + 4)
+            Shape::text(words, (x.into(), (y + side / 2 + 4).into()), Anchor::Middle, 11.0)
         };
-        let mut svg = format!(r#"<g font-size="11" text-anchor="middle" fill="{INK}">"#);
-        svg.extend(self.cols().map(|cols| text(x(cols) + side / 2, 0, &cols)));
-        svg.extend(self.rows().map(|rows| text(margin / 2, y(rows), &rows)));
+        let mut shapes: Vec<_> =
+            self.cols().map(|cols| text(x(cols) + side / 2, 0, &cols)).collect();
+        shapes.extend(self.rows().map(|rows| text(margin / 2, y(rows), &rows)));
         for entry in self.entries {
             let (Mark { letter, colour, .. }, x, y) =
                 (mark(entry.standing()), x(entry.cols), y(entry.rows));
-            svg += &format!(
-                r##"<rect x="{x}" y="{y}" width="{side}" height="{side}" fill="{colour}" stroke="#ccc"/>"##
-            );
-            svg += &(text(x + side / 2, y, &letter) + "\n");
+            let paint = Paint::fill(colour).outlined(Colour::BLACK.pale(), 0.5);
+            shapes.push(Shape::rectangle((x.into(), y.into()), (side.into(), side.into()), paint));
+            shapes.push(text(x + side / 2, y, &letter));
         }
         let mut picture = Picture::new(self.title());
-        picture.panel(
-            (x(self.survey.cols.1) + side).into(),
-            (y(self.survey.rows.1) + side).into(),
-            svg + "</g>\n",
-        );
+        let size = [x(self.survey.cols.1), y(self.survey.rows.1)].map(|end| f64::from(end + side));
+        picture.panel(size.into(), shapes);
         picture.legend(self.legend().map(|(mark, text)| (mark.colour, text)));
         picture.text(self.findings().join("\n"));
-        picture.finish()
+        picture
     }
 }

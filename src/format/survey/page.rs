@@ -2,7 +2,7 @@
 
 use super::{Mark, Table, mark};
 use crate::api::batch::survey::{Entry, Standing};
-use crate::format::svg::{self, escape};
+use crate::format::picture::{self, Style, escape};
 use crate::kernel::error::Result;
 
 const STYLE: &str = include_str!("page.css");
@@ -22,7 +22,10 @@ fn details(entry: &Entry) -> Result<String> {
         Standing::None => vec![&entry.open],
         _ => vec![&entry.open, &entry.closed],
     };
-    let pictures: String = shown.into_iter().map(svg::answer).collect::<Result<_>>()?;
+    let pictures: String = shown
+        .into_iter()
+        .map(|answer| Ok(picture::answer(answer)?.svg(Style::default())))
+        .collect::<Result<_>>()?;
     let (name, meaning) = (entry.name(), mark(entry.standing()).meaning);
     Ok(format!("<template id=\"board-{name}\"><h2>{name}: {meaning}</h2>\n{pictures}</template>\n"))
 }

@@ -1,4 +1,5 @@
-//! Weights from a flow: sets of vertices that need more moves than they can get, or exactly as many.
+//! Weights from a flow: sets of vertices that need more moves than they can get, or exactly as
+//! many.
 //!
 //! The double cover has a left and a right copy of each vertex, and joins each left copy to the
 //! right copies of its neighbours. It has two colours whatever the graph, and it has a 2-factor
@@ -71,6 +72,29 @@ impl DoubleCover {
         Ok((factor, shortages.into_iter().min_by_key(Vec::len)))
     }
 
+    /// The weights of all that alternating trails reach from the left copies that stay short. Every
+    /// largest factor gives the same set. It is empty if the factor is full.
+    pub fn whole_shortage(&self, run: &Run) -> Result<Weights> {
+        let (mut factor, mut random) = (TwoFactor::new(&self.graph), run.random(0));
+        let mut reached = Vec::new();
+        for copy in factor.filling_order().into_iter().filter(|&copy| copy < self.half) {
+            if !factor.fill(copy, &mut random) {
+                run.check()?;
+                reached.push(copy);
+            }
+        }
+        let (follows, mut is_reached) =
+            (self.alternating(&factor), vec![false; 2 * self.half as usize]);
+        reached.iter().for_each(|&copy| is_reached[copy as usize] = true);
+        let mut next = 0;
+        while let Some(&copy) = reached.get(next) {
+            next += 1;
+            let is_new = |&other: &u32| !std::mem::replace(&mut is_reached[other as usize], true);
+            reached.extend(self.successors(&follows, copy).filter(is_new));
+        }
+        Ok(self.weights(reached))
+    }
+
     /// Where an alternating trail goes next: by an unused edge from the left, a used one from the
     /// right.
     fn alternating<'a>(&self, factor: &'a TwoFactor) -> impl Fn(u32, u32) -> bool + 'a {
@@ -97,8 +121,8 @@ impl DoubleCover {
             .collect()
     }
 
-    /// The weights of the sets in which every move of a left copy, used or not, stays inside: vertices
-    /// A whose moves all lead to as many vertices B. The smallest first.
+    /// The weights of the sets in which every move of a left copy, used or not, stays inside:
+    /// vertices A whose moves all lead to as many vertices B. The smallest first.
     pub fn letterings(&self, factor: &TwoFactor) -> Vec<Weights> {
         let follows = |copy: u32, other: u32| copy < self.half || factor.uses(copy, other);
         let mut letterings = self.blocks(&follows, true);

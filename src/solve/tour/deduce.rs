@@ -5,6 +5,7 @@
 
 use super::blocks::DoubleCover;
 use super::cuts::cut_lemma;
+use super::shortage::plainer_proof;
 use crate::algo::pseudo_boolean::{Contradiction, Trail};
 use crate::kernel::error::Result;
 use crate::kernel::model::tour::TourModel;
@@ -24,18 +25,29 @@ type Deduced<T = ()> = std::result::Result<T, Contradiction>;
 /// Fixes what counting can, where every vertex must be visited and no variable is shared.
 /// Returns the proof if that leaves no tour.
 pub fn deduce(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Option<Vec<Step>>> {
+    let steps = deduce_locally(model, trail, run)?;
+    steps.map(|steps| plainer_proof(model, trail, steps, run)).transpose()
+}
+
+/// The same, with a proof that uses few vertices rather than one that is easy to read.
+pub fn deduce_locally(
+    model: &TourModel,
+    trail: &mut Trail,
+    run: &Run,
+) -> Result<Option<Vec<Step>>> {
     let Err(contradiction) = deduce_all(model, trail, run)? else { return Ok(None) };
     let steps = trail.close(contradiction);
-    if steps.as_ref().is_some_and(|steps| steps.len() > SHORT_PROOF) {
-        // Closing has unwound the trail, so this stands on the bare graph.
-        if let Err(contradiction) = single_count(model, trail, run)? {
-            return Ok(trail.close(contradiction));
-        }
+    // Closing has unwound the trail, so what follows stands on the bare graph.
+    if steps.as_ref().is_some_and(|steps| steps.len() > SHORT_PROOF)
+        && let Err(contradiction) = single_count(model, trail, run)?
+    {
+        return Ok(trail.close(contradiction));
     }
     Ok(steps)
 }
 
-/// The same for any model, with vertices to spare or a symmetry, but by propagation and colours alone.
+/// The same for any model, with vertices to spare or a symmetry, but by propagation and colours
+/// alone.
 pub fn deduce_lightly(model: &TourModel, trail: &mut Trail) -> Option<Vec<Step>> {
     let deduced = trail
         .propagate()
@@ -44,8 +56,8 @@ pub fn deduce_lightly(model: &TourModel, trail: &mut Trail) -> Option<Vec<Step>>
     trail.close(deduced.err()?)
 }
 
-/// A path visits about as many vertices of one colour as of the other, so the limit on skipped vertices
-/// gives a limit for each colour, which can be rounded.
+/// A path visits about as many vertices of one colour as of the other, so the limit on skipped
+/// vertices gives a limit for each colour, which can be rounded.
 fn count_skipped_colours(model: &TourModel, trail: &mut Trail) -> Deduced {
     let (Some(skip_constraint), Some(weights)) = (model.skip_constraint, colour_weights(model))
     else {
@@ -98,8 +110,8 @@ fn deduce_all(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Deduced
     Ok(Ok(()))
 }
 
-/// For open tours, whose ends give a lettering some slack. Taking out the vertices B leaves each A on
-/// its own, and perhaps other parts; but a path falls into at most one piece more than there are
+/// For open tours, whose ends give a lettering some slack. Taking out the vertices B leaves each A
+/// on its own, and perhaps other parts; but a path falls into at most one piece more than there are
 /// Bs.
 fn count_parts(model: &TourModel, trail: &mut Trail, run: &Run) -> Result<Vec<Vec<(u32, i64)>>> {
     let cover = DoubleCover::without_hub(model, trail);

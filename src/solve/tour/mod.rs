@@ -14,7 +14,9 @@ mod models;
 mod quotient;
 mod search;
 mod shorten;
+mod shortage;
 mod symmetric;
+pub mod theorem;
 mod tuning;
 mod uncrossed;
 

@@ -2,6 +2,7 @@
 
 mod line_sums;
 mod stored;
+mod theorem;
 mod typed;
 
 use std::path::PathBuf;
@@ -35,7 +36,8 @@ pub struct Args {
     /// its moves]
     #[arg(long, conflicts_with = "graph")]
     piece: Option<String>,
-    /// The board that the file must be about [default for a typed tour: the least that holds it]
+    /// The board that the file must be about [default for a typed tour: the least that holds it].
+    /// With a theorem: the board to answer for, from the certificate alone
     #[arg(long, conflicts_with = "graph")]
     board: Option<String>,
     #[command(flatten)]
@@ -121,7 +123,7 @@ impl Args {
     fn report(&self, json: &serde_json::Value, text: &str) -> Result<Status> {
         if self.print.json {
             output::print(&output::json_line(json)?)?;
-        } else if !self.print.svg.as_deref().is_some_and(output::is_stdout) {
+        } else if !self.print.draws_on_stdout() {
             output::print(text)?;
         }
         Ok(Status::Answered)

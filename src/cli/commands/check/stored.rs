@@ -6,7 +6,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Args, Expected, REPORT_FORMAT, rejection};
+use super::{Args, Expected, REPORT_FORMAT, rejection, theorem};
 use crate::api::answer::{Reason, Verdict};
 use crate::api::{self, Checked};
 use crate::cli::{Status, ask, output};
@@ -35,17 +35,25 @@ fn require_expected(question: &Question, expected: &Expected) -> Result<()> {
 }
 
 fn check_one(stored: &Stored, expected: &Expected) -> Result<Checked> {
-    require_expected(stored.question(), expected)?;
+    stored.question().map_or(Ok(()), |question| require_expected(question, expected))?;
     match stored {
+        Stored::Theorem(proof) => {
+            ensure!(expected.board.is_none(), Input, "with --board, check a theorem by itself");
+            Ok(Checked { shown: theorem::accept(proof, expected)?.text, unchecked: Vec::new() })
+        }
         Stored::Answer(answer) => api::check(answer),
         Stored::Proof(proof) => api::check_proof(proof),
     }
 }
 
 fn acceptance(stored: &Stored, checked: &Checked) -> Value {
+    let question = match stored {
+        Stored::Theorem(proof) => json!(proof.question()),
+        _ => json!(stored.question()),
+    };
     json!({
         "format": REPORT_FORMAT,
-        "question": stored.question(),
+        "question": question,
         "checked": true,
         "shown": checked.shown,
         "unchecked": checked.unchecked.iter().map(|claim| output::with_flags(claim)).collect::<Vec<_>>(),
@@ -63,24 +71,26 @@ pub fn check_text(args: &Args, expected: &Expected, text: &str) -> Result<Status
         return batch.finish();
     };
     let stored = only.as_ref().map_err(Error::clone)?;
+    if let Stored::Theorem(proof) = stored {
+        return theorem::check(args, expected, proof);
+    }
     let checked = check_one(stored, expected)?;
     match stored {
+        Stored::Theorem(_) => {}
         Stored::Answer(answer) => {
             ensure!(
                 args.lrat.is_none(),
                 Input,
                 "an answer holds no SAT proof: give --lrat a --proof file"
             );
-            if args.print.svg.is_some() {
+            if args.print.picture_flag().is_some() {
                 ask::draw(&answer.clone().verified(Basis::External)?, &args.print)?;
             }
         }
         Stored::Proof(proof) => {
-            ensure!(
-                args.print.svg.is_none(),
-                Input,
-                "a proof holds no picture: give --svg to the question itself"
-            );
+            if let Some(flag) = args.print.picture_flag() {
+                bail!(Input, "a proof holds no picture: give {flag} to the question itself");
+            }
             args.lrat.as_deref().map_or(Ok(()), |prefix| ask::write_lrat(Some(proof), prefix))?;
         }
     }
@@ -161,9 +171,9 @@ struct Batch<'a> {
 impl<'a> Batch<'a> {
     fn new(args: &'a Args, expected: &'a Expected) -> Result<Self> {
         ensure!(
-            args.lrat.is_none() && args.print.svg.is_none(),
+            args.lrat.is_none() && args.print.picture_flag().is_none(),
             Input,
-            "--svg and --lrat are for one answer or proof, and there are several: check that one by itself"
+            "--svg, --tikz and --lrat are for one answer or proof, and there are several: check that one by itself"
         );
         Ok(Self { args, expected, accepted: 0, in_part: 0, unknown: 0, rejected: 0, unreadable: 0 })
     }

@@ -8,7 +8,7 @@ use crate::kernel::error::{Result, bail};
 use crate::kernel::question::Question;
 
 /// Several components get a colour each. A connected graph shows its forced moves instead.
-pub fn answer(answer: &Answer) -> Result<String> {
+pub fn answer(answer: &Answer) -> Result<Picture> {
     let (Question::Graph(question), Some(shape)) = (&answer.question, &answer.tour.graph) else {
         bail!(Failed, "the move graph was not built, so there is nothing to draw");
     };
@@ -40,5 +40,5 @@ pub fn answer(answer: &Answer) -> Result<String> {
     picture.board(canvas);
     picture.legend(legend);
     super::reason(&mut picture, answer, board);
-    Ok(picture.finish())
+    Ok(picture)
 }

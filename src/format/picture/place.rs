@@ -6,7 +6,7 @@ use crate::format::evidence;
 use crate::format::place::{outcome, pieces, title, troop};
 use crate::kernel::error::Result;
 
-pub fn answer(answer: &Answer) -> Result<String> {
+pub fn answer(answer: &Answer) -> Result<Picture> {
     let puzzle = answer.question.puzzle()?;
     let mut picture = Picture::new(title(&answer.question, &puzzle));
     if answer.cells.is_some() {
@@ -38,5 +38,5 @@ pub fn answer(answer: &Answer) -> Result<String> {
     picture.text(outcome(&puzzle, answer));
     evidence::caveat(answer).into_iter().for_each(|caveat| picture.text(caveat));
     reason(&mut picture, answer, &puzzle.board);
-    Ok(picture.finish())
+    Ok(picture)
 }

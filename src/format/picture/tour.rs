@@ -5,11 +5,11 @@ use crate::api::answer::Answer;
 use crate::format::evidence;
 use crate::kernel::question::TourQuestion;
 
-pub fn answer(question: &TourQuestion, answer: &Answer) -> String {
+pub fn answer(question: &TourQuestion, answer: &Answer) -> Picture {
     let Some(cells) = &answer.cells else {
         let mut picture = Picture::new(format!("{question}: {}", answer.verdict));
         reason(&mut picture, answer, &question.board);
-        return picture.finish();
+        return picture;
     };
     let mut picture = Picture::new(question.to_string());
     let mut canvas = Canvas::new(&question.board);
@@ -28,11 +28,7 @@ pub fn answer(question: &TourQuestion, answer: &Answer) -> String {
     if !missed.is_empty() {
         picture.legend([(Colour::RED.pale(), "not visited")]);
     }
-    let ends = if question.closed {
-        String::new()
-    } else {
-        format!(", from {first} (dot) to {last} (ring)")
-    };
+    let ends = if question.closed { String::new() } else { format!(", from {first} to {last}") };
     let standing = match answer.bound {
         Some(_) if answer.optimal == Some(true) => " None is longer.".to_string(),
         Some(bound) => format!(" None has more than {bound} cells."),
@@ -40,5 +36,5 @@ pub fn answer(question: &TourQuestion, answer: &Answer) -> String {
     };
     picture.text(format!("{} cells{ends}.{standing}", cells.len()));
     evidence::caveat(answer).into_iter().for_each(|caveat| picture.text(caveat));
-    picture.finish()
+    picture
 }

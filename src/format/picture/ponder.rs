@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Canvas, Colour, INK, Picture, reason};
+use super::{Anchor, Canvas, Colour, Paint, Picture, Shape, reason};
 use crate::api::answer::Answer;
 use crate::format::ponder::{board, headline};
 use crate::kernel::error::Result;
@@ -16,7 +16,7 @@ const WIDTH: f64 = 640.0;
 const MARGIN: f64 = 130.0;
 const ROW: f64 = 24.0;
 
-pub fn answer(answer: &Answer) -> Result<String> {
+pub fn answer(answer: &Answer) -> Result<Picture> {
     let (board, shown) = (board(answer)?, &answer.ponder);
     let mut picture = Picture::new(headline(answer));
     if let Some(queens) = &shown.queens {
@@ -34,7 +34,7 @@ pub fn answer(answer: &Answer) -> Result<String> {
         chart(&mut picture, spectrum);
     }
     reason(&mut picture, answer, &board);
-    Ok(picture.finish())
+    Ok(picture)
 }
 
 /// The ways that have so many binary digits.
@@ -53,28 +53,23 @@ fn chart(picture: &mut Picture, spectrum: &BTreeMap<BigUint, BigUint>) {
     let size = |count: &BigUint| count.to_f64().unwrap_or(f64::MAX);
     let largest = classes.values().map(size).fold(1.0, f64::max);
     let digits = || classes.keys().copied();
-    let text = |x: f64, y: f64, anchor: &str, words: &str| {
-        format!(
-            r#"<text x="{x:.1}" y="{}" text-anchor="{anchor}" font-size="13" fill="{INK}">{words}</text>"#,
-            y + 16.0
-        )
-    };
-    let mut svg =
-        text(MARGIN - 8.0, 0.0, "end", "ways") + &text(MARGIN, 0.0, "start", "placements");
+    let text =
+        |x: f64, y: f64, anchor, words: &str| Shape::text(words, (x, y + 16.0), anchor, 13.0);
+    let mut shapes = vec![
+        text(MARGIN - 8.0, 0.0, Anchor::End, "ways"),
+        text(MARGIN, 0.0, Anchor::Start, "placements"),
+    ];
     let mut top = ROW;
     for digits in digits().min().unwrap_or(0)..=digits().max().unwrap_or(0) {
         let count = classes.get(&digits).cloned().unwrap_or_default();
         let least = if count.is_zero() { 0.0 } else { 1.0 };
         let length = (size(&count) / largest * (WIDTH - 2.0 * MARGIN)).max(least);
-        svg += &text(MARGIN - 8.0, top, "end", &class_name(digits));
-        svg += &format!(
-            r#"<rect x="{MARGIN}" y="{}" width="{length:.1}" height="{}" fill="{}"/>"#,
-            top + 3.0,
-            ROW - 6.0,
-            Colour::BLUE
-        );
-        svg += &text(MARGIN + length + 6.0, top, "start", &count.to_string());
+        shapes.extend([
+            text(MARGIN - 8.0, top, Anchor::End, &class_name(digits)),
+            Shape::rectangle((MARGIN, top + 3.0), (length, ROW - 6.0), Paint::fill(Colour::BLUE)),
+            text(MARGIN + length + 6.0, top, Anchor::Start, &count.to_string()),
+        ]);
         top += ROW;
     }
-    picture.panel(WIDTH, top, svg);
+    picture.panel((WIDTH, top), shapes);
 }

@@ -1,11 +1,11 @@
 //! The shapes of pieces, as paths, so that no font is needed.
 //!
-//! Each is drawn in a box of 40 by 40. Its body takes the fill of the element that uses it, and its
-//! inner lines that element's `color`.
+//! Each is drawn in a box of 40 by 40.
 
-use super::INK;
+use super::{Colour, Paint, Shape};
 use crate::kernel::board::Piece;
 
+const LINE_WIDTH: f64 = 1.3;
 const BASE: &str = "M9 35v-2q0-2 2-2h18q2 0 2 2v2z";
 
 /// The outline and the inner lines of each orthodox piece.
@@ -39,36 +39,32 @@ fn orthodox(name: &str) -> Option<(&'static str, &'static str)> {
 }
 
 /// A disc that shows how the piece moves: a dot for each leap, and a ray for each ride.
-fn token(piece: &Piece) -> String {
+fn token(piece: &Piece, body: Paint, inner: Colour) -> Vec<Shape> {
     let length = |&(rows, cols): &(i32, i32)| f64::from(rows).hypot(cols.into());
     let [leaps, rides] = piece.flat_vectors();
     let longest = leaps.iter().map(length).fold(0.0, f64::max);
-    let mut svg =
-        String::from("<circle cx=\"20\" cy=\"20\" r=\"15.5\"/><g stroke=\"currentColor\">");
+    let mut shapes = vec![Shape::Circle((20.0, 20.0), 15.5, body)];
     for ride in rides {
-        let scale = 12.0 / length(&ride);
-        svg += &format!(
-            "<path d=\"M20 20l{:.1} {:.1}\"/>",
-            f64::from(ride.0) * scale,
-            f64::from(ride.1) * scale
-        );
+        let [x, y] = [ride.0, ride.1].map(|step| f64::from(step) * 12.0 / length(&ride));
+        shapes.push(Shape::Path(format!("M20 20l{x:.1} {y:.1}"), Paint::stroke(inner, LINE_WIDTH)));
     }
     for (rows, cols) in leaps {
-        let [x, y] = [cols, rows].map(|step| 20.0 + f64::from(step) * 11.0 / longest);
-        svg += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"1.1\" fill=\"currentColor\"/>");
+        let centre = [cols, rows].map(|step| 20.0 + f64::from(step) * 11.0 / longest);
+        shapes.push(Shape::Circle(centre.into(), 1.75, Paint::fill(inner)));
     }
-    svg + "</g>"
+    shapes
 }
 
 /// The piece, one cell wide, about the origin.
-pub fn shape(piece: &Piece) -> String {
-    let drawn = match piece.name().and_then(orthodox) {
-        Some((outline, lines)) => format!(
-            "<path d=\"{outline}\"/><path d=\"{BASE}\"/><path d=\"{lines}\" fill=\"none\" stroke=\"currentColor\"/>"
-        ),
-        None => token(piece),
+pub fn shape(piece: &Piece, colour: Colour) -> Shape {
+    let body = Paint::fill(colour).outlined(Colour::INK, LINE_WIDTH);
+    let shapes = match piece.name().and_then(orthodox) {
+        Some((outline, lines)) => vec![
+            Shape::Path(outline.into(), body),
+            Shape::Path(BASE.into(), body),
+            Shape::Path(lines.into(), Paint::stroke(colour.contrast(), LINE_WIDTH)),
+        ],
+        None => token(piece, body, colour.contrast()),
     };
-    format!(
-        "<g transform=\"scale(.025) translate(-20 -20)\" stroke=\"{INK}\" stroke-width=\"1.3\" stroke-linecap=\"round\" stroke-linejoin=\"round\">{drawn}</g>"
-    )
+    Shape::group((-0.5, -0.5), 1.0 / 40.0, shapes)
 }

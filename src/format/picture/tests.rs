@@ -4,7 +4,7 @@ use crate::kernel::board::{Board, Cell, Wrap};
 fn drawn(canvas: Canvas) -> String {
     let mut picture = Picture::new("");
     picture.board(canvas);
-    picture.finish()
+    picture.svg(Style::default())
 }
 
 #[test]
@@ -17,9 +17,11 @@ fn text_stays_text() {
     picture.board(canvas);
     picture.text(hostile);
     picture.legend([(Colour::RED, hostile)]);
-    let svg = picture.finish();
+    let svg = picture.svg(Style::default());
     let document = roxmltree::Document::parse(&svg).unwrap();
     assert!(!document.descendants().any(|node| node.has_tag_name("script")));
+    let tikz = Picture::new("\\input{x} 50% $&#_^~").tikz(Style::default()).unwrap();
+    assert!(tikz.contains(r"\textbackslash{}input\{x\} 50\% \$\&\#\_\textasciicircum{}"), "{tikz}");
     let holds_it =
         |node: &roxmltree::Node| node.is_text() && node.text().unwrap().contains("<script>&");
     assert_eq!(document.descendants().filter(holds_it).count(), 5);
@@ -29,11 +31,13 @@ fn text_stays_text() {
 fn pieces_need_no_font_and_each_has_its_own_shape() {
     let names =
         "king queen rook bishop knight wazir ferz camel zebra amazon nightrider empress 2,7";
-    let shapes: std::collections::BTreeSet<String> =
-        names.split(' ').map(|name| pieces::shape(&name.parse().unwrap())).collect();
+    let shapes: std::collections::BTreeSet<String> = names
+        .split(' ')
+        .map(|name| format!("{:?}", pieces::shape(&name.parse().unwrap(), Colour::BLACK)))
+        .collect();
     assert_eq!(shapes.len(), 13);
     for shape in shapes {
-        assert!(roxmltree::Document::parse(&shape).is_ok() && !shape.contains("<text"), "{shape}");
+        assert!(!shape.contains("Text"), "{shape}");
     }
 }
 

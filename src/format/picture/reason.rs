@@ -10,7 +10,7 @@ use crate::kernel::board::Board;
 /// Numbers of more kinds than this are coloured by their sign alone.
 const MAX_CLASSES: usize = 6;
 
-fn figure<'a>(figure: &Figure, board: &'a Board) -> Canvas<'a> {
+pub fn figure(figure: &Figure, board: &Board) -> Canvas {
     let classes: BTreeSet<&str> = figure.labels.iter().map(|(_, label)| label.as_str()).collect();
     let classes = Vec::from_iter(classes);
     let mut canvas = Canvas::new(board);
@@ -27,12 +27,20 @@ fn figure<'a>(figure: &Figure, board: &'a Board) -> Canvas<'a> {
     canvas
 }
 
+/// Says what the figure's lines are, if it has any.
+pub fn legend(picture: &mut Picture, figure: &Figure) {
+    if !figure.lines.is_empty() {
+        picture.line_legend(Colour::BLACK, &format!("moves: {}", figure.lines));
+    }
+}
+
 /// Adds the answer's reason, if it has one. A picture that would have no board gets an empty one.
 pub fn reason(picture: &mut Picture, answer: &Answer, board: &Board) {
     let Some(reason) = &answer.reason else { return };
     picture.text(&reason.text);
     for each in &reason.figures {
         picture.board(figure(each, board));
+        legend(picture, each);
         picture.text(&each.caption);
     }
     if reason.figures.is_empty() && !picture.has_panel() {
