@@ -9,6 +9,7 @@
 //! | [`count`] | The exact number of solutions. |
 //! | [`enumerate`] | Each solution in turn. |
 //! | [`export`] | A [`Cnf`], to write as DIMACS, or to add your own clauses to and solve. |
+//! | [`export_as`], [`veripb`] | The question as OPB, WCNF or LP, and a proof for VeriPB. |
 //! | [`survey`] | Open and closed tours over ranges of boards. |
 //! | [`theorem`] | Which rectangles of any size a leaper can tour, with one certificate. |
 //! | [`picture`] | An answer as SVG. |
@@ -47,7 +48,8 @@ pub use api::batch::survey::{Entry, Standing, Survey, survey};
 pub use api::grid::Grid;
 pub use api::{BoardFamily, Theorem, check_theorem, theorem};
 pub use api::{
-    Checked, Cnf, Literal, Model, check, check_proof, count, decode, enumerate, export, solve,
+    Checked, Cnf, Literal, Model, VeriPb, check, check_proof, count, decode, decode_all, enumerate,
+    export, export_as, solve, veripb,
 };
 #[doc(hidden)]
 pub use cli::run_command_line;
@@ -67,7 +69,8 @@ pub use kernel::question::{
 };
 pub use kernel::theorem::{Sides, TheoremProof, TheoremQuestion};
 pub use num_bigint::BigUint;
-pub use run::{Headway, Interrupt, Method, Options, Progress, SolverChoice};
+pub use run::{CycleEncoding, Headway, Interrupt, Method, Options, Progress, SolverChoice};
+pub use sat::encode::ExportFormat;
 pub use solve::details::{
     ClassCount, Component, ComponentKind, EndsCount, GraphShape, OrbitClass, Snag, SymmetryClass,
     TourCount, TourDetails,
