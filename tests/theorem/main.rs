@@ -5,6 +5,7 @@ mod forged;
 mod known;
 mod pictures;
 mod reasons;
+mod statements;
 #[path = "../support/mod.rs"]
 mod support;
 

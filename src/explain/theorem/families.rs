@@ -51,6 +51,18 @@ impl<'a> Answers<'a> {
         self.boards(long).all(|board| self.table.answer(board) == Some(false))
     }
 
+    /// A strip that holds only some of the boards shorter than it is high leaves them all to
+    /// others.
+    fn tidy(&self, family: Family) -> Family {
+        let Family { rows, cols } = family;
+        let is_ragged = family.steps() == [0, 1] && (2..rows.from).contains(&cols.from);
+        if is_ragged && self.table.strip.is_none() {
+            Family::new([rows.from; 2], [0, 1])
+        } else {
+            family
+        }
+    }
+
     /// Families that hold every board with this answer, and otherwise only those that are `spare`.
     /// The widest come first.
     pub fn with(&self, answer: Option<bool>, spare: impl Fn([u32; 2]) -> bool) -> Vec<Family> {
@@ -80,7 +92,8 @@ impl<'a> Answers<'a> {
                     let rows = back(family.rows).map(|rows| Family { rows, ..*family });
                     cols.into_iter().chain(rows).find(fits)
                 };
-                families.extend(std::iter::successors(widest, earlier).last());
+                families
+                    .extend(std::iter::successors(widest, earlier).last().map(|of| self.tidy(of)));
             }
         }
         families
