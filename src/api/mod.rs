@@ -6,6 +6,7 @@ mod checking;
 mod cnf;
 pub mod exports;
 pub mod grid;
+mod draw;
 mod record;
 mod theorem;
 mod stopping;
@@ -43,6 +44,8 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
         run.require_undivided("the search for one solution, unlike a count,")?;
     }
     let _budget = run.enter();
+    draw::require_drawable(question, run)?;
+    run.options().draws.map_or(Ok(()), |_| require_symmetries(question, run))?;
     let found = match question {
         Question::Tour(tour) => drivers::tour::solve(tour, run),
         Question::Ponder(_) | Question::Kings(_) => {
@@ -51,7 +54,7 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
         Question::Place(_) | Question::Puzzle(_) => drivers::place::solve(question, run),
         Question::Graph(graph) => drivers::graph::describe(graph, run),
     };
-    finish(question, found, run)
+    finish(question, found.and_then(|found| draw::redrawn(question, found, run)), run)
 }
 
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
@@ -96,6 +99,7 @@ pub(crate) fn list(
     let run = Run::new(options);
     let _budget = run.enter();
     require_symmetries(question, &run)?;
+    draw::require_drawable(question, &run)?;
     let mut checked = |outcome| Ok(visit(finish(question, Ok(outcome), &run)?));
     match question {
         Question::Tour(tour) => {
@@ -122,8 +126,8 @@ fn require_symmetries(question: &Question, run: &Run) -> Result<()> {
 }
 
 fn request(run: &Run) -> Request {
-    let Options { distinct, by_ends, .. } = *run.options();
-    Request { distinct, by_ends }
+    let Options { distinct, by_ends, draws, .. } = *run.options();
+    Request { distinct, by_ends, draws }
 }
 
 /// Has each claim verified, and turns a limit into "unknown".

@@ -88,12 +88,13 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
     }
     let is_spectrum = matches!(question, Question::Ponder(ponder) if ponder.ways.is_none());
     ensure!(
-        !flags.distinct || flags.count || flags.lists(),
+        !flags.distinct || flags.count || flags.random || flags.lists(),
         Input,
         "--distinct compares solutions with each other: add --count or --all"
     );
     ensure!(
         flags.count
+            || flags.random
             || flags.lists()
             || !matches!(question, Question::Tour(tour) if tour.conditions.directed),
         Input,

@@ -139,6 +139,9 @@ pub struct Options {
     pub distinct: bool,
     /// Break a count of open tours down by their end cells.
     pub by_ends: bool,
+    /// Give so many independent and exactly uniform draws in place of a list of the solutions, and
+    /// one in place of the first solution found. They depend on the seed.
+    pub draws: Option<u64>,
     /// Make a certificate even where that costs more than the answer.
     pub proof: bool,
     /// Ends the run when triggered.

@@ -25,6 +25,8 @@ pub struct Request {
     pub distinct: bool,
     /// Break a count of open tours down by their ends.
     pub by_ends: bool,
+    /// So many uniform draws, in place of a list.
+    pub draws: Option<u64>,
 }
 
 /// Receives each solution of an enumeration, and says whether to go on.

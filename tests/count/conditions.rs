@@ -9,8 +9,11 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::brute::{Cell, Question};
-use crate::properties::{EFFORT, cells_of, check_count, check_lists, random_question};
+use crate::properties::{cells_of, check_count, check_lists, random_question};
 use crate::support::{Folder, json, run, run_with_input};
+
+/// The paths that brute force may look at for one question.
+pub const EFFORT: usize = 6000;
 
 /// A question with conditions that are mostly taken from one of its solutions.
 pub fn conditioned_question(random: &mut impl Rng) -> Option<Question> {

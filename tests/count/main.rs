@@ -5,8 +5,10 @@ mod support;
 
 mod brute;
 mod conditions;
+mod draws;
 mod graph;
 mod jelliss;
 mod properties;
+mod recurrences;
 mod runs;
 mod sequences;

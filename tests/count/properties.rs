@@ -13,7 +13,7 @@ use crate::brute::{Cell, Question, SYMMETRIES, Tour};
 use crate::support::{json, run};
 
 /// The paths that brute force may look at for one question.
-pub const EFFORT: usize = 60_000;
+const EFFORT: usize = 60_000;
 
 pub fn random_question(random: &mut impl Rng) -> Option<Question> {
     let steps =

@@ -8,6 +8,7 @@ mod manual;
 mod merge;
 mod place;
 mod ponder;
+mod sequence;
 mod solve;
 mod survey;
 mod theorem;
@@ -28,6 +29,7 @@ pub enum Command {
     Graph(graph::Args),
     Survey(survey::Args),
     Theorem(theorem::Args),
+    Sequence(sequence::Args),
     Check(check::Args),
     Decode(decode::Args),
     Merge(merge::Args),
@@ -46,6 +48,7 @@ impl Command {
             Self::Graph(args) => args.run(),
             Self::Survey(args) => args.run(),
             Self::Theorem(args) => args.run(),
+            Self::Sequence(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Decode(args) => args.run(),
             Self::Merge(args) => args.run(),

@@ -7,8 +7,9 @@ use crate::cli::{Status, output};
 use crate::format::input::{self, ReadAs};
 use crate::kernel::board::{Board, Cell, Piece, Symmetry, quoted};
 use crate::kernel::error::{Error, Result};
-use crate::kernel::question::PlaceQuestion;
 use crate::kernel::question::place::Amount;
+use crate::kernel::question::{PlaceQuestion, Question};
+use crate::run::Options;
 
 /// Find, count or optimise the placements of one kind of piece
 #[derive(Debug, clap::Args)]
@@ -84,7 +85,7 @@ impl Args {
         Ok(fixed)
     }
 
-    pub fn run(self) -> Result<Status> {
+    fn question(&self) -> Result<Question> {
         let (piece, board, fixed) = self
             .subject
             .read_with(|piece, board, read_as| self.read_fixed(piece, board, read_as))?;
@@ -96,6 +97,16 @@ impl Args {
             symmetry: self.symmetry,
             ..PlaceQuestion::new(piece, board)
         };
-        ask(&question.into(), &self.flags, self.split.apply(self.flags.options()?))
+        Ok(question.into())
+    }
+
+    /// The question and the options, if a count is asked for and nothing else.
+    pub fn plain_count(&self) -> Option<(Question, Options)> {
+        let options = self.flags.plain_count(&self.split)?;
+        Some((self.question().ok()?, options))
+    }
+
+    pub fn run(self) -> Result<Status> {
+        ask(&self.question()?, &self.flags, self.split.apply(self.flags.options()?))
     }
 }

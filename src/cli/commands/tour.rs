@@ -5,7 +5,7 @@ use crate::cli::ask::ask;
 use crate::cli::flags::{self, ConditionFlags, PieceOnBoard, QuestionFlags, SplitFlags};
 use crate::kernel::board::{Squares, Symmetry};
 use crate::kernel::error::Result;
-use crate::kernel::question::TourQuestion;
+use crate::kernel::question::{Question, TourQuestion};
 use crate::run::Options;
 
 /// Find, count or rule out the tours of a piece: paths that visit every cell once
@@ -60,7 +60,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
+    fn question(&self) -> Result<Question> {
         let (piece, board) = self.subject.read()?;
         let question = TourQuestion {
             closed: self.closed,
@@ -73,7 +73,18 @@ impl Args {
             conditions: self.conditions.read(&board)?,
             ..TourQuestion::new(piece, board)
         };
+        Ok(question.into())
+    }
+
+    /// The question and the options, if a count is asked for and nothing else.
+    pub fn plain_count(&self) -> Option<(Question, Options)> {
+        let options = self.flags.plain_count(&self.split).filter(|_| !self.by_ends)?;
+        Some((self.question().ok()?, options))
+    }
+
+    pub fn run(self) -> Result<Status> {
+        let question = self.question()?;
         let options = Options { by_ends: self.by_ends, ..self.split.apply(self.flags.options()?) };
-        ask(&question.into(), &self.flags, options)
+        ask(&question, &self.flags, options)
     }
 }

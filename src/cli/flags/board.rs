@@ -10,7 +10,7 @@ use crate::cli::output;
 use crate::format::graph::{self, GraphFormat};
 use crate::format::input::{self, Form, ReadAs};
 use crate::kernel::board::{Board, Piece, Wrap};
-use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::error::{Error, Result, bail, ensure};
 
 /// The two arguments that `tour`, `place` and `graph` start with, and the board's flags; or a graph
 /// in their place.
@@ -114,6 +114,9 @@ pub struct BoardFlags {
     /// be repeated
     #[arg(long, value_name = "CELLS")]
     omit: Vec<String>,
+    /// Keep only the first K cells, taken file by file from a1
+    #[arg(long, value_name = "K")]
+    first_cells: Option<usize>,
     /// Join opposite edges, into a cylinder or a torus
     #[arg(long, value_name = "EDGES", value_parser = values::wrap(), ignore_case = true)]
     wrap: Option<Wrap>,
@@ -140,6 +143,17 @@ impl BoardFlags {
             reading.note("the holes").inspect(|note| output::note(note));
             board = board.without(reading.cells)?;
         }
+        if let Some(kept) = self.first_cells {
+            board.require_flat("--first-cells")?;
+            let mut cells: Vec<_> = board.cells().collect();
+            ensure!(
+                kept <= cells.len(),
+                Input,
+                "the {board} board has fewer than {kept} cells: choose a larger one, or lower --first-cells"
+            );
+            cells.sort_by_key(|cell| cell.col);
+            board = board.without(cells.split_off(kept))?;
+        }
         Ok(match self.wrap {
             Some(wrap) => board.wrapped(wrap),
             None => board,
@@ -147,6 +161,6 @@ impl BoardFlags {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.omit.is_empty() && self.wrap.is_none()
+        self.omit.is_empty() && self.first_cells.is_none() && self.wrap.is_none()
     }
 }

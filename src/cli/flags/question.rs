@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
-use super::{PrintFlags, SearchFlags};
+use super::{PrintFlags, SearchFlags, SplitFlags};
 use crate::cli::export::ExportFlags;
 use crate::kernel::error::Result;
 use crate::run::Options;
@@ -25,6 +25,9 @@ pub struct QuestionFlags {
     /// List the first N solutions
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = ["svg", "tikz", "proof", "lrat"])]
     pub limit: Option<u64>,
+    /// Draw a solution exactly uniformly, by the seed; with --limit, N independent ones
+    #[arg(long, conflicts_with_all = ["count", "all", "export"])]
+    pub random: bool,
     #[command(flatten)]
     pub print: PrintFlags,
     /// Print a placement as FEN, in place of the text
@@ -46,7 +49,21 @@ impl QuestionFlags {
     /// The options of the run. From here on, Ctrl-C triggers their `interrupt`.
     pub fn options(&self) -> Result<Options> {
         let proof = self.proof.is_some() || self.lrat.is_some();
-        self.exports.apply(Options { distinct: self.distinct, proof, ..self.search.options()? })
+        let draws = self.random.then(|| self.limit.unwrap_or(1));
+        let options = Options { distinct: self.distinct, draws, proof, ..self.search.options()? };
+        self.exports.apply(options)
+    }
+
+    /// The options of a run, if it asks for the default method's count and nothing else.
+    pub fn plain_count(&self, split: &SplitFlags) -> Option<Options> {
+        let options = split.apply(self.options().ok()?);
+        let is_whole = options.shard.is_none() && options.checkpoint.is_none();
+        let is_bare = !self.distinct
+            && !options.proof
+            && self.print.picture_flag().is_none()
+            && !self.exports();
+        (self.count && is_whole && is_bare && self.search.solving_flag().is_none())
+            .then_some(options)
     }
 
     pub fn exports(&self) -> bool {

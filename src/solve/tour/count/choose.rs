@@ -77,6 +77,10 @@ impl<'a> Counter<'a> {
         }
     }
 
+    pub fn has_swept(&self) -> bool {
+        self.methods.contains(SWEEP)
+    }
+
     fn next_label(&mut self) -> String {
         self.networks += 1;
         match self.networks {

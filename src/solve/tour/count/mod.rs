@@ -2,12 +2,16 @@
 //!
 //! `choose` has the circuits of each network of the quotient counted, by `backtrack`, `sweep` or
 //! `inclusion_exclusion`. `symmetric` and `table` turn those counts into the distinct count and its breakdowns.
-//! `list` visits the solutions.
+//! `list` visits the solutions, `draw` picks some uniformly, and `strip` counts every length at once.
 
 mod backtrack;
 mod symmetric;
 mod choose;
+mod draw;
 mod list;
+mod listing;
+mod strip;
+mod unrank;
 mod inclusion_exclusion;
 mod sweep;
 mod table;
@@ -28,10 +32,11 @@ use crate::kernel::graph::Subset;
 use crate::kernel::model::tour::TourProblem;
 use crate::kernel::question::{Length, TourQuestion};
 use crate::run::{Method, Run};
-use crate::sat::encode::tour::written_path;
-use crate::solve::{Count, Finding, Outcome, Request, Solution, Visit, tour};
+use crate::solve::{Count, Finding, Outcome, Request, Visit, tour};
 pub use choose::BEYOND_ANY_MEMORY;
 use choose::{BACKTRACKING, Counter};
+use listing::Listing;
+pub use strip::Strip;
 use symmetric::OrbitCounter;
 use table::{Ends, Table};
 
@@ -183,7 +188,7 @@ fn count_like(
     Ok(Outcome::counted(count, &method))
 }
 
-/// Visits each solution, or with `distinct` one of each orbit.
+/// Visits each solution, or with `distinct` one of each orbit; or so many uniform draws of those.
 pub fn enumerate(question: &TourQuestion, request: Request, run: &Run, visit: Visit) -> Result<()> {
     refuse_senseless(question, request, run)?;
     let found = tour::solve(question, run)?;
@@ -194,37 +199,17 @@ pub fn enumerate(question: &TourQuestion, request: Request, run: &Run, visit: Vi
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
     let (mut subject, guide) = subject_of(&problem, &graph, cells, run)?;
-    let bound = cells.len().into();
     let mut outwards: Vec<_> = (0..subject.graph.vertex_count()).collect();
     outwards.sort_by_key(|&vertex| network::distance(problem.layout.position(vertex)));
-    let method = if list::is_by_sat(&problem, run) { BY_SAT } else { BACKTRACKING };
-    let mut show = |cells| {
-        let best = Solution::Path(cells);
-        visit(match question.longest {
-            true => Outcome::new(Finding::Optimum { best, bound, stop: None }, method),
-            false => Outcome::solution(best, method),
-        })
+    let method = match request.draws {
+        Some(_) => "a uniform draw",
+        None if list::is_by_sat(&problem, run) => BY_SAT,
+        None => BACKTRACKING,
     };
-
-    let mut flow = ControlFlow::Continue(());
-    for size in sizes(&subject, true, run) {
-        subject.size = size;
-        list::for_each(&subject, &guide, run.options().shard, run, &mut |route| {
-            if request.distinct && !route.leads_its_orbit(&subject, &guide, &outwards) {
-                return Ok(ControlFlow::Continue(()));
-            }
-            let cells = question.as_numbered(written_path(question, &graph, route.cycle(&subject)));
-            let reversed =
-                (directions(question, &subject) == 2).then(|| question.reversed(cells.clone()));
-            flow = show(cells)?;
-            if let Some(cells) = reversed.filter(|_| flow.is_continue()) {
-                flow = show(cells)?;
-            }
-            Ok(flow)
-        })?;
-        if flow.is_break() {
-            break;
-        }
+    let distinct = request.distinct;
+    let mut listing = Listing { question, graph: &graph, guide, outwards, distinct, method, visit };
+    match request.draws {
+        Some(draws) => draw::draw(&mut listing, &mut subject, draws, run),
+        None => listing.show_all(&mut subject, run),
     }
-    Ok(())
 }

@@ -54,7 +54,8 @@ fn walk(
     Ok(ControlFlow::Continue(()))
 }
 
-fn branch(partial: &Partial) -> u32 {
+/// A free link of an open partial circuit that is good to branch on.
+pub fn branch(partial: &Partial) -> u32 {
     partial.free_links(partial.tightest()).next().expect("an open vertex has free links").0
 }
 

@@ -415,6 +415,10 @@ impl<'a> Partial<'a> {
         self.links[link as usize] == Status::Free
     }
 
+    pub fn free(&self) -> impl Iterator<Item = u32> {
+        (0..self.links.len() as u32).filter(|&link| self.is_free(link))
+    }
+
     pub fn taken(&self) -> impl Iterator<Item = u32> {
         (0..self.links.len() as u32).filter(|&link| self.links[link as usize] == Status::Taken)
     }

@@ -22,11 +22,11 @@ const BLOCK_STATES: usize = 1 << 13;
 const MAX_BLOCK_BITS: u32 = 10;
 
 /// The states between two steps.
-struct Layer<W> {
+pub struct Layer<W> {
     blocks: Vec<Block<W>>,
     /// Each block has 2 to this power profiles.
     block_bits: u32,
-    limbs: usize,
+    pub limbs: usize,
     high_bits: u64,
 }
 
@@ -45,18 +45,28 @@ impl<K, W> Default for Scratch<'_, K, W> {
 }
 
 impl<W: Word> Layer<W> {
-    fn states(&self) -> usize {
+    pub fn first() -> Self {
+        Self { blocks: vec![Block::first()], block_bits: 0, limbs: 1, high_bits: 1 }
+    }
+
+    /// The pairings and counts of the profile at this place.
+    pub fn states(&self, place: usize) -> (&[W], &[u64]) {
+        self.blocks[place >> self.block_bits]
+            .states(place & ((1 << self.block_bits) - 1), self.limbs)
+    }
+
+    fn state_count(&self) -> usize {
         self.blocks.iter().map(Block::len).sum()
     }
 
-    fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         self.blocks.iter().map(Block::bytes).sum()
     }
 
     /// Makes sure that the sum of `terms` counts fits.
     fn leave_room_for(&mut self, terms: usize, held: u64, run: &Run) -> Result<()> {
         if self.high_bits.leading_zeros() <= terms.max(1).ilog2() {
-            run.require_memory(held + self.bytes() + 8 * self.states() as u64)?;
+            run.require_memory(held + self.bytes() + 8 * self.state_count() as u64)?;
             self.blocks.iter_mut().for_each(|block| block.widen(self.limbs));
             self.limbs += 1;
         }
@@ -78,8 +88,7 @@ impl<W: Word> Layer<W> {
             let test = |index: usize| step.backward(choice, targets[index]);
             for &(target, from) in keep_allowed(&mut scratch.found, targets.len(), test) {
                 let Some(source) = cursor.find(from) else { continue };
-                let (pairings, counts) = self.blocks[source >> self.block_bits]
-                    .states(source & ((1 << self.block_bits) - 1), self.limbs);
+                let (pairings, counts) = self.states(source);
                 if !pairings.is_empty() {
                     let change = step.change(choice, from, targets[target as usize]);
                     let inflow = Inflow { pairings, counts, ends: step.ends(from), change };
@@ -92,14 +101,16 @@ impl<W: Word> Layer<W> {
     }
 
     /// The layer after a step, while `held` bytes are in use elsewhere.
-    fn advance<K: Word>(
-        &self,
+    pub fn next<K: Word>(
+        &mut self,
         step: &Step<K>,
         (sources, targets): (&[K], &[K]),
         held: u64,
         run: &Run,
     ) -> Result<Self> {
-        let (limbs, states) = (self.limbs, self.states());
+        // A state has at most one source for each choice and each way to cut one of its paths.
+        self.leave_room_for(step.choices.len() * W::ENDS, held, run)?;
+        let (limbs, states) = (self.limbs, self.state_count());
         let per_profile = (states * limbs).div_ceil(sources.len().max(1)).max(1);
         let block_bits = (BLOCK_STATES / per_profile).max(1).ilog2().min(MAX_BLOCK_BITS);
         let tasks: Vec<_> = targets.chunks(1 << block_bits).collect();
@@ -134,18 +145,15 @@ pub fn count<K: Word, W: Word>(
     (label, held): (Option<&str>, u64),
     run: &Run,
 ) -> Result<BigUint> {
-    let blocks = vec![Block::<W>::first()];
-    let mut layer = Layer { blocks, block_bits: 0, limbs: 1, high_bits: 1 };
+    let mut layer = Layer::<W>::first();
     let total = profiles.layers.iter().map(|layer| layer.len() as u64).sum();
     let (mut done, mut most_states, mut all_states) = (0, 0, 0);
     for (step, pair) in steps.steps.iter().zip(profiles.layers.windows(2)) {
         if pair[0].is_empty() || pair[1].is_empty() {
             return Ok(BigUint::ZERO);
         }
-        // A state has at most one source for each choice and each way to cut one of its paths.
-        layer.leave_room_for(step.choices.len() * W::ENDS, held, run)?;
-        layer = layer.advance(step, (&pair[0], &pair[1]), held, run)?;
-        let states = layer.states();
+        layer = layer.next(step, (&pair[0], &pair[1]), held, run)?;
+        let states = layer.state_count();
         log::trace!("{} profiles, {states} states", pair[1].len());
         (most_states, all_states) = (most_states.max(states), all_states + states);
         done += pair[1].len() as u64;
@@ -154,8 +162,10 @@ pub fn count<K: Word, W: Word>(
         }
     }
     log::debug!("swept {total} profiles and {all_states} states, at most {most_states} at once");
-    let limbs = layer.blocks[0].states(0, layer.limbs).1;
-    Ok(BigUint::from_bytes_le(
-        &limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>(),
-    ))
+    Ok(number(layer.states(0).1))
+}
+
+/// A count, from its limbs.
+pub fn number(limbs: &[u64]) -> BigUint {
+    BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>())
 }

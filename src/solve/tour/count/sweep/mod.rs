@@ -11,6 +11,7 @@ mod pairing;
 mod profiles;
 mod steps;
 mod threads;
+mod traceback;
 mod word;
 
 use std::sync::Mutex;
@@ -44,6 +45,9 @@ pub trait Sweep {
 
     /// The same through a tally, so that it can be shared or resumed.
     fn count_in_slices(&self, label: &str, run: &Run) -> Result<BigUint>;
+
+    /// The links of the circuit of each rank, which must be below the count.
+    fn unrank(&self, ranks: Vec<BigUint>, run: &Run) -> Result<Vec<Vec<u32>>>;
 }
 
 /// Chooses an order and makes the first pass, which may list `budget` profiles.
@@ -115,6 +119,14 @@ impl<K: Word> Passes<K> {
 impl<K: Word> Sweep for Passes<K> {
     fn count(&self, label: &str, run: &Run) -> Result<BigUint> {
         self.count_through(&self.profiles, (Some(label), self.profiles.bytes()), run)
+    }
+
+    fn unrank(&self, ranks: Vec<BigUint>, run: &Run) -> Result<Vec<Vec<u32>>> {
+        if self.most_ends <= <u64 as Word>::ENDS {
+            traceback::unrank::<K, u64>(&self.steps, &self.profiles, ranks, run)
+        } else {
+            traceback::unrank::<K, u128>(&self.steps, &self.profiles, ranks, run)
+        }
     }
 
     /// Each circuit passes through one profile of the widest layer, so slices of that layer share

@@ -84,6 +84,16 @@ pub fn join<W: Word>(first: usize, second: usize, ends: usize) -> impl Fn(W) -> 
     }
 }
 
+/// Any change on a pairing of `ends` ends.
+pub fn changed<W: Word>(change: Change, ends: usize) -> Box<dyn Fn(W) -> Option<W>> {
+    match change {
+        Change::Keep => Box::new(Some),
+        Change::Start(a, b) => Box::new(start(a.into(), b.into(), ends)),
+        Change::Extend(a, b) => Box::new(extend(a.into(), b.into(), ends)),
+        Change::Join(a, b) => Box::new(join(a.into(), b.into(), ends)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use rand::{Rng, SeedableRng, seq::SliceRandom};

@@ -95,6 +95,8 @@ pub struct Choice<K> {
     gaining: K,
     /// The shifts of the two slots that the new stretch of path runs between, if there is one.
     joins: Option<[u8; 2]>,
+    /// The links that it takes.
+    pub links: [Option<u32>; 2],
 }
 
 /// The ways to pass one vertex.
@@ -225,7 +227,15 @@ impl<K: Word> Steps<K> {
                 let plus = K::of(usize::from(!is_any)) << missed_shift;
                 let zero = K::zero();
                 let (wanted, minus, gaining) = (zero, zero, zero);
-                choices.push(Choice { tested, wanted, plus, minus, gaining, joins: None });
+                choices.push(Choice {
+                    tested,
+                    wanted,
+                    plus,
+                    minus,
+                    gaining,
+                    joins: None,
+                    links: [None; 2],
+                });
             }
             let untouched = match is_any {
                 true => K::zero(),
@@ -281,7 +291,8 @@ fn choices<K: Word>(
             [a.min(b) as u8, a.max(b) as u8]
         });
         let tested = K::of(3) << own;
-        let even = Choice { tested, wanted: had, plus: gaining, minus: had, gaining, joins };
+        let links = [0, 1].map(|place| set.get(place).map(|arc| arc.0));
+        let even = Choice { tested, wanted: had, plus: gaining, minus: had, gaining, joins, links };
         if set.iter().filter(|arc| link(arc).odd).count() == 1 {
             let odd = Choice { tested: tested | parity, ..even };
             choices.push(Choice { plus: gaining | parity, ..odd });
