@@ -79,6 +79,8 @@ impl Answer {
                     PlacedPiece { piece: army.piece_name(), army: army.name.clone(), cell }
                 };
                 self.placement.pieces = Some(pieces.iter().map(describe).collect());
+                self.ponder.ways =
+                    puzzle.expressions.stages.as_ref().map(|stages| stages.ways.into());
                 self.placement.grid = Grid::of(puzzle, &pieces);
                 self.placement.report = check::place::report(puzzle, &pieces)?;
                 let value =

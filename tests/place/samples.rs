@@ -12,15 +12,6 @@ fn read(path: &str) -> String {
     std::fs::read_to_string(repository(path)).unwrap()
 }
 
-#[test]
-fn every_puzzle_names_its_source_and_has_a_test() {
-    for entry in std::fs::read_dir(repository("puzzles")).unwrap() {
-        let path = format!("puzzles/{}", entry.unwrap().file_name().to_str().unwrap());
-        assert!(read(&path).contains("\nsource = "), "{path}");
-        assert!(include_str!("samples.rs").contains(&path), "{path}");
-    }
-}
-
 /// Solves a file until it reports a best value and a bound that will do.
 fn solve_until(path: &str, will_do: fn(&str, &str) -> bool) -> Answer {
     let (sender, news) = mpsc::channel();

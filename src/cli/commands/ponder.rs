@@ -2,24 +2,48 @@
 
 use num_bigint::BigUint;
 
-use crate::cli::Status;
+use super::solve::setting;
 use crate::cli::ask::ask;
-use crate::cli::flags::{QuestionFlags, SplitFlags};
+use crate::cli::flags::{self, QuestionFlags, SplitFlags};
+use crate::cli::{Status, output};
+use crate::format::input::puzzle::{self, archive};
+use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
 use crate::kernel::question::PonderQuestion;
 
-/// Solve IBM's Ponder This for February 2023: queens whose safe squares hold kings in so many ways
+/// Solve a month of IBM's Ponder This
 ///
-/// The queens stand one on each rank, and none attacks another. A square is safe if exactly two of
+/// With no month it is February 2023, by a search of its own: queens whose safe squares hold kings
+/// in so many ways. The queens stand one on each rank, and none attacks another. A square is safe if exactly two of
 /// them attack it. The kings stand on safe squares, and none attacks another.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
+  boardsat ponder --list
+  boardsat ponder 2021-02
+  boardsat ponder 2013-10 --show
+  boardsat ponder 2012-12 --set n=3
   boardsat ponder
   boardsat ponder --size 26 --ways 0 --proof bonus.json
   boardsat ponder --size 14 --ways 41 --method sat
   boardsat ponder --size 10 --spectrum")]
+#[command(mut_args = refuse_beside_listing)]
 pub struct Args {
+    /// The month whose puzzle file is to be solved
+    #[arg(value_name = "YYYY-MM", conflicts_with_all = ["size", "ways", "kings", "spectrum"])]
+    month: Option<String>,
+    /// List the months that are built in
+    #[arg(long)]
+    list: bool,
+    /// Print the month's puzzle file, and do not solve it
+    #[arg(long, requires = "month")]
+    show: bool,
+    /// Give one of the month's parameters another value; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting, requires = "month")]
+    settings: Vec<(String, String)>,
+    /// Only solutions of the month's puzzle that this turn or reflection maps to themselves
+    #[arg(long, value_name = "S", value_parser = flags::symmetry(true), ignore_case = true, requires = "month")]
+    symmetry: Option<Symmetry>,
     /// The side of the board, and the number of queens
     #[arg(long, value_name = "N", default_value_t = 20)]
     size: u32,
@@ -38,12 +62,54 @@ pub struct Args {
     split: SplitFlags,
 }
 
+/// `--list` and `--show` solve nothing, so the flags of a search make no sense beside them.
+fn refuse_beside_listing(argument: clap::Arg) -> clap::Arg {
+    match argument.get_id().as_str() {
+        "list" => argument,
+        "month" | "show" => argument.conflicts_with("list"),
+        "json" => argument.conflicts_with("show"),
+        _ => argument.conflicts_with_all(["list", "show"]),
+    }
+}
+
 fn ways(text: &str) -> Result<BigUint, &'static str> {
     text.parse().map_err(|_| "write a whole number in digits, like 48, or 0 for no way")
 }
 
+fn list(json: bool) -> Result<Status> {
+    let months = archive::MONTHS.iter().map(|&(month, text)| Ok((month, puzzle::title(text)?)));
+    let months = months.collect::<Result<Vec<_>>>()?.into_iter();
+    let text = if json {
+        let entries =
+            months.map(|(month, title)| serde_json::json!({"month": month, "title": title}));
+        output::json_line(&entries.collect::<Vec<_>>())?
+    } else {
+        months.map(|(month, title)| format!("{month}  {title}\n")).collect()
+    };
+    output::print(&text).map(|()| Status::Answered)
+}
+
 impl Args {
     pub fn run(mut self) -> Result<Status> {
+        if self.list {
+            return list(self.flags.print.json);
+        }
+        if let Some(month) = &self.month {
+            let (_, text) = archive::month(month)?;
+            if self.show {
+                return output::print(text).map(|()| Status::Answered);
+            }
+            let overrides = puzzle::Overrides {
+                settings: &self.settings,
+                symmetry: self.symmetry,
+                ..Default::default()
+            };
+            return ask(
+                &puzzle::read(text, overrides)?,
+                &self.flags,
+                self.split.apply(self.flags.options()?),
+            );
+        }
         let question = PonderQuestion {
             size: self.size,
             kings: self.kings.unwrap_or(self.size),

@@ -121,7 +121,10 @@ impl Program {
     }
 
     /// The fault, with its line and column.
-    pub fn error(&self, Fault { message, site }: Fault) -> Error {
+    pub fn error(&self, Fault { message, site, stop }: Fault) -> Error {
+        if let Some(stop) = stop {
+            return Error::Stopped(stop);
+        }
         match site.and_then(|site| Some((self.source(site)?, site.offset))) {
             Some((source, offset)) => source.error(offset as usize, &message),
             None => Error::Input(message),

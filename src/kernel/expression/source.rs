@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Site;
 use crate::kernel::board::quoted;
-use crate::kernel::error::Error;
+use crate::kernel::error::{Error, Stop};
 
 /// A line and a column of a file, both from 1.
 pub type Place = (u32, u32);
@@ -150,13 +150,15 @@ impl fmt::Display for Expressions {
 pub struct Fault {
     pub message: String,
     pub site: Option<Site>,
+    /// The limit of the run, if that is the cause.
+    pub stop: Option<Stop>,
 }
 
 pub type Outcome<T> = Result<T, Box<Fault>>;
 
 impl Fault {
     pub fn new(message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { message: message.into(), site: None })
+        Box::new(Self { message: message.into(), site: None, stop: None })
     }
 
     pub fn at(mut self: Box<Self>, site: Site) -> Box<Self> {
@@ -167,7 +169,8 @@ impl Fault {
 
 impl From<Error> for Box<Fault> {
     fn from(error: Error) -> Self {
-        Fault::new(error.to_string())
+        let stop = if let Error::Stopped(stop) = error { Some(stop) } else { None };
+        Box::new(Fault { message: error.to_string(), site: None, stop })
     }
 }
 

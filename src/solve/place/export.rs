@@ -2,7 +2,7 @@
 
 use super::{board, optimise};
 use crate::algo::pseudo_boolean::Trail;
-use crate::kernel::error::Result;
+use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::Question;
 use crate::run::Run;
 use crate::sat::encode::{self, Export, ExportFormat};
@@ -12,6 +12,11 @@ use crate::solve::lemmas;
 /// is found first.
 pub fn export(question: &Question, format: ExportFormat, run: &Run) -> Result<Export> {
     let puzzle = question.puzzle()?;
+    ensure!(
+        puzzle.expressions.stages.is_none(),
+        Input,
+        "a question in two stages is no single formula: remove choose and ways to export its rules"
+    );
     let mut floor = None;
     if puzzle.goal.is_some() && !format.has_objective() {
         floor = optimise::settle(&board::problem(&puzzle, run)?.0, run)?.incumbent.score();

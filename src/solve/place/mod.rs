@@ -18,6 +18,7 @@ mod optimise;
 mod part;
 mod partition;
 mod problem;
+mod stages;
 mod sweep;
 
 use std::sync::Arc;
@@ -53,6 +54,9 @@ fn on_board(obstacle: &optimise::Obstacle, layout: &Layout) -> Obstacle {
 
 pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
     let puzzle = question.puzzle()?;
+    if puzzle.expressions.stages.is_some() {
+        return stages::solve(&puzzle, run);
+    }
     let (problem, layout) = board::problem(&puzzle, run)?;
     let (known, stop) = optimise::settle_and_certify(&problem, run)?;
     let (incumbent, method) = (&known.incumbent, known.incumbent.method());
@@ -79,6 +83,9 @@ pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
 
 pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome> {
     let puzzle = question.puzzle()?;
+    if puzzle.expressions.stages.is_some() {
+        return stages::count(&puzzle, request, run);
+    }
     let (problem, _) = board::problem(&puzzle, run)?;
     let name = |subgroup| format!("symmetry {}", subgroup_name(subgroup));
     let counted = count::count(&problem, None, &name(problem.demanded), run)?;
@@ -115,7 +122,11 @@ pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome
 
 pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit) -> Result<()> {
     run.require_undivided("a list of placements")?;
-    let (problem, layout) = board::problem(&*question.puzzle()?, run)?;
+    let puzzle = question.puzzle()?;
+    if puzzle.expressions.stages.is_some() {
+        return stages::enumerate(&puzzle, request, run, visit);
+    }
+    let (problem, layout) = board::problem(&puzzle, run)?;
     list::for_each(&problem, request.distinct, run, &mut |placement, method| {
         visit(Outcome::solution(solution(&layout, placement), method))
     })

@@ -1,5 +1,6 @@
 //! Puzzle files. `docs/puzzles.md` defines the language.
 
+pub mod archive;
 mod armies;
 mod data;
 mod expressions;
@@ -23,7 +24,7 @@ use crate::kernel::question::{Question, TourConditions, TourQuestion};
 /// The version of the language. A file that names none is taken to have this one.
 const PUZZLE_FORMAT: u64 = 1;
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 24] = [
     "format",
     "title",
     "source",
@@ -43,6 +44,8 @@ const KEYS: [&str; 22] = [
     "maximise",
     "minimise",
     "define",
+    "choose",
+    "ways",
     "parameters",
     "data",
     "report",
@@ -137,6 +140,8 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
                 "define",
                 "data",
                 "report",
+                "choose",
+                "ways",
             ],
             "is for placements, and this file has a [tour]",
         )?;
@@ -151,6 +156,13 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         None => puzzle.validate()?,
     }
     Ok(puzzle.into())
+}
+
+/// A file's title, with its own parameters filled in.
+pub fn title(text: &str) -> Result<String> {
+    let (source, none) = (Source::parse(text)?, Parameters::default());
+    let parameters = Parameters::read(source.root(&none).find("parameters"), &[])?;
+    source.root(&parameters).find("title").map_or(Ok(String::new()), Value::filled)
 }
 
 fn read_placement(file: &Table, board: Board, parameters: &Parameters) -> Result<Puzzle> {

@@ -34,6 +34,12 @@ pub fn check_witness(claims: &Claims) -> Result<bool> {
     );
     check_rules(&puzzle, &pieces)?;
     check_figures(&puzzle, claims, &pieces)?;
+    // The ways are not counted again here, so the answer must make them a claim of their own.
+    ensure!(
+        claims.ponder.ways == puzzle.expressions.stages.as_ref().map(|stages| stages.ways.into()),
+        Rejected,
+        "the answer's ways are not those that the puzzle asks for"
+    );
     Ok(true)
 }
 
@@ -179,7 +185,7 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
             };
             (format!("No placement that meets these rules {beyond}"), refute(Some(bound))?)
         }
-        (Claim::Witness { cells }, _) => {
+        (Claim::Witness { cells }, _) if puzzle.expressions.stages.is_none() => {
             ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
             check_rules(&puzzle, &of_only_army(&puzzle, cells)?)?;
             (format!("The {} pieces meet these rules", cells.len()), None)

@@ -28,6 +28,7 @@ pub use lower::{Linear, Lowered};
 pub use value::{Guarded, Value};
 
 use crate::kernel::board::Board;
+use crate::kernel::budget;
 use crate::kernel::error::Result;
 use crate::kernel::expression::{
     Clause, Expr, Function, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Outcome,
@@ -171,7 +172,11 @@ impl Compiler<'_> {
     }
 
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
-        self.steps = self.steps.saturating_add(steps as u64);
+        let before = self.steps;
+        self.steps = before.saturating_add(steps as u64);
+        if before / TRIAL_STEPS != self.steps / TRIAL_STEPS {
+            budget::poll()?;
+        }
         if self.spent() > MAX_STEPS || self.circuit.node_count() > MAX_NODES {
             too_large()
         } else {
