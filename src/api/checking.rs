@@ -71,9 +71,13 @@ pub fn check(answer: &Answer) -> Result<Checked> {
     }
     let (is_optimal, kind) = (answer.optimal == Some(true), &answer.question);
     let is_placement = matches!(kind, Question::Place(_) | Question::Puzzle(_));
+    let mut placement = answer.placement.clone();
+    if matches!(kind, Question::Tour(tour) if tour.conditions.goal.is_some()) {
+        (placement.value, placement.value_bound) = (None, None);
+    }
     let is_ponder = matches!(kind, Question::Ponder(_) | Question::Kings(_));
     let is_foreign = (!is_ponder && answer.ponder != Default::default())
-        || (!is_placement && answer.placement != Default::default())
+        || (!is_placement && placement != Default::default())
         || (!matches!(kind, Question::Tour(_)) && answer.moves.is_some());
     let claims = [
         (answer.count.is_some() && !matches!(kind, Question::Kings(_)), "the count"),

@@ -12,9 +12,9 @@ use crate::solve::{self as drivers, Finding, Outcome, Request};
 pub fn require_drawable(question: &Question, run: &Run) -> Result<()> {
     if run.options().draws.is_some() {
         ensure!(
-            matches!(question, Question::Tour(_)),
+            matches!(question, Question::Tour(_) | Question::Place(_) | Question::Puzzle(_)),
             Input,
-            "only tours can be drawn uniformly: drop the setting `random`"
+            "only tours and placements can be drawn uniformly: drop the setting `random`"
         );
         run.require_undivided("a uniform draw")?;
     }

@@ -65,10 +65,12 @@ impl Answer {
         match solution {
             Solution::Path(cells) => {
                 self.record_length(cells.len() as u64);
-                self.cells = Some(match &self.question {
-                    Question::Tour(tour) => tour.as_numbered(cells),
-                    _ => cells,
-                });
+                let Question::Tour(tour) = &self.question else { return Ok(()) };
+                let cells = self.cells.insert(tour.as_numbered(cells));
+                if tour.conditions.goal.is_some() {
+                    let value = check::tour_rules::value(tour, &tour.program()?, cells)?;
+                    self.placement.value = value.map(|value| value.to_string());
+                }
             }
             Solution::Placement(pieces) => {
                 self.cells = Some(pieces.iter().map(|piece| piece.0).collect());
@@ -102,6 +104,10 @@ impl Answer {
 
     /// States a bound as a size and as a value, where each applies.
     fn record_bound(&mut self, bound: Fraction) {
+        if matches!(&self.question, Question::Tour(tour) if tour.conditions.goal.is_some()) {
+            self.placement.value_bound = Some(bound.to_string());
+            return;
+        }
         self.bound = bound.whole();
         if let Question::Puzzle(puzzle) = &self.question {
             self.bound = self.bound.filter(|_| puzzle.is_unweighted());

@@ -35,6 +35,9 @@ fn every_solution_has_the_same_chance() {
         ("tour knight 3x4 --directed", 16),
         ("tour knight 5 --distinct", 112),
         ("tour knight 6 --closed --symmetry quarter-turn", 10),
+        ("place queen 8", 92),
+        ("place queen 8 --distinct", 12),
+        ("place king 3 --any", 35),
     ] {
         assert_uniform(draws(command, 20 * outcomes), outcomes, command);
     }
@@ -50,6 +53,8 @@ fn draws_from_a_large_count_have_the_right_shares() {
         ("tour wazir 8 --closed", "--use d4-d5", ["d4 d5", "d5 d4"], 2000),
         ("tour wazir 6 --from a1 --length any", "--use c3-c4", ["c3 c4", "c4 c3"], 2000),
         ("tour queen 3", "--use a1-b2", ["a1 b2", "b2 a1"], 1000),
+        ("place king 4x6 --any", "--fixed d4", ["d4", "d4"], 100),
+        ("place king 6 --most", "--fixed f6", ["f6", "f6"], 10),
     ] {
         let share = count(&format!("{command} {flag}")) / count(command);
         let has_feature = |draw: &&String| features.iter().any(|feature| draw.contains(feature));
@@ -86,6 +91,7 @@ fn a_draw_depends_on_the_seed_alone() {
     assert_eq!(different.len(), 5);
 
     assert_eq!(json("tour knight 4 --random")["evidence"]["none"], "certified");
-    run("ponder --random").expect_error(2, "only tours");
+    assert_eq!(json("place bishop 4 --random")["optimal"], true);
+    run("ponder --random").expect_error(2, "only tours and placements");
     run("tour knight 5 --random --count").expect_status(2);
 }

@@ -10,5 +10,6 @@ mod graph;
 mod jelliss;
 mod properties;
 mod recurrences;
+mod rules;
 mod runs;
 mod sequences;

@@ -42,6 +42,7 @@ impl ConditionFlags {
             clues: clues.transpose()?.unwrap_or_default(),
             length: self.length.as_deref().map(str::parse).transpose()?,
             directed: self.directed,
+            ..TourConditions::default()
         })
     }
 }

@@ -78,6 +78,7 @@ pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
         text +=
             &format!("The longest have {size} {cells} and {moves} {steps}, and none is longer.\n");
     }
+    text += &super::tour::value(answer);
     if let Some(shard) = answer.shard.as_ref().filter(|shard| shard.of > 1) {
         let (index, of, count) = (shard.index, shard.of, answer.count.clone().unwrap_or_default());
         text += &format!("Partial count, of shard {index}/{of} alone: {count}\n");

@@ -22,10 +22,24 @@ pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String 
         };
         text += &format!("The longest found has {size} {cells} and {moves} {steps}{standing}.\n");
     }
+    text += &value(answer);
     if let Some(cells) = &answer.cells {
         text += &format!("\n{}\n", path(question, cells, style));
     }
     text + &reason(answer, &question.board, style) + &footer(answer)
+}
+
+/// The value of a tour that has a goal, and its bound.
+pub fn value(answer: &Answer) -> String {
+    match (&answer.placement.value, &answer.placement.value_bound) {
+        (Some(value), Some(bound)) if value == bound => {
+            format!("The value is {value}, and none is better.\n")
+        }
+        (Some(value), Some(bound)) => {
+            format!("The best value found is {value}; the bound is {bound}.\n")
+        }
+        _ => String::new(),
+    }
 }
 
 fn path(question: &TourQuestion, cells: &[Cell], style: Style) -> String {

@@ -7,6 +7,7 @@ pub mod place;
 pub mod ponder;
 pub mod refutation;
 pub mod tour;
+pub mod tour_rules;
 pub mod typed_tour;
 
 pub use claims::{Basis, Claims, Evidence, verify};

@@ -5,15 +5,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Checked, Claims, refutation};
+use super::{Checked, Claims, refutation, tour_rules};
 use crate::kernel::board::move_bound;
 use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
 use crate::kernel::budget;
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail, ensure};
-use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
+use crate::kernel::model::tour::{RuledModel, TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
+use crate::kernel::question::place::Fraction;
 use crate::kernel::question::{Length, TourQuestion};
 
 /// Checks the path of an answer, and the figures that describe it. False if it shows none.
@@ -33,6 +34,9 @@ pub fn check_witness(question: &TourQuestion, claims: &Claims) -> Result<bool> {
         Rejected,
         "the path has {moves} moves, which is not the stated number"
     );
+    if question.conditions.goal.is_some() {
+        return tour_rules::check_value(question, cells, claims).map(|()| true);
+    }
     ensure!(
         claims.bounds.iter().all(|bound| bound.whole() >= Some(size)),
         Rejected,
@@ -131,6 +135,9 @@ fn check_conditions(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
         ensure!(has_number, Rejected, "{cell} does not have the number {number}");
     }
     ensure!(question.fits_clues(cells), Rejected, "the last number is not on the last cell");
+    if question.has_rules() {
+        tour_rules::value(question, &question.program()?, cells)?;
+    }
     Ok(())
 }
 
@@ -185,6 +192,13 @@ pub fn check_proof(question: &TourQuestion, proof: &Proof) -> Result<Checked> {
             check_path(question, cells)?;
             (format!("there is one of {} cells", cells.len()), None)
         }
+        Claim::Impossible if question.has_rules() => {
+            ("there is none".to_string(), refute_with_rules(question, proof, None)?)
+        }
+        Claim::Bound { bound } if question.conditions.goal.is_some() => {
+            let formula = refute_with_rules(question, proof, Some(super::place::fraction(bound)?))?;
+            (format!("none is better than {bound}"), formula)
+        }
         Claim::Impossible => {
             if let Some(cell) = one_cell_paths(question).next() {
                 bail!(Rejected, "{cell} alone is a solution");
@@ -209,6 +223,19 @@ pub fn check_proof(question: &TourQuestion, proof: &Proof) -> Result<Checked> {
 /// Roughly what the graph and the constraints hold for each move.
 const BYTES_PER_MOVE: u64 = 80;
 
+/// Checks that no solution keeps the rules, or that none which does is better than `bound`.
+fn refute_with_rules(
+    question: &TourQuestion,
+    proof: &Proof,
+    bound: Option<Fraction>,
+) -> Result<Option<Formula>> {
+    let (plain, graph) = (question.without_rules(), question.graph()?);
+    let problem = TourProblem::on_board(&plain, &graph)?;
+    let mut ruled = RuledModel::new(question, &graph, &problem)?;
+    bound.into_iter().for_each(|bound| ruled.demand(bound, false));
+    refute_model(&ruled.model, proof)
+}
+
 fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Option<Formula>> {
     if proof.steps.is_empty() {
         let is_trivial = question.cells().count() < least_cells as usize;
@@ -222,7 +249,10 @@ fn refute(question: &TourQuestion, proof: &Proof, least_cells: u32) -> Result<Op
     budget::require(BYTES_PER_MOVE * move_bound(&question.piece, &question.board)?)?;
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
-    let model = TourModel::new(&problem, least_cells)?;
+    refute_model(&TourModel::new(&problem, least_cells)?, proof)
+}
+
+fn refute_model(model: &TourModel, proof: &Proof) -> Result<Option<Formula>> {
     refutation::check(
         &model.system,
         &proof.steps,

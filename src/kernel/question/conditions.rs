@@ -7,8 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::TourQuestion;
+use super::place::Objective;
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::expression::Expressions;
 
 /// A title names this many moves of a list.
 const MAX_NAMED_MOVES: usize = 6;
@@ -33,6 +35,11 @@ pub struct TourConditions {
     /// Whether a count or a list takes a tour and its reverse apart.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub directed: bool,
+    /// Rules and a goal, which come from a puzzle file.
+    #[serde(default, skip_serializing_if = "Expressions::is_empty")]
+    pub(crate) expressions: Expressions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) goal: Option<Objective>,
 }
 
 /// The number of cells on a path or circuit.
@@ -198,6 +205,6 @@ impl TourQuestion {
                 "a circuit has at least three cells: raise the setting `length`"
             );
         }
-        Ok(())
+        self.validate_rules()
     }
 }

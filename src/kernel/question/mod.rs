@@ -7,6 +7,7 @@ pub mod place;
 pub mod ponder;
 mod stored;
 pub mod tour;
+pub mod tour_rules;
 
 use serde::{Deserialize, Serialize};
 

@@ -185,6 +185,7 @@ impl fmt::Display for TourQuestion {
             .into_iter()
             .flatten()
             .chain(self.conditions.phrases())
-            .try_for_each(|condition| write!(f, ", {condition}"))
+            .try_for_each(|condition| write!(f, ", {condition}"))?;
+        self.conditions.expressions.fmt(f)
     }
 }

@@ -8,14 +8,23 @@ use super::choices::Choices;
 use super::problem::Problem;
 use super::{clauses, optimise};
 use crate::kernel::error::Result;
-use crate::kernel::graph::Subset;
 use crate::kernel::model::place::Spot;
 use crate::run::{Method, Run};
 
 /// Receives each placement with the method that found it, and says whether to go on.
 pub type Visit<'a> = &'a mut dyn FnMut(&[Spot], &str) -> Result<ControlFlow<()>>;
 
-/// With `distinct`, only the first of each orbit that has the demanded symmetry.
+fn has_symmetry(problem: &Problem, placement: &[Spot]) -> bool {
+    problem.demanded.iter().all(|by| problem.image(by, placement) == placement)
+}
+
+/// Whether it is the first of its orbit that has the demanded symmetry.
+pub fn leads_its_orbit(problem: &Problem, placement: &[Spot]) -> bool {
+    let mut images = problem.symmetries().iter().skip(1).map(|by| problem.image(by, placement));
+    !images.any(|other| *other < *placement && has_symmetry(problem, &other))
+}
+
+/// With `distinct`, only those that lead their orbits.
 pub fn for_each(problem: &Problem, distinct: bool, run: &Run, visit: Visit) -> Result<()> {
     // Even without a goal this is worth doing first: it can count where a listing cannot.
     let known = optimise::settle(problem, run)?;
@@ -24,13 +33,8 @@ pub fn for_each(problem: &Problem, distinct: bool, run: &Run, visit: Visit) -> R
     };
     let floor = problem.goal.as_ref().map(|_| best);
 
-    let has_symmetry = |placement: &[Spot]| {
-        problem.demanded.iter().all(|by| problem.image(by, placement) == placement)
-    };
-    let compared = if distinct { problem.symmetries() } else { Subset::TRIVIAL };
     let mut show = |placement: &[Spot], method: &str| {
-        let mut images = compared.iter().skip(1).map(|by| problem.image(by, placement));
-        if images.any(|other| *other < *placement && has_symmetry(&other)) {
+        if distinct && !leads_its_orbit(problem, placement) {
             return Ok(ControlFlow::Continue(()));
         }
         visit(placement, method)
@@ -55,7 +59,7 @@ pub fn for_each(problem: &Problem, distinct: bool, run: &Run, visit: Visit) -> R
 
     // The solver may take long over a large board, so what is in hand comes first.
     let images = problem.symmetries().iter().map(|by| problem.image(by, first));
-    let in_hand: BTreeSet<_> = images.filter(|other| has_symmetry(other)).collect();
+    let in_hand: BTreeSet<_> = images.filter(|other| has_symmetry(problem, other)).collect();
     for placement in &in_hand {
         if show(placement, &known.incumbent.method())?.is_break() {
             return Ok(());

@@ -11,6 +11,7 @@ mod choices;
 mod clauses;
 mod clique_cover;
 mod count;
+mod draw;
 mod export;
 mod lex_leader;
 mod list;
@@ -31,7 +32,7 @@ use super::details::OrbitClass;
 use super::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
 use crate::algo::symmetry::burnside;
 use crate::kernel::board::subgroup_name;
-use crate::kernel::error::Result;
+use crate::kernel::error::{Result, ensure};
 use crate::kernel::model::place::{Layout, Spot};
 use crate::kernel::question::Question;
 use crate::run::Run;
@@ -124,10 +125,19 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
     run.require_undivided("a list of placements")?;
     let puzzle = question.puzzle()?;
     if puzzle.expressions.stages.is_some() {
+        ensure!(
+            request.draws.is_none(),
+            Input,
+            "a puzzle with choose cannot be drawn uniformly: drop the setting `random`"
+        );
         return stages::enumerate(&puzzle, request, run, visit);
     }
     let (problem, layout) = board::problem(&puzzle, run)?;
-    list::for_each(&problem, request.distinct, run, &mut |placement, method| {
+    let mut show = |placement: &[Spot], method: &str| {
         visit(Outcome::solution(solution(&layout, placement), method))
-    })
+    };
+    match request.draws {
+        Some(draws) => draw::draw(&problem, request.distinct, draws, run, &mut show),
+        None => list::for_each(&problem, request.distinct, run, &mut show),
+    }
 }

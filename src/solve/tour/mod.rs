@@ -12,6 +12,7 @@ mod lazy;
 mod longest;
 mod models;
 mod quotient;
+mod ruled;
 mod search;
 mod shorten;
 mod shortage;
@@ -36,6 +37,9 @@ use crate::solve::{Finding, Obstacle, Outcome, Solution};
 
 /// One tour or longest path, or the proof that there is none.
 pub fn solve(question: &TourQuestion, run: &Run) -> Result<Outcome> {
+    if question.has_rules() {
+        return ruled::solve(question, run);
+    }
     let needs_model = question.may_skip() || question.uncrossed;
     let Bytes(per_cell, per_move) = if needs_model { MODEL_BYTES } else { JOINING_BYTES };
     let moves = move_bound(&question.piece, &question.board)?;

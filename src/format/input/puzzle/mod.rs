@@ -134,19 +134,21 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
                 "numbers",
                 "symbols",
                 "placements",
-                "require",
-                "maximise",
-                "minimise",
-                "define",
-                "data",
+                "choose",
                 "report",
                 "choose",
                 "ways",
             ],
             "is for placements, and this file has a [tour]",
         )?;
-        let question = TourQuestion { symmetry, ..read_tour(tour, board)? };
-        return tour.locate(question.validate()).map(|()| question.into());
+        let mut question = TourQuestion { symmetry, ..read_tour(tour, board)? };
+        tour.locate(question.validate())?;
+        let (expressions, goal) =
+            expressions::read(&file, parameters.definitions.clone(), &question.board)?;
+        if expressions.state_anything() {
+            (question.conditions.expressions, question.conditions.goal) = (expressions, goal);
+        }
+        return question.validate().map(|()| question.into());
     }
     let puzzle = Puzzle { title, ..read_placement(&file, board, &parameters)? };
     puzzle.validate()?;
@@ -257,6 +259,7 @@ fn read_tour(value: Value, board: Board) -> Result<TourQuestion> {
             clues: tour.read("clues", clues)?.unwrap_or_default(),
             length: tour.read("length", Value::parsed)?,
             directed: flag("directed")?,
+            ..TourConditions::default()
         },
         ..TourQuestion::new(tour.need("piece", "piece = \"knight\"")?.parsed()?, board)
     })

@@ -3,11 +3,17 @@
 use super::crossing::crossing_pairs;
 use super::{Conditions, TourProblem, edge};
 use crate::kernel::board::{Cell, MoveGraph, Symmetry, Transform};
-use crate::kernel::error::Result;
+use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::{Length, TourQuestion};
 
 impl<'a> TourProblem<'a> {
     pub fn on_board(question: &'a TourQuestion, graph: &'a MoveGraph) -> Result<Self> {
+        // Whatever can take rules sets them aside first, so that nothing else can overlook them.
+        ensure!(
+            !question.has_rules(),
+            Input,
+            "a tour with rules can be found, refuted, counted and listed, but not exported: drop its rules and goal"
+        );
         let transforms = question.board.transforms().filter(|&by| question.graph_is_fixed_by(by));
         let problem = Self {
             graph,

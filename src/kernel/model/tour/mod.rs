@@ -13,12 +13,14 @@ mod conditions;
 mod crossing;
 mod numbering;
 mod problem;
+mod rules;
 mod symmetry;
 
 pub use board::one_cell_paths;
 pub use conditions::{Conditions, edge};
 pub use numbering::Numbering;
 pub use problem::TourProblem;
+pub use rules::RuledModel;
 
 use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::error::{Result, ensure};

@@ -103,6 +103,28 @@ fn networks(subject: &Subject, run: &Run) -> Option<Vec<Folded>> {
     }
 }
 
+/// Roughly the nodes of a search that lists the solutions, which have a given length or any.
+pub fn estimated_nodes(problem: &TourProblem, run: &Run) -> Result<f64> {
+    const DESCENTS: u32 = 64;
+    let mut subject = Subject::new(problem, problem.fixed_size().unwrap_or(0), run)?;
+    let mut nodes = 0.0;
+    for size in sizes(&subject, false, run) {
+        subject.size = size;
+        if problem.conditions.is_numbered {
+            return Ok(f64::INFINITY);
+        }
+        for folded in networks(&subject, run).into_iter().flatten() {
+            let incidence = folded.network.incidence();
+            if let (mut root, backtrack::Outcome::Open) =
+                backtrack::Partial::new(&folded.network, &incidence)
+            {
+                nodes += backtrack::estimate_nodes(&mut root, DESCENTS, run)?;
+            }
+        }
+    }
+    Ok(nodes)
+}
+
 /// The solutions of the subject's size.
 fn table_of(
     subject: &Subject,
@@ -137,6 +159,9 @@ fn table_of(
 /// longest path it gives the length.
 pub fn count(question: &TourQuestion, request: Request, run: &Run) -> Result<Outcome> {
     refuse_senseless(question, request, run)?;
+    if question.has_rules() {
+        return tour::ruled::count(question, request, run);
+    }
     let found = tour::solve(question, run)?;
     let counted = match (found.stop(), found.path()) {
         (Some(stop), _) => run.check().and(Err(Error::Stopped(stop))),
@@ -191,6 +216,9 @@ fn count_like(
 /// Visits each solution, or with `distinct` one of each orbit; or so many uniform draws of those.
 pub fn enumerate(question: &TourQuestion, request: Request, run: &Run, visit: Visit) -> Result<()> {
     refuse_senseless(question, request, run)?;
+    if question.has_rules() {
+        return tour::ruled::enumerate(question, request, run, visit);
+    }
     let found = tour::solve(question, run)?;
     if let Some(stop) = found.stop() {
         return Err(Error::Stopped(stop));
