@@ -119,9 +119,6 @@ pub(crate) fn list(
 /// The automorphisms of a graph are not sought, so its solutions cannot be compared.
 fn require_symmetries(question: &Question, run: &Run) -> Result<()> {
     let board = question.board().filter(|_| run.options().distinct);
-    if let (Some(board), Question::Tour(_)) = (board, question) {
-        board.require_flat("the setting `distinct`")?;
-    }
     board.map_or(Ok(()), |board| board.require_cells("the setting `distinct`"))
 }
 
