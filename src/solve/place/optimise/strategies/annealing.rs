@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
+use super::circuit::Circuit;
 use super::tabu;
 use super::tuning::{ANNEALING_SHARE, FIRST_COOLING, LONGEST_COOLING};
 use super::{Given, Knowledge};
@@ -16,7 +17,7 @@ use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Position, Subset};
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::model::place::Spot;
 use crate::run::Run;
 use crate::solve::place::problem::{Problem, variable};
 
@@ -27,106 +28,6 @@ const HOT: f64 = 0.28;
 const COLD: f64 = 0.08;
 /// Moves between two changes of temperature.
 const MOVES: u32 = 256;
-
-/// The values of all the variables, and how far the constraints are from holding.
-struct Circuit {
-    values: Vec<bool>,
-    /// For each gate: the weight of its true inputs, less its threshold. Negative for a spot.
-    margins: Vec<i64>,
-    /// For each variable: the gates that read it, and what it adds to their margins.
-    readers: Vec<Vec<(u32, i64)>>,
-    /// For each variable: what it adds to the score.
-    weights: Vec<i64>,
-    score: i64,
-    /// For each variable: its constraints and its coefficients.
-    uses: Vec<Vec<(u32, i64)>>,
-    /// For each constraint: its sum and its limits.
-    constraints: Vec<[i64; 3]>,
-    broken: i64,
-    stale: Vec<usize>,
-    work: u64,
-}
-
-fn excess([sum, lower, upper]: [i64; 3]) -> i64 {
-    (lower - sum).max(0) + (sum - upper).max(0)
-}
-
-impl Circuit {
-    /// With no piece on the board.
-    fn new(problem: &Problem) -> Self {
-        let variables = problem.system.variables as usize + 1;
-        let (mut readers, mut uses) = (vec![Vec::new(); variables], vec![Vec::new(); variables]);
-        let (mut margins, mut constraints) = (vec![-1; variables], Vec::new());
-        for (output, gate) in (problem.spot_count()..).map(variable).zip(&problem.gates) {
-            margins[output.index()] = -gate.threshold;
-            for (input, weight) in gate.terms() {
-                let change = if input.is_positive() { weight } else { -weight };
-                readers[input.var().index()].push((output.number(), change));
-                margins[output.index()] -= change.min(0);
-            }
-        }
-        let mut weights = vec![0; variables];
-        problem.objective().for_each(|(variable, weight)| weights[variable.index()] = weight);
-        for (_, _, constraint) in problem
-            .constraints()
-            .filter(|constraint| !matches!(constraint.1, Role::Gate | Role::Implied))
-        {
-            constraint
-                .terms()
-                .iter()
-                .for_each(|term| uses[term.0.index()].push((constraints.len() as u32, term.1)));
-            constraints.push([
-                0,
-                constraint.lower.unwrap_or(-1 << 60),
-                constraint.upper.unwrap_or(1 << 60),
-            ]);
-        }
-        let (values, stale) = (vec![false; variables], (0..variables).rev().collect());
-        let broken = constraints.iter().copied().map(excess).sum();
-        let mut circuit = Self {
-            values,
-            margins,
-            readers,
-            weights,
-            score: 0,
-            uses,
-            constraints,
-            broken,
-            stale,
-            work: 0,
-        };
-        circuit.settle();
-        circuit
-    }
-
-    fn toggle(&mut self, variable: usize) {
-        self.values[variable] ^= true;
-        let change = if self.values[variable] { 1 } else { -1 };
-        self.score += change * self.weights[variable];
-        for &(constraint, coefficient) in &self.uses[variable] {
-            let constraint = &mut self.constraints[constraint as usize];
-            self.broken -= excess(*constraint);
-            constraint[0] += change * coefficient;
-            self.broken += excess(*constraint);
-        }
-        for &(gate, weight) in &self.readers[variable] {
-            let gate = gate as usize;
-            self.margins[gate] += change * weight;
-            if self.values[gate] != (self.margins[gate] >= 0) {
-                self.stale.push(gate);
-            }
-        }
-        self.work += 8 + 3 * (self.uses[variable].len() + self.readers[variable].len()) as u64;
-    }
-
-    fn settle(&mut self) {
-        while let Some(gate) = self.stale.pop() {
-            if self.values[gate] != (self.margins[gate] >= 0) {
-                self.toggle(gate);
-            }
-        }
-    }
-}
 
 /// Coolings of growing length, each under the next of some subgroups.
 pub struct Annealing<'a> {
@@ -228,7 +129,7 @@ impl<'a> Cooling<'a> {
         let mut cooling = Self {
             problem,
             subgroup,
-            circuit: Circuit::new(problem),
+            circuit: Circuit::new(problem, Subset::TRIVIAL),
             extremes: (weights().fold(heaviest, i64::min) as f64, heaviest as f64),
             length,
             orbits: Vec::new(),
@@ -334,6 +235,6 @@ impl<'a> Cooling<'a> {
 }
 
 /// Close to `exp(-rise)`, in arithmetic that gives the same bits on every platform.
-fn chance(rise: f64) -> f64 {
+pub fn chance(rise: f64) -> f64 {
     (0..6).fold((1.0 - rise / 64.0).clamp(0.0, 1.0), |power, _| power * power)
 }

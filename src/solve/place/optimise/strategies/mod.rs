@@ -35,6 +35,7 @@ strategies! {
     mod symmetric_weighting;
     mod annealing;
     mod symmetric_annealing;
+    mod flipping;
     mod neighbourhoods;
     mod branch_and_cut;
     mod sparse_branch_and_cut;
@@ -44,6 +45,7 @@ strategies! {
     mod sat_probing;
     mod sat_climbing;
 }
+mod circuit;
 mod sat_proving;
 
 pub use branch_and_cut::start as start_branch_and_cut;
