@@ -182,12 +182,13 @@ impl Story<'_> {
 
     fn colours(&mut self, count: &Count, literals: &[Lit]) -> (&'static str, String) {
         let (more, fewer) = (count.cells_weighing(1), count.cells_weighing(-1));
+        let has_colours = self.question.board.graph().is_none();
         let is_dark =
             |&(vertex, weight): &(u32, i64)| self.graph.cell(vertex).is_dark() == (weight > 0);
         let (first, second, figure) = match count.cells.iter().filter(|cell| is_dark(cell)).count()
         {
-            all if all == count.cells.len() => ("dark", "light", String::new()),
-            0 => ("light", "dark", String::new()),
+            all if has_colours && all == count.cells.len() => ("dark", "light", String::new()),
+            0 if has_colours => ("light", "dark", String::new()),
             _ => ("A", "B", self.lettered_figure(count, "every move joins an A to a B.", &[])),
         };
         if count.spare() == 0 {
