@@ -34,7 +34,7 @@ fn each_no_gives_the_simplest_reason() {
         ("knight 4x2600 --closed", "lettered-board", "too large to draw"),
         ("giraffe 8", "lettered-board", "at least 18 parts"),
         ("zebra 5x12", "weights", "Score each move"),
-        ("knight 8 --closed --symmetry quarter-turn", "symmetry", "quarter-turn"),
+        ("knight 8 --closed --symmetry quarter-turn", "symmetry", "quarter turn"),
         ("knight 4 --closed --method sat", "sat", "only a search proof"),
     ] {
         let answer = json(&format!("tour {question}"));

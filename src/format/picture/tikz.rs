@@ -93,7 +93,7 @@ impl Frame {
                     (format!("..controls{}and{}..", control(pen), control((x, y))), x, y)
                 }
                 Segment::ClosePath => {
-                    *out += "--cycle";
+                    *out += " -- cycle";
                     continue;
                 }
             };

@@ -104,6 +104,7 @@ impl Case {
         };
         match &self.by {
             Argument::Tour { tour } => check_path(&single()?, &tour.cells(question)?),
+            Argument::Refutation { .. } if single()?.cells().next().is_none() => Ok(()),
             Argument::Refutation { steps } => {
                 check_proof(&Proof::new(single()?, Claim::Impossible, steps.clone())).map(drop)
             }
