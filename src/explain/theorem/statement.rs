@@ -50,7 +50,7 @@ fn conditions(families: &[Family], is_strip: bool) -> Vec<String> {
     // By what is asked of the other side: nothing, to be no shorter, or more.
     let mut strips = BTreeMap::<_, Vec<u32>>::new();
     for &Family { rows, cols } in of_kind(1) {
-        let is_plain = cols.step == 1 && cols.from == rows.from;
+        let is_plain = cols.step == 1 && [1, rows.from].contains(&cols.from);
         let other = (cols != ANY, (!is_plain).then_some(cols));
         strips.entry(other).or_default().push(rows.from);
     }
