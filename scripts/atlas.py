@@ -108,7 +108,9 @@ def main() -> None:
     parser.add_argument("--binary", default="target/release/boardsat", help="the program to run")
     parser.add_argument("--side", type=int, default=40, help="the longest side [40]")
     parser.add_argument("--terms", type=int, default=12, help="the terms of A152138 [12]")
-    parser.add_argument("--page", type=Path, default=Path(__file__).parents[1] / "docs/results/atlas.md")
+    parser.add_argument(
+        "--page", type=Path, default=Path(__file__).parents[1] / "docs/results/atlas.md"
+    )
     arguments = parser.parse_args()
     binary, side = arguments.binary, arguments.side
 

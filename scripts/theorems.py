@@ -33,7 +33,8 @@ PIECES = {
     "zebra": (
         "2,3",
         "Jelliss rules out 3, 4, 6, 7 and 8 ranks. Chia and Ong rule out closed tours for the "
-        'whole list of sides, and settle the boards with a side divisible by 5 "almost completely".',
+        "whole list of sides, and settle the boards with a side divisible by 5 "
+        '"almost completely".',
     ),
     "giraffe": ("1,4", "Jelliss treats single boards."),
     "antelope": ("3,4", "Jelliss rules out 6 ranks, and 8 to 12."),
