@@ -69,7 +69,8 @@ impl<'a> Answers<'a> {
         let fits = |family: &Family| {
             self.boards(*family).all(|board| self.table.answer(board) == answer || spare(board))
         };
-        let steps: Vec<u32> = (1..=self.period).filter(|step| self.period % step == 0).collect();
+        let steps: Vec<u32> =
+            (1..=self.period).filter(|&step| self.period.is_multiple_of(step)).collect();
         let mut both: Vec<_> =
             steps.iter().flat_map(|&up| steps.iter().map(move |&along| [up, along])).collect();
         both.sort_by_key(|[up, along]| up * along);

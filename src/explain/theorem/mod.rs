@@ -46,15 +46,13 @@ impl Plate {
     fn new(family: Family, copies: [u32; 2], middle: [u32; 2]) -> Self {
         let (board, steps) = (family.board(copies), family.steps());
         let repeats = [0, 1].map(|axis| middle[axis]..middle[axis] + steps[axis]);
-        let names: [(&str, fn(u32) -> String); 2] =
-            [("rank", |row| (row + 1).to_string()), ("file", file_name)];
-        let part =
-            |(range, (noun, name)): (&Range<u32>, (&str, fn(u32) -> String))| match range.len() {
-                0 => None,
-                1 => Some(format!("{noun} {}", name(range.start))),
-                _ => Some(format!("{noun}s {} to {}", name(range.start), name(range.end - 1))),
-            };
-        let parts: Vec<String> = repeats.iter().zip(names).filter_map(part).collect();
+        let part = |range: &Range<u32>, noun: &str, name: fn(u32) -> String| match range.len() {
+            0 => None,
+            1 => Some(format!("{noun} {}", name(range.start))),
+            _ => Some(format!("{noun}s {} to {}", name(range.start), name(range.end - 1))),
+        };
+        let ranks = part(&repeats[0], "rank", |row| (row + 1).to_string());
+        let parts: Vec<_> = ranks.into_iter().chain(part(&repeats[1], "file", file_name)).collect();
         let caption =
             format!("The {}x{} board. What repeats: {}.", board[0], board[1], parts.join(", and "));
         Self { board, repeats, marks: Figure { caption, ..Figure::default() }, tour: Vec::new() }

@@ -44,8 +44,11 @@ impl Facts<'_> {
             );
         }
         let steps = cells / order;
-        let (parity, tour, board) =
-            if steps % 2 == 0 { ("even", "keep", "changes") } else { ("odd", "change", "keeps") };
+        let (parity, tour, board) = if steps.is_multiple_of(2) {
+            ("even", "keep", "changes")
+        } else {
+            ("odd", "change", "keeps")
+        };
         format!(
             "If {name} moved the tour along itself, it would move each cell by {steps} of the {cells} moves. \
              That is an {parity} number, and the tour alternates between two colours, so it would {tour} each cell's colour. \

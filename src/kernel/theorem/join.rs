@@ -50,7 +50,7 @@ fn given(swaps: &[Swap]) -> impl Iterator<Item = Move> + '_ {
 }
 
 /// The moves that the first copies of these blocks take from the tile before them.
-fn given_to<'a>(blocks: &[&'a Option<Block>]) -> Vec<Move> {
+fn given_to(blocks: &[&Option<Block>]) -> Vec<Move> {
     blocks.iter().flat_map(|&block| block).flat_map(|block| given(&block.first)).collect()
 }
 
