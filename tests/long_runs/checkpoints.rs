@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rand::{Rng, SeedableRng};
 
-use crate::support::{Folder, command, finish, repository, run};
+use crate::support::{Folder, Output, command, finish, repository, run};
 use crate::{SURVEY, answers};
 
 const SPECTRUM: &str = "ponder --size 10 --spectrum";
@@ -109,4 +109,21 @@ fn the_frozen_checkpoint_still_resumes() {
         answers(folder.run(&format!("{question} --checkpoint saved"))),
         answers(run(question))
     );
+}
+
+#[test]
+fn a_survey_resumes_from_each_format() {
+    let question = "survey knight --rows 3..5 --cols 4..6 --json";
+    let verdicts = |output: Output| -> Vec<_> {
+        let lines = output.expect_status(0).json_lines().into_iter();
+        lines.map(|line| (line["answer"].clone(), line["cells"].as_array().map(Vec::len))).collect()
+    };
+    for name in ["survey.checkpoint", "survey-format-2.checkpoint"] {
+        let folder = Folder::new();
+        std::fs::copy(repository("tests/frozen/runs").join(name), folder.path("saved")).unwrap();
+        let resumed = folder.run(&format!("{question} --checkpoint saved"));
+        // Only a no that was read from the file rests on the file's word.
+        assert!(resumed.stdout.contains("external"), "{name}");
+        assert_eq!(verdicts(resumed), verdicts(run(question)), "{name}");
+    }
 }

@@ -5,6 +5,7 @@ mod damage;
 mod dimacs;
 mod evidence;
 mod flags;
+mod fuzz;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]

@@ -137,6 +137,7 @@ fn a_typed_placement_is_checked() {
     }
     check("--piece queen", "[0, 2, 1, 3]").expect_error(1, "attacks");
     check("", "N..\n..N\n...").expect_error(1, "the knight on");
+    check("--piece knight", "a1 h8").expect_error(2, "--read-as");
     check("--piece queen", "a1 b2 c3").expect_error(2, "--read-as");
     check("--piece queen --board 3 --dominate", "b2").expect_status(0);
     check("--piece queen --board 3 --dominate", "a1").expect_error(1, "the empty cell");

@@ -7,6 +7,8 @@ use crate::kernel::error::{Result, bail};
 
 /// A message names this many cells of a list.
 const MAX_NAMED: usize = 12;
+/// A report lists this many of the cells that a path misses.
+const MAX_MISSED: usize = 1_000_000;
 
 /// A path that passed: every step is a move, and no cell comes twice.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,17 +19,18 @@ pub struct CheckedPath {
     pub closed: bool,
     /// The colour of the path, for a piece that never changes colour.
     pub squares: Squares,
-    /// The cells of that colour which the path leaves out.
+    /// How many cells of that colour the path leaves out, and the first [`MAX_MISSED`] of them.
+    pub missed_count: usize,
     pub missed: Vec<Cell>,
     /// The greatest symmetry of its moves, with the closing move if there is one.
     pub symmetry: Option<Symmetry>,
 }
 
-/// The first few of the cells, and how many more there are.
-pub fn named(cells: &[Cell]) -> String {
+/// The first few of so many cells, and how many more there are.
+pub fn named(cells: &[Cell], count: usize) -> String {
     let mut names: Vec<String> = cells.iter().take(MAX_NAMED).map(Cell::to_string).collect();
-    if cells.len() > names.len() {
-        names.push(format!("and {} more", cells.len() - names.len()));
+    if count > names.len() {
+        names.push(format!("and {} more", count - names.len()));
     }
     names.join(", ")
 }
@@ -81,11 +84,11 @@ pub fn check(piece: &Piece, board: &Board, typed: &[Cell], first: u32) -> Result
     for &cell in cells {
         visits[board.index(cell)] = visits[board.index(cell)].saturating_add(1);
     }
-    let visited = |test: fn(u8) -> bool| {
-        board.cells().filter(|&cell| test(visits[board.index(cell)])).collect::<Vec<_>>()
-    };
-    let (mut missed, repeated) = (visited(|times| times == 0), visited(|times| times > 1));
-    missed.retain(|&cell| squares.include(cell));
+    let times = |cell: &Cell| visits[board.index(*cell)];
+    let repeated: Vec<Cell> = board.cells().filter(|cell| times(cell) > 1).collect();
+    let mut unvisited = board.cells().filter(|cell| times(cell) == 0 && squares.include(*cell));
+    let missed: Vec<Cell> = unvisited.by_ref().take(MAX_MISSED).collect();
+    let missed_count = missed.len() + unvisited.count();
 
     let can_move = piece.mover(board);
     let mut faults = Vec::new();
@@ -108,17 +111,19 @@ pub fn check(piece: &Piece, board: &Board, typed: &[Cell], first: u32) -> Result
         );
     }
     if !repeated.is_empty() {
-        faults.push(format!("repeated: {}", named(&repeated)));
+        faults.push(format!("repeated: {}", named(&repeated, repeated.len())));
     }
     if !faults.is_empty() {
-        faults.extend((!missed.is_empty()).then(|| format!("missed: {}", named(&missed))));
+        faults.extend(
+            (!missed.is_empty()).then(|| format!("missed: {}", named(&missed, missed_count))),
+        );
         bail!(Rejected, "{}", faults.join("; "));
     }
     let closed = cells.len() >= 3 && can_move(cells[cells.len() - 1], cells[0]);
     // A re-entrant path may be symmetric as it stands and not once it is closed.
     let symmetry = symmetry(board, cells, closed)
         .or_else(|| symmetry(board, cells, false).filter(|_| !returns));
-    Ok(CheckedPath { cells: cells.to_vec(), closed, squares, missed, symmetry })
+    Ok(CheckedPath { cells: cells.to_vec(), closed, squares, missed_count, missed, symmetry })
 }
 
 /// Whether the transform maps the moves to themselves, and if so whether it keeps their direction.

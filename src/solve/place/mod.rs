@@ -59,6 +59,12 @@ pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
         return stages::solve(&puzzle, run);
     }
     let (problem, layout) = board::problem(&puzzle, run)?;
+    if let Some(scoring) = problem.goal.clone() {
+        let layout = layout.clone();
+        run.name_best(move |best, bound| {
+            (encode::place::pieces(&layout, best), scoring.value(bound))
+        });
+    }
     let (known, stop) = optimise::settle_and_certify(&problem, run)?;
     let (incumbent, method) = (&known.incumbent, known.incumbent.method());
     let finding = match (incumbent.solution(), stop) {

@@ -143,6 +143,12 @@ fn looks_like_tour(piece: &Piece, board: &Board, cells: &[Cell], has_leaper: boo
     let (moves, steps) = (cells.windows(2).filter(is_move).count(), cells.len() - 1);
     if !rides(piece) {
         let is_sorted = cells.is_sorted() || cells.is_sorted_by_key(|cell| (cell.col, cell.row));
+        let is_short = steps < 3 || (has_leaper && 4 * cells.len() < board.cell_count());
+        ensure!(
+            moves > 0 || steps == 0 || !(is_sorted && is_short),
+            Input,
+            "the cells could be a placement, or a path with no move of this piece: say which with --read-as placement or tour"
+        );
         return Ok(2 * moves >= steps || (!is_sorted && (moves > 0 || has_leaper)));
     }
     let is_one_a_rank = cells.iter().map(|cell| cell.row).eq(0..board.rows());
@@ -209,7 +215,8 @@ fn report_tour(claim: Claim) -> Result<Status> {
         "size": path.cells.len(),
         "complete": path.missed.is_empty(),
         "closed": path.closed,
-        "missed": path.missed,
+        "missed": if args.print.json { &path.missed[..] } else { &[] },
+        "missed_count": path.missed_count,
         "symmetry": path.symmetry,
     });
     if sums != LineSums::default() {
@@ -247,8 +254,8 @@ fn describe(question: &TourQuestion, path: &CheckedPath) -> String {
     if !path.missed.is_empty() {
         text += &format!(
             "Cells missed ({}): {}.\n",
-            path.missed.len(),
-            typed_tour::named(&path.missed)
+            path.missed_count,
+            typed_tour::named(&path.missed, path.missed_count)
         );
     }
     if question.uncrossed {

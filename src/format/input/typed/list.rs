@@ -147,6 +147,12 @@ fn stretches(lines: &[(String, u64)]) -> Vec<Stretch<'_>> {
     found
 }
 
+fn is_date(line: &str) -> bool {
+    let lengths = line.trim_matches([',', ';', '"', ' ', '\t']).split(['-', '/']).map(str::len);
+    matches!(lengths.take(4).collect::<Vec<_>>()[..], [4, 2, 2] | [2, 2, 4])
+        && words(line).all(|word| number(word).is_some())
+}
+
 fn is_whole(data: &str) -> bool {
     data.trim().starts_with("[(") && data.contains(")]")
 }
@@ -224,7 +230,8 @@ impl List {
     /// Where several lists are labelled, `wanted` picks one, such as `queen`.
     pub fn read(text: &str, wanted: &str) -> Result<Self> {
         let lines = text.lines().map(|line| without_comment(line).to_string()).zip(1u64..);
-        let mut lines: Vec<_> = lines.filter(|line| words(&line.0).next().is_some()).collect();
+        let mut lines: Vec<_> =
+            lines.filter(|line| words(&line.0).next().is_some() && !is_date(&line.0)).collect();
         let tags = remove_tags(&mut lines);
         let mut found = stretches(&lines);
         narrow(&mut found, wanted);

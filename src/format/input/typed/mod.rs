@@ -154,7 +154,8 @@ pub fn read_queens(text: &str, read_as: &ReadAs) -> Result<Reading> {
                 "the text holds several placements, one a line: keep only one".into(),
             ))];
         }
-        let entries: Vec<_> = flat(list).into_iter().flatten().map(Some).collect();
+        let whole = Some(list.records.concat()).filter(|all| is_permutation(all.iter().copied()));
+        let entries: Vec<_> = whole.or(flat(list)).into_iter().flatten().map(Some).collect();
         let columns =
             (!entries.is_empty()).then(|| forms::columns(&entries, entries.len(), read_as));
         let mut found: Vec<_> = columns.into_iter().flatten().collect();

@@ -82,11 +82,11 @@ fn is_ruling(line: &str) -> bool {
 /// The marks in a field, or none if it is a word or another number. 1.0 is the mark 1.
 fn marks(text: &str) -> Vec<&str> {
     let is_word = |pair: &[u8]| {
-        let is_letter =
-            |c: &u8| c.is_ascii_alphabetic() && !b"KQ".contains(&c.to_ascii_uppercase());
+        let are = |marks: &[u8]| pair.iter().all(|c| marks.contains(&c.to_ascii_uppercase()));
         pair.iter().all(u8::is_ascii_alphanumeric)
             && pair[0] != pair[1]
-            && pair.iter().any(is_letter)
+            && !are(b"01KQ")
+            && !are(b"OQX")
     };
     let is_decimal = text.get(1..2) == Some(".") && !text.ends_with("1") && number(text) <= Some(1);
     if is_decimal && number(text).is_some() {

@@ -115,6 +115,8 @@ fn queen_forms(cols: &[u32]) -> Vec<String> {
         drawn(" ", "Q", ".").join("\n"),
         drawn("", "x", "-").join("\n").replace("---", "–––"),
         drawn("", "1", "0").join("\n"),
+        format!("```\n{}\n```", drawn("", "Q", "X").join("\n")),
+        format!("2024-01-05\n{}", columns(0, " ")),
         format!("My board\n{}\n,,", drawn(",", "1", "0").join("\n")),
         format!("[[{}]]", drawn(", ", "1", "0").join("], [")),
         drawn(";", "q", "").join("\n"),

@@ -119,7 +119,7 @@ pub fn is_prose(word: &str) -> bool {
 }
 
 pub fn is_wrapping(c: char) -> bool {
-    c.is_whitespace() || "\"'“”‘’[](){}".contains(c)
+    c.is_whitespace() || "\"'“”‘’`[](){}".contains(c)
 }
 
 /// The fields of one line of a table: separated as in CSV, ruled with bars, or spaced.
