@@ -211,7 +211,10 @@ class Trial:
 
     def pair(self, old: Json, new: Json) -> None:
         same_answer(old, new)
-        require(new["checked"] or not old["checked"], "the answer is no longer `checked`")
+        # A merged "no" has no proof with it. The first release called it checked all the same.
+        is_hearsay = new.get("evidence", {}).get("none") == "external"
+        is_checked = new["checked"] or is_hearsay or not old["checked"]
+        require(is_checked, "the answer is no longer `checked`")
         self.events[f"answers of {old['answer']}"] += 1
         self.old_fields |= old.keys()
         if old["answer"] == "yes" and old.keys() & WITNESS:

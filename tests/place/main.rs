@@ -9,4 +9,5 @@ mod encodings;
 mod files;
 mod known;
 mod random;
+mod reductions;
 mod samples;

@@ -26,7 +26,7 @@ const RIDES: [&[Cell]; 9] = [
 ];
 
 /// The cases in each test; set `BOARDSAT_CASES` for a longer run.
-fn cases(default: u64) -> u64 {
+pub fn cases(default: u64) -> u64 {
     std::env::var("BOARDSAT_CASES").map_or(default, |cases| cases.parse().unwrap())
 }
 

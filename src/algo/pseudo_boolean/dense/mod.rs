@@ -23,8 +23,8 @@ use branching::{Branch, Brancher};
 use cuts::Pool;
 use tableau::{Status, Tableau};
 use tuning::{
-    CUT_DEPTH, CUT_ROUNDS, IDLE_SLACK, MARGIN, MAX_NODE_WORK, MAX_TERMS, MAX_VARIABLES,
-    PERTURBATION, PIVOTS_AT_A_TIME,
+    CUT_ROUNDS, IDLE_SLACK, MARGIN, MAX_NODE_WORK, MAX_TERMS, MAX_VARIABLES, PERTURBATION,
+    PIVOTS_AT_A_TIME,
 };
 
 /// A node whose first case is being searched.
@@ -50,7 +50,7 @@ pub struct DenseSearch {
     /// The branch that led here, with the cost before it, until its rise is known.
     arrival: Option<(Lit, f64, f64)>,
     point: Vec<f64>,
-    /// Rounds of cuts that are left at this node.
+    /// Rounds of cuts that are left before the first branch.
     rounds: u32,
     /// Whether solutions are wanted one by one, each with every variable fixed.
     lists: bool,
@@ -184,7 +184,6 @@ impl DenseSearch {
             self.arrival = Some((!branch.literal, branch.distances[1], tableau.cost));
             self.spare.push(std::mem::replace(&mut self.tableau, tableau));
         }
-        self.rounds = u32::from(self.trail.depth() < CUT_DEPTH);
     }
 
     fn descend(&mut self, branch: Branch) {
@@ -203,8 +202,7 @@ impl DenseSearch {
             rest,
         });
         self.trail.assume(branch.literal);
-
-        self.rounds = u32::from(self.trail.depth() < CUT_DEPTH);
+        self.rounds = 0;
     }
 
     /// A cost above this cannot meet the demand.

@@ -7,10 +7,10 @@ pub const MAX_TERMS: usize = 200_000;
 
 // Branching.
 /// Strong branching: the variables tried, and the pivots given to each side.
-pub const TRIALS: usize = 8;
-pub const TRIAL_PIVOTS: usize = 20;
+pub const TRIALS: usize = 5;
+pub const TRIAL_PIVOTS: usize = 16;
 /// After so many trials of a literal, its pseudo-cost is trusted.
-pub const RELIABLE: u32 = 4;
+pub const RELIABLE: u32 = 2;
 /// A pseudo-cost is a mean over about so many of the latest trials.
 pub const MEMORY: u32 = 16;
 /// Pivots between two looks at the clock and the budget.
@@ -19,17 +19,16 @@ pub const PIVOTS_AT_A_TIME: usize = 50;
 pub const MAX_NODE_WORK: u64 = 1 << 33;
 
 // Cutting planes.
-/// Rounds of cuts before the first branch, and the cuts kept from each.
-pub const CUT_ROUNDS: u32 = 30;
-pub const CUTS_KEPT: usize = 30;
-/// A node above this depth gets one more round.
-pub const CUT_DEPTH: usize = 0;
+/// Rounds of cuts before the first branch, and the cuts kept from each. More rounds, or rounds
+/// below the root, cost more than they save.
+pub const CUT_ROUNDS: u32 = 15;
+pub const CUTS_KEPT: usize = 40;
 /// A cut must be this far from the point, and have no more than so many terms.
-pub const LEAST_DISTANCE: f64 = 0.02;
+pub const LEAST_DISTANCE: f64 = 0.05;
 pub const LONGEST_CUT: usize = 60;
 /// A zero-half cut sums at most so many constraints, each of at most so many terms and with less
 /// than this slack.
-pub const MOST_SUMMANDS: usize = 12;
+pub const MOST_SUMMANDS: usize = 8;
 pub const LONGEST_SUMMAND: usize = 24;
 pub const LOOSEST_SUMMAND: f64 = 0.6;
 /// Past this many, the triples of literals that constraints forbid are not listed.

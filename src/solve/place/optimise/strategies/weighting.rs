@@ -94,7 +94,7 @@ impl Strategy<Knowledge> for Walks<'_> {
                 self.length = self.length.max(2 * walk.work);
             }
         }
-        if walk.work >= self.length && self.subgroups.len() > 1 {
+        if walk.work >= self.length {
             (self.walk, self.walks, self.length) = (None, self.walks + 1, self.length / 4 * 5);
         }
         Ok(self.patience.after(work, known.incumbent.score() > before))
