@@ -26,7 +26,7 @@ fn a_sweep_agrees_with_brute_force_in_any_order_and_under_any_multipliers() {
         };
 
         let mut sweep = plan::start(&program, &order, multipliers.as_deref(), true).unwrap();
-        sweep.advance(None, random.random_range(0..500), usize::MAX, &run).unwrap();
+        sweep.advance(None, random.random_range(0..10), usize::MAX, &run).unwrap();
         while !sweep.advance(Some(floor), 1, usize::MAX, &run).unwrap() {}
         let expected = best.filter(|best| best.score >= floor);
         assert_eq!(sweep.best().map(|best| best.0), expected, "{program:?}");

@@ -1,6 +1,6 @@
 //! A 0/1 programme, and its independent parts.
 //!
-//! Once propagation has fixed what it can, variables that share no constraint have no bearing on
+//! Once presolve has fixed what it can, variables that share no constraint have no bearing on
 //! each other. The best solutions of the whole are then the combinations of a best solution of each
 //! part: scores add, and counts multiply.
 
@@ -12,9 +12,11 @@ mod tests;
 
 pub use alike::classes;
 
-use super::graph::components;
-use super::pseudo_boolean::Trail;
+use rustc_hash::FxHashMap;
+
+use super::pseudo_boolean::{Component, Standing, Trail, presolve};
 use crate::kernel::constraint::{Constraint, System, Var};
+use crate::kernel::proof::part::part;
 
 /// Linear constraints, and a score to maximise.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,47 +64,31 @@ impl Program {
                 == constraint.terms().len()
     }
 
-    /// `None` if propagation shows that there is no solution.
+    /// `None` if presolve shows that there is no solution.
     pub fn split(&self) -> Option<Split> {
         let mut trail = Trail::new(&self.system);
-        trail.propagate().ok()?;
-        let mut constraints = Vec::new();
-        for constraint in &self.system.constraints {
-            match residual(constraint, |variable| trail.value(variable)) {
-                Some(rest) if rest.terms().is_empty() => return None,
-                rest => constraints.extend(rest),
+        let mut components = presolve(&mut trail, |_| Standing::Plain).ok()?;
+        let mut is_bound = vec![false; self.weights.len()];
+        components.iter().flat_map(|x| &x.variables).for_each(|x| is_bound[x.index()] = true);
+        let mut fixed_score = 0;
+        for variable in self.variables().filter(|variable| !is_bound[variable.index()]) {
+            match trail.value(variable) {
+                Some(value) => fixed_score += self.weights[variable.index()] * i64::from(value),
+                None => {
+                    components.push(Component { constraints: vec![], variables: vec![variable] })
+                }
             }
         }
 
-        let pairs = constraints.iter().flat_map(|constraint| constraint.terms().windows(2));
-        let edges = pairs.map(|pair| [pair[0].0.number(), pair[1].0.number()]);
-        let first_of_part = components(self.weights.len(), edges);
-        // The part of each open variable, and its name there.
-        let mut homes = vec![(0, Var::FIRST); self.weights.len()];
-        let mut split = Split { fixed_score: 0, parts: Vec::new() };
-        for variable in self.variables() {
-            let (weight, first) = (self.weights[variable.index()], first_of_part[variable.index()]);
-            if let Some(value) = trail.value(variable) {
-                split.fixed_score += weight * i64::from(value);
-                continue;
-            }
-            if first == variable.number() {
-                homes[variable.index()].0 = split.parts.len();
-                let program = Self { system: System::default(), weights: vec![0] };
-                split.parts.push(Part { program, variables: Vec::new() });
-            }
-            let place = homes[first as usize].0;
-            let Part { program, variables } = &mut split.parts[place];
-            variables.push(variable);
-            program.weights.push(weight);
-            program.system.variables += 1;
-            homes[variable.index()] = (place, Var::new(program.system.variables));
-        }
-        for constraint in constraints {
-            let system = &mut split.parts[homes[constraint.terms()[0].0.index()].0].program.system;
-            system.constraints.push(renamed(&constraint, |variable| homes[variable.index()].1));
-        }
-        Some(split)
+        let part = |Component { constraints, variables }| {
+            let constraints = constraints.iter().map(|&number| trail.constraint(number));
+            let mut system = part(constraints, &variables, |variable| trail.value(variable))
+                .expect("a component has all its variables");
+            join_limits(&mut system.constraints);
+            let weights = [0].into_iter().chain(variables.iter().map(|x| self.weights[x.index()]));
+            Part { program: Self { system, weights: weights.collect() }, variables }
+        };
+        Some(Split { fixed_score, parts: components.into_iter().map(part).collect() })
     }
 }
 
@@ -112,17 +98,22 @@ pub fn renamed(constraint: &Constraint, name: impl Fn(Var) -> Var) -> Constraint
     Constraint::new(terms, constraint.lower, constraint.upper)
 }
 
-/// What a constraint asks of the variables that have no value; `None` if it is sure to hold.
-fn residual(constraint: &Constraint, value: impl Fn(Var) -> Option<bool>) -> Option<Constraint> {
-    let with = |wanted| {
-        let value = &value;
-        constraint.terms().iter().copied().filter(move |term| value(term.0) == wanted)
-    };
-    let fixed: i64 = with(Some(true)).map(|term| term.1).sum();
-    let least: i64 = with(None).map(|term| term.1.min(0)).sum();
-    let most: i64 = with(None).map(|term| term.1.max(0)).sum();
-    let lower = constraint.lower.map(|lower| lower - fixed);
-    let upper = constraint.upper.map(|upper| upper - fixed);
-    let binds = lower.is_some_and(|lower| lower > least) || upper.is_some_and(|upper| upper < most);
-    binds.then(|| Constraint::new(with(None), lower, upper))
+/// Makes one constraint of those that limit the same sum, so that a sweep keeps that sum once.
+fn join_limits(constraints: &mut Vec<Constraint>) {
+    let mut firsts = FxHashMap::default();
+    for constraint in std::mem::take(constraints) {
+        let sign = constraint.terms().first().map_or(1, |term| term.1.signum());
+        let sum = Vec::from_iter(constraint.terms().iter().map(|term| (term.0, sign * term.1)));
+        let (place, first_sign) = *firsts.entry(sum).or_insert((constraints.len(), sign));
+        let Some(first) = constraints.get_mut(place) else {
+            constraints.push(constraint);
+            continue;
+        };
+        let (mut lower, mut upper) = (constraint.lower, constraint.upper);
+        if sign != first_sign {
+            (lower, upper) = (upper.map(|limit| -limit), lower.map(|limit| -limit));
+        }
+        (first.lower, first.upper) =
+            (first.lower.max(lower), first.upper.into_iter().chain(upper).min());
+    }
 }

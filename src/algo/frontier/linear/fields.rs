@@ -13,6 +13,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::masks::Masks;
 use crate::kernel::constraint::{Constraint, Var};
 
 /// The 64-bit words of the widest state.
@@ -30,10 +31,12 @@ struct Field {
 }
 
 impl Field {
+    #[inline(always)]
     fn get(self, state: &[u64]) -> u64 {
         state[self.word] >> self.shift & self.mask
     }
 
+    #[inline(always)]
     fn set(self, state: &mut [u64], sum: u64) {
         state[self.word] = state[self.word] & !(self.mask << self.shift) | sum << self.shift;
     }
@@ -57,6 +60,25 @@ struct Update {
     closes: bool,
 }
 
+impl Update {
+    /// The sum afterwards and the change of score, unless the constraint fails.
+    #[inline(always)]
+    fn apply(&self, before: u64, value: bool) -> Option<(u64, i64)> {
+        let mut sum = before + self.gains[usize::from(value)];
+        if sum < self.viable.0 || sum > self.viable.1 {
+            return None;
+        }
+        if self.closes {
+            sum = 0;
+        } else if self.safe.0 <= sum && sum <= self.safe.1 {
+            sum = self.safe.0;
+        } else if sum < TABLED_SUMS {
+            sum = self.alike >> (4 * sum) & (TABLED_SUMS - 1);
+        }
+        Some((sum, self.multiplier * (sum as i64 - before as i64)))
+    }
+}
+
 /// Hands one constraint's bit over to another that has the same variables left.
 struct Merge {
     from: Field,
@@ -71,15 +93,50 @@ struct Merge {
 pub struct Step {
     pub variable: Var,
     weight: i64,
-    /// What each value adds to the score and its bound, apart from the changes of the fields.
-    scores: [i64; 2],
+    /// For each value: the updates of single bits, and the rest of the change of score.
+    masks: [Masks; 2],
     updates: Vec<Update>,
     merges: Vec<Merge>,
 }
 
 impl Step {
     pub fn new(variable: Var, weight: i64) -> Self {
-        Self { variable, weight, scores: [0; 2], updates: Vec::new(), merges: Vec::new() }
+        Self {
+            variable,
+            weight,
+            masks: Default::default(),
+            updates: Vec::new(),
+            merges: Vec::new(),
+        }
+    }
+
+    /// Roughly the nanoseconds of [`Self::apply`] for both values.
+    pub fn work(&self) -> u64 {
+        (10 + 6 * self.updates.len() + 4 * self.merges.len()) as u64
+    }
+
+    /// Moves the updates of single bits into the masks, apart from bits that pass to or from a
+    /// wider field in this step. A bit that passes to another constraint has two updates, in order.
+    fn mask_single_bits(&mut self) {
+        let mut wide = [0; MAX_WORDS];
+        for Update { field, .. } in self.updates.iter().filter(|update| update.field.mask > 1) {
+            wide[field.word] |= field.mask << field.shift;
+        }
+        let is_single = |x: &mut Update| x.field.mask == 1 && x.field.get(&wide) == 0;
+        let mut singles: Vec<_> = self.updates.extract_if(.., is_single).collect();
+        self.updates.shrink_to_fit();
+        let bit = |update: &Update| (update.field.word, update.field.shift);
+        singles.sort_by_key(bit);
+        for updates in singles.chunk_by(|a, b| bit(a) == bit(b)) {
+            for (masks, value) in self.masks.iter_mut().zip([false, true]) {
+                let fate = |old| {
+                    updates.iter().try_fold((old, 0), |(sum, score), update| {
+                        update.apply(sum, value).map(|(sum, more)| (sum, score + more))
+                    })
+                };
+                masks.add(updates[0].field.word, updates[0].field.shift, [0, 1].map(fate));
+            }
+        }
     }
 
     /// The state after the variable takes a value and the change of score, unless that breaks a
@@ -87,25 +144,14 @@ impl Step {
     #[inline(always)]
     pub fn apply<const WORDS: usize>(
         &self,
-        mut state: [u64; WORDS],
+        state: &[u64; WORDS],
         value: bool,
     ) -> Option<([u64; WORDS], i64)> {
-        let mut score = self.scores[usize::from(value)];
+        let (mut state, mut score) = self.masks[usize::from(value)].apply(state)?;
         for update in &self.updates {
-            let before = update.field.get(&state);
-            let mut sum = before + update.gains[usize::from(value)];
-            if sum < update.viable.0 || sum > update.viable.1 {
-                return None;
-            }
-            if update.closes {
-                sum = 0;
-            } else if update.safe.0 <= sum && sum <= update.safe.1 {
-                sum = update.safe.0;
-            } else if sum < TABLED_SUMS {
-                sum = update.alike >> (4 * sum) & (TABLED_SUMS - 1);
-            }
+            let (sum, change) = update.apply(update.field.get(&state), value)?;
             update.field.set(&mut state, sum);
-            score += update.multiplier * (sum as i64 - before as i64);
+            score += change;
         }
         for merge in &self.merges {
             let (from, to) = (merge.from.get(&state), merge.to.get(&state));
@@ -236,7 +282,9 @@ fn price(steps: &mut [Step], constraints: &[Normalised], given: &[i64]) -> i64 {
             multipliers[merge.constraints[1]] += merge.multipliers[0];
         }
         let best = reduced[0].max(reduced[1]);
-        step.scores = [released - best, released - best + step.weight];
+        step.masks[0].score = released - best;
+        step.masks[1].score = released - best + step.weight;
+        step.mask_single_bits();
         bound += best;
     }
     bound

@@ -8,6 +8,7 @@
 //! and a Lagrangian bound cost time, so it starts again with each once it has spent as much.
 
 mod fields;
+mod masks;
 pub(super) mod plan;
 
 use super::{Best, order};
@@ -18,8 +19,6 @@ use crate::kernel::error::Result;
 use crate::run::Run;
 use plan::Pass;
 
-/// Roughly the nanoseconds that one state takes in one step.
-const WORK_PER_STATE: u64 = 50;
 /// The multipliers are found without a look at the clock, so they may not take longer than this.
 const MAX_PRICING_WORK: u64 = 1 << 29;
 /// The work between two looks at how the sweep is going.
@@ -36,8 +35,9 @@ pub struct LinearSweep {
     traces: bool,
     floor: Option<i64>,
     pass: Box<dyn Pass>,
-    /// The work apart from this pass.
+    /// The work apart from this pass, and that of this pass.
     spent: u64,
+    pass_work: u64,
     /// The width when it had last doubled, and the steps done by then.
     doubled: (usize, usize),
 }
@@ -63,6 +63,7 @@ impl LinearSweep {
             floor: None,
             pass: pass?,
             spent: 0,
+            pass_work: 0,
             doubled: (1, 0),
         })
     }
@@ -78,7 +79,10 @@ impl LinearSweep {
         let end = self.work().saturating_add(work);
         loop {
             let stretch = STRETCH.min(end.saturating_sub(self.work()));
-            if self.pass.advance(self.floor, stretch, max_states, run)? {
+            let (before, each) = (self.pass.visited(), self.pass.work_per_state());
+            let is_over = self.pass.advance(self.floor, stretch.div_ceil(each), max_states, run)?;
+            self.pass_work += (self.pass.visited() - before) * each;
+            if is_over {
                 return Ok(true);
             }
             if self.width() >= 2 * self.doubled.0 {
@@ -94,7 +98,7 @@ impl LinearSweep {
     /// Starts again with a better order or bound, if the time for one has come.
     fn improve(&mut self) {
         let (work, left) = (self.work(), self.work_left());
-        let is_due = |cost: u64| cost <= work && cost + self.pass.work() <= left;
+        let is_due = |cost: u64| cost <= work && cost + self.pass_work <= left;
         if self.may_reorder && is_due(order::narrowing_work(&self.program)) {
             self.may_reorder = false;
             self.spent += order::narrowing_work(&self.program);
@@ -112,20 +116,20 @@ impl LinearSweep {
     fn restart(&mut self, order: Vec<Var>) {
         let multipliers = self.multipliers.as_deref();
         if let Some(pass) = plan::start(&self.program, &order, multipliers, self.traces) {
-            self.spent += self.pass.work();
+            self.spent += std::mem::take(&mut self.pass_work);
             (self.order, self.pass, self.doubled) = (order, pass, (1, 0));
         }
     }
 
     /// The work so far, in about nanoseconds.
     pub fn work(&self) -> u64 {
-        self.spent + self.pass.work()
+        self.spent + self.pass_work
     }
 
     /// The work to come, if the layers grow no wider.
     fn work_left(&self) -> u64 {
         let (width, steps) = self.pass.extent();
-        width as u64 * steps as u64 * WORK_PER_STATE
+        width as u64 * steps as u64 * self.pass.work_per_state()
     }
 
     /// The states of the current layer.

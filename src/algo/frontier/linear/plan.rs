@@ -1,6 +1,5 @@
 //! One order and one set of multipliers, as a specification.
 
-use super::WORK_PER_STATE;
 use super::fields::{self, MAX_WORDS, Start, Step};
 use crate::algo::frontier::{Best, Maximum, Specification, Sweep, Transition, order};
 use crate::algo::program::Program;
@@ -15,10 +14,11 @@ const MAX_MAGNITUDE: f64 = (1u64 << 58) as f64;
 
 /// A [`Sweep`] of a programme, whatever the size of its states.
 pub trait Pass: Send {
+    /// As [`Sweep::advance`], for about so many states.
     fn advance(
         &mut self,
         floor: Option<i64>,
-        work: u64,
+        states: u64,
         max_states: usize,
         run: &Run,
     ) -> Result<bool>;
@@ -26,7 +26,12 @@ pub trait Pass: Send {
     /// The states of the current layer, and the steps left.
     fn extent(&self) -> (usize, usize);
 
-    fn work(&self) -> u64;
+    /// The states that it has taken through a step.
+    fn visited(&self) -> u64;
+
+    /// Roughly the nanoseconds of one more, which grow once a layer outgrows the processor's
+    /// caches.
+    fn work_per_state(&self) -> u64;
 
     /// As [`Sweep::best`], with the true variables of a solution.
     fn best(&self) -> Option<(Best, Vec<Var>)>;
@@ -83,20 +88,27 @@ impl<const WORDS: usize> Pass for Sweep<Packed<WORDS>, Maximum> {
     fn advance(
         &mut self,
         floor: Option<i64>,
-        work: u64,
+        states: u64,
         max_states: usize,
         run: &Run,
     ) -> Result<bool> {
         self.semiring.floor = floor.map(|floor| floor.saturating_mul(self.specification.0.scale));
-        Sweep::advance(self, work, max_states, run)
+        Sweep::advance(self, states, max_states, run)
     }
 
     fn extent(&self) -> (usize, usize) {
         (self.width(), self.steps_left())
     }
 
-    fn work(&self) -> u64 {
-        Sweep::work(self)
+    fn visited(&self) -> u64 {
+        self.work()
+    }
+
+    fn work_per_state(&self) -> u64 {
+        let steps = &self.specification.0.steps;
+        let step = steps.get(steps.len() - self.steps_left()).map_or(0, Step::work);
+        let misses = self.width().max(1).ilog2().saturating_sub(13);
+        step + 20 + 8 * WORDS as u64 + 25 * u64::from(misses)
     }
 
     fn best(&self) -> Option<(Best, Vec<Var>)> {
@@ -112,7 +124,8 @@ impl<const WORDS: usize> Specification for Packed<WORDS> {
     type State = [u64; WORDS];
     type Choice = bool;
 
-    const WORK_PER_STATE: u64 = WORK_PER_STATE;
+    /// The sweep counts states, and [`Pass::work_per_state`] says what one costs.
+    const WORK_PER_STATE: u64 = 1;
 
     fn steps(&self) -> usize {
         self.0.steps.len()
@@ -122,6 +135,7 @@ impl<const WORDS: usize> Specification for Packed<WORDS> {
         ([0; WORDS], self.0.score)
     }
 
+    #[inline(always)]
     fn transitions(
         &self,
         step: usize,
@@ -130,7 +144,7 @@ impl<const WORDS: usize> Specification for Packed<WORDS> {
     ) {
         let step = &self.0.steps[step];
         for choice in [false, true] {
-            if let Some((to, score)) = step.apply(*state, choice) {
+            if let Some((to, score)) = step.apply(state, choice) {
                 visit(Transition { to: Some(to), choice, score, multiplicity: 1 });
             }
         }

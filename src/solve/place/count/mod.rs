@@ -235,9 +235,9 @@ impl Counter<'_> {
                 );
                 return self.undivided(product.best, product.method);
             }
-            (Some(Winner::SatLoop(count)), ..) => {
+            (Some(Winner::Listed(count, method)), ..) => {
                 let best = (count > 0).then(|| Best { score, count: count.into() });
-                return self.undivided(best, SAT);
+                return self.undivided(best, method);
             }
             (None, Some(subsets), _) => (subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS),
             (.., Some(backtracking)) => {

@@ -31,7 +31,7 @@ pub struct Class {
 pub struct Parts {
     /// The smallest first. There are none if there is no solution.
     pub classes: Vec<Class>,
-    /// `None` if propagation shows that there is no solution.
+    /// `None` if presolve shows that there is no solution.
     fixed_score: Option<i64>,
     may_reorder: bool,
 }

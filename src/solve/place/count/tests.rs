@@ -47,6 +47,11 @@ fn counters_agree(file: &str) -> bool {
     let mut by_components = model_count::start(&program, floor, &run).unwrap();
     assert_eq!(by_components.advance(u64::MAX, &run), Ok(true));
     assert_eq!(counter.counted(by_components.best(), "").count, swept.count, "{file}");
+    let mut optima = optimise::Optima::new(&problem, floor).unwrap();
+    while swept.count < 2000u32.into() && !optima.is_complete {
+        optima.advance(1 << 20, &run).unwrap();
+    }
+    assert!(!optima.is_complete || swept.count == optima.found.len().into(), "{file}");
     let subsets = swept.score.and_then(|score| counter.subsets(&choices, score));
     subsets.inspect(|sets| assert_eq!(sets.count("", &run), Ok(swept.count), "{file}")).is_some()
 }

@@ -148,7 +148,7 @@ impl Strategy<Standing> for Trial<'_> {
         }
         Ok(if self.work > self.patience {
             Outlook::Retired
-        } else if standing.crowd * WORK_PER_LEAF > HORIZON * self.work as f64 {
+        } else if standing.is_too_crowded(WORK_PER_LEAF, self.work) {
             Outlook::Share(HOPELESS)
         } else {
             Outlook::Share(share)

@@ -94,14 +94,17 @@ pub fn model_counting(parts: &Parts, patience: u64) -> impl Strategy<Standing> {
             let is_over = counter.advance(work, run)?;
             standing.crowd = standing.crowd.max(counter.largest_count());
             if !is_over {
+                let done = counter.part_done();
                 if product.classes + 1 == parts.classes.len() {
-                    standing.note_part_done(MODEL_COUNTER, counter.part_done());
+                    standing.note_part_done(MODEL_COUNTER, done);
                 }
                 let is_promising = counter.expected_work().is_some_and(|x| x <= PROMISING_COUNT);
                 return Ok(if counter.work() > patience && !is_promising {
                     Outlook::Retired
-                } else if is_promising || class.program.has_objective() {
+                } else if is_promising {
                     Outlook::Share(GUIDED_COUNTER_SHARE)
+                } else if done > 0.0 {
+                    Outlook::Remaining(counter.work() as f64 * (1.0 - done) / done)
                 } else {
                     Outlook::EVEN
                 });

@@ -1,12 +1,13 @@
 //! The counters in one portfolio, since which is fastest cannot be told beforehand.
 //!
 //! The sweep costs as much as it has states, and the model counter as much as it has components.
-//! They go part by part, and a part that one has counted is done for both. Backtracking and the SAT
-//! loop take the whole, and cost at least as much as there are solutions, so they give way once
-//! those are seen to be many.
+//! They go part by part, and a part that one has counted is done for both. Backtracking, branch and
+//! cut and the SAT loop take the whole, and cost at least as much as there are solutions, so they
+//! give way once those are seen to be many.
 
 mod backtracking;
 mod by_parts;
+mod optima;
 mod sat_loop;
 mod tuning;
 
@@ -26,7 +27,8 @@ use crate::solve::place::problem::Problem;
 pub enum Winner {
     /// Every part is counted.
     Parts(Product),
-    SatLoop(u64),
+    /// A method has listed so many.
+    Listed(u64, &'static str),
     /// It is over, or so near that the rest is best done on all threads.
     Backtracking,
 }
@@ -48,6 +50,12 @@ impl Standing {
     fn note_found(&mut self, found: u64) {
         self.found = self.found.max(found);
         self.crowd = self.crowd.max(found as f64);
+    }
+
+    /// Whether the solutions alone, at so much work each, are far beyond a counter that has spent
+    /// so much.
+    fn is_too_crowded(&self, each: u64, spent: u64) -> bool {
+        self.crowd * each as f64 > tuning::HORIZON * spent as f64
     }
 
     fn note_part_done(&mut self, method: &'static str, done: f64) {
@@ -109,6 +117,7 @@ impl Race<'_> {
             .with(|| Some(by_parts::sweeping(parts?, sweep)))
             .with(|| Some(self.backtracking?.strategy(patience)))
             .with(|| Some(by_parts::model_counting(parts?, patience)))
+            .with(|| optima::strategy(self, patience))
             .with(|| keeps_budget(run).then(|| sat_loop::strategy(self, patience)))
             .within(budget)
             .watched(|standing| report(standing, run))

@@ -6,13 +6,13 @@ use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::error::{Error, Result};
 use crate::run::Run;
 use crate::solve::place::clauses::{Listing, Next};
+use crate::solve::place::count::SAT;
 
 /// It gives up after `patience`.
 pub fn strategy<'a>(race: &'a Race, patience: u64) -> impl Strategy<Standing> + 'a {
     let constraints = &race.problem.system.constraints;
     let terms: u64 = constraints.iter().map(|constraint| constraint.terms().len() as u64).sum();
     let (per_conflict, per_model) = (WORK_PER_CONFLICT + terms / 2, WORK_PER_MODEL + 8 * terms);
-    let share = SAT_SHARES[usize::from(race.floor.is_none())];
 
     let (mut listing, mut found, mut conflicts) = (None, 0, FEWEST_CONFLICTS);
     let (mut granted, mut spent) = (0, terms * WORK_PER_TERM);
@@ -36,7 +36,7 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> impl Strategy<Standing> + 
                 }
                 Next::Undecided => (spent, conflicts) = (spent + per_conflict * budget, 2 * budget),
                 Next::Finished => {
-                    standing.winner = Some(Winner::SatLoop(found));
+                    standing.winner = Some(Winner::Listed(found, SAT));
                     break;
                 }
             }
@@ -46,10 +46,10 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> impl Strategy<Standing> + 
         let is_solvable = standing.found > 0 || race.floor.is_some();
         Ok(if spent > patience {
             Outlook::Retired
-        } else if is_solvable && standing.crowd * per_model as f64 > HORIZON * spent as f64 {
+        } else if is_solvable && standing.is_too_crowded(per_model, spent) {
             Outlook::Share(HOPELESS)
         } else {
-            Outlook::Share(share)
+            Outlook::Share(SAT_SHARE)
         })
     }
 }

@@ -14,16 +14,17 @@ pub const FEW_SWEEP_STATES: usize = 1 << 13;
 /// The sweep's share while it widens, and once its end is in sight.
 pub const SWEEP_SHARES: [f64; 2] = [1.0, 16.0];
 
-/// The model counter's share if it has a bound, or a tree decomposition that promises no more work
-/// than this.
-pub const GUIDED_COUNTER_SHARE: f64 = 3.0;
+/// The model counter's share if it has a tree decomposition that promises no more work than this.
+pub const GUIDED_COUNTER_SHARE: f64 = 6.0;
 pub const PROMISING_COUNT: f64 = 1e12;
 
 /// Backtracking's share for leapers, and for riders, whose lines suit no other counter.
 pub const BACKTRACKING_SHARES: [f64; 2] = [1.0, 8.0];
 /// Cutting the search into units is not begun before this much work has been granted.
 pub const BACKTRACKING_DELAY: u64 = 1 << 19;
-pub const WORK_PER_LEAF: f64 = 8.0;
+/// What a solution costs backtracking, and branch and cut, at the least.
+pub const WORK_PER_LEAF: u64 = 8;
+pub const WORK_PER_OPTIMUM: u64 = 2_000;
 /// So many units give a fair estimate of the others.
 pub const SAMPLE_UNITS: usize = 16;
 /// Backtracking goes on alone, on all threads, once what is left is at most so many times its work:
@@ -32,9 +33,8 @@ pub const SHORTEST_TRIAL: u64 = 1 << 24;
 pub const NEAR_END: f64 = 4.0;
 pub const FAR_END: f64 = 64.0;
 
-/// The SAT loop's share with a goal, whose sum it is poor at, and without. The second is more than
-/// half of the time while no other counter shows promise.
-pub const SAT_SHARES: [f64; 2] = [1.0, 4.0];
+/// More than half of the time, while no other counter shows promise.
+pub const SAT_SHARE: f64 = 4.0;
 /// What the solver takes at the least: to load a term, for a conflict, and for a model.
 pub const WORK_PER_TERM: u64 = 100;
 pub const WORK_PER_CONFLICT: u64 = 12_000;
