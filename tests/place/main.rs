@@ -5,6 +5,7 @@ mod support;
 
 mod brute;
 mod checker;
+mod counts;
 mod encodings;
 mod files;
 mod known;

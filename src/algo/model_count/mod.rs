@@ -39,6 +39,10 @@ pub trait Counter {
     /// Roughly the most solutions that a component has had.
     fn largest_count(&self) -> f64;
 
+    /// Whether a component has had more solutions than there have been nodes, so that the cache
+    /// pays.
+    fn is_crowded(&self) -> bool;
+
     /// A guess at the work of the whole count, if it follows a tree decomposition.
     fn expected_work(&self) -> Option<f64>;
 

@@ -110,8 +110,7 @@ impl<const W: usize> Search<W> {
 
     /// Looks for a better decomposition, for a while that grows with the work so far.
     fn review(&mut self, run: &Run) -> Result<()> {
-        let is_crowded = self.largest * WORK_PER_NODE > self.work as f64;
-        let end = self.work + if is_crowded { self.next_review / REVIEW_PART } else { 0 };
+        let end = self.work + if self.is_crowded() { self.next_review / REVIEW_PART } else { 0 };
         let mut cost = self
             .decomposition
             .as_ref()
@@ -313,6 +312,10 @@ impl<const W: usize> Counter for Search<W> {
 
     fn largest_count(&self) -> f64 {
         self.largest
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.largest * WORK_PER_NODE > self.work() as f64
     }
 
     fn expected_work(&self) -> Option<f64> {

@@ -70,7 +70,11 @@ pub fn sweeping(parts: &Parts, begun: Option<(usize, LinearSweep)>) -> impl Stra
                 if sweep.is_promising() && product.classes + 1 == parts.classes.len() {
                     standing.note_part_done(sweep::METHOD, sweep.part_done());
                 }
-                return Ok(Outlook::Share(SWEEP_SHARES[usize::from(sweep.is_promising())]));
+                return Ok(Outlook::Share(match sweep.width() {
+                    _ if sweep.is_promising() => PROMISING_SWEEP_SHARE,
+                    WIDE_SWEEP.. => WIDE_SWEEP_SHARE,
+                    _ => SWEEP_SHARE,
+                }));
             }
             work = work.saturating_sub(sweep.work() - before);
             parts.multiply(product, sweep.best().map(|best| best.0), sweep::METHOD);
@@ -101,7 +105,7 @@ pub fn model_counting(parts: &Parts, patience: u64) -> impl Strategy<Standing> {
                 let is_promising = counter.expected_work().is_some_and(|x| x <= PROMISING_COUNT);
                 return Ok(if counter.work() > patience && !is_promising {
                     Outlook::Retired
-                } else if is_promising {
+                } else if is_promising || counter.is_crowded() {
                     Outlook::Share(GUIDED_COUNTER_SHARE)
                 } else if done > 0.0 {
                     Outlook::Remaining(counter.work() as f64 * (1.0 - done) / done)

@@ -11,10 +11,14 @@ pub const NARROW_SWEEP: usize = 1 << 8;
 pub const SWEEP_HEAD_START: u64 = 1 << 19;
 /// A sweep of no more states than this is over before a search for the best score would be.
 pub const FEW_SWEEP_STATES: usize = 1 << 13;
-/// The sweep's share while it widens, and once its end is in sight.
-pub const SWEEP_SHARES: [f64; 2] = [1.0, 16.0];
+/// The sweep's share while it widens, once it is wide and still does, and once its end is in sight.
+pub const SWEEP_SHARE: f64 = 1.5;
+pub const WIDE_SWEEP: usize = 1 << 17;
+pub const WIDE_SWEEP_SHARE: f64 = 0.5;
+pub const PROMISING_SWEEP_SHARE: f64 = 24.0;
 
-/// The model counter's share if it has a tree decomposition that promises no more work than this.
+/// The model counter's share if its cache pays, or it has a tree decomposition that promises no
+/// more work than this.
 pub const GUIDED_COUNTER_SHARE: f64 = 6.0;
 pub const PROMISING_COUNT: f64 = 1e12;
 
