@@ -50,6 +50,9 @@ fn one_sweep_gives_what_each_board_does() {
         (5, "tour wazir 3x{2n+1} --length any --closed"),
         (8, "tour 1,1+0,2 3x{n+1} --squares light"),
         (8, "tour 1,1+0,2 {n}x4 --closed"),
+        (9, "place king 5 --pieces {n}"),
+        (6, "place queen 5 --pieces {n+1} --dominate --fixed a1"),
+        (8, "place knight 4 --pieces {n} --symmetry half-turn"),
     ] {
         let swept = sequence(&format!("1..{last} -- {command} --count"));
         let apart = sequence(&format!("1..{last} -- {command} --count --method auto"));

@@ -7,6 +7,7 @@
 mod automorphisms;
 mod backtrack;
 mod board;
+mod by_pieces;
 mod choices;
 mod clauses;
 mod clique_cover;
@@ -21,6 +22,8 @@ mod partition;
 mod problem;
 mod stages;
 mod sweep;
+
+pub use by_pieces::count_by_pieces;
 
 use std::sync::Arc;
 

@@ -7,6 +7,7 @@
 //! A sweep begins in the order of the variables, with no bound but the plain one. A narrower order
 //! and a Lagrangian bound cost time, so it starts again with each once it has spent as much.
 
+mod by_size;
 mod fields;
 mod masks;
 pub(super) mod plan;
@@ -17,6 +18,7 @@ use crate::algo::program::Program;
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::run::Run;
+pub use by_size::count_by_size;
 use plan::Pass;
 
 /// The multipliers are found without a look at the clock, so they may not take longer than this.

@@ -9,8 +9,10 @@ use super::template::Template;
 use crate::cli::Cli;
 use crate::cli::commands::Command;
 use crate::kernel::error::{Error, Result, Stop};
-use crate::kernel::question::Question;
+use crate::kernel::question::place::Amount;
+use crate::kernel::question::{PlaceQuestion, Question};
 use crate::run::{Options, Run};
+use crate::solve::place::count_by_pieces;
 use crate::solve::tour::count::Strip;
 
 /// Without a recurrence, a strip's matrix pays once the boards are so many times as long as wide.
@@ -24,6 +26,8 @@ pub struct Shortcut {
 
 pub enum Sweep {
     Strip(Box<Strip>),
+    /// The count for each n of the range.
+    ByPieces(Vec<BigUint>),
 }
 
 /// The question and the options of a command that asks for a count and no more.
@@ -70,6 +74,27 @@ impl Shortcut {
                 Strip::new(tour, next, &run)
                     .map(|strip| strip.map(|strip| Sweep::Strip(strip.into())))
             }
+            (Question::Place(place), Question::Place(next)) => {
+                let with = |pieces: i64| PlaceQuestion {
+                    pieces: Amount::Exactly(pieces as u64),
+                    ..place.clone()
+                };
+                let pieces = || (first..=last).map(value_at);
+                if with(value) != *place
+                    || with(next_value) != *next
+                    || last <= first + 1
+                    || value_at(last) < 0
+                {
+                    return Ok(None);
+                }
+                let most = value.max(value_at(last)) as u64;
+                count_by_pieces(place, most, &run).map(|counts| {
+                    let counts = counts?;
+                    let term =
+                        |pieces: i64| counts.get(pieces as usize).cloned().unwrap_or_default();
+                    Some(Sweep::ByPieces(pieces().map(term).collect()))
+                })
+            }
             _ => Ok(None),
         };
         match sweep {
@@ -82,6 +107,7 @@ impl Shortcut {
     pub fn term(&mut self, place: usize) -> Result<BigUint> {
         match &mut self.sweep {
             Sweep::Strip(strip) => strip.count(place, &Run::new(&self.options)),
+            Sweep::ByPieces(counts) => Ok(counts[place].clone()),
         }
     }
 }
