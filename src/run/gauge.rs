@@ -1,32 +1,23 @@
 //! What the process really holds, against its limit.
 //!
-//! Estimates keep most work from starting if it cannot fit. The gauge catches the rest, in three
-//! steps: the method that is running steps aside, then the whole run stops, and at last the program
-//! ends itself. Only a program that owns its process reads the gauge; in a library it stays at
-//! rest.
+//! Estimates keep most work from starting if it cannot fit. The gauge catches the rest, in two
+//! steps: the run stops, and failing that the program ends itself. Only a program that owns its
+//! process reads the gauge; in a library it stays at rest.
 
-use std::cell::Cell;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::memory;
 use crate::kernel::error::{Error, Result, Stop};
 
 /// Each step begins at so many hundredths of the limit, plus so many bytes for the program itself.
-const STEP_ASIDE: (u64, u64) = (100, 2 << 20);
 const STOP: (u64, u64) = (108, 5 << 20);
 const END: (u64, u64) = (116, 8 << 20);
 
 /// The limit that the options name, or 0.
 static ASKED: AtomicU64 = AtomicU64::new(0);
-static IS_CROWDED: AtomicBool = AtomicBool::new(false);
 /// It is never taken back: a caller may look twice, and must not take a part for the whole.
 static STOPPED: OnceLock<Stop> = OnceLock::new();
-
-thread_local! {
-    /// Inside [`as_method`]: whether the method has been told to step aside.
-    static METHOD: Cell<Option<Option<Stop>>> = const { Cell::new(None) };
-}
 
 /// The bytes held, and the limit that they come nearest to.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +40,7 @@ impl Level {
 
     /// The bytes that may be taken before the first step.
     pub fn headroom(self) -> u64 {
-        self.room(STEP_ASIDE)
+        self.room(STOP)
     }
 
     /// The reason to end the process, if it has come to that.
@@ -67,24 +58,11 @@ pub fn read() -> Option<Level> {
     let asked = Some(ASKED.load(Relaxed)).filter(|&bytes| bytes > 0);
     let levels = memory::held(asked).into_iter().map(|(held, limit)| Level { held, limit });
     let level = levels.min_by_key(|level| level.room(END))?;
-    IS_CROWDED.store(level.headroom() == 0, Relaxed);
     level.past(STOP).inspect(|&stop| _ = STOPPED.set(stop));
     Some(level)
 }
 
-/// Fails if the run, or the method on this thread, has to stop for memory.
+/// Fails if the run has to stop for memory.
 pub(super) fn check() -> Result<()> {
-    if METHOD.get() == Some(None) && IS_CROWDED.load(Relaxed) {
-        // The method that stepped aside before this one may have made room since the last reading.
-        METHOD.set(Some(read().and_then(|level| level.past(STEP_ASIDE))));
-    }
-    let stop = STOPPED.get().copied().or(METHOD.get().flatten());
-    stop.map_or(Ok(()), |stop| Err(Error::Stopped(stop)))
-}
-
-/// Runs a slice of one method among several. If memory runs short meanwhile, it alone fails.
-pub fn as_method<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outer = METHOD.replace(Some(METHOD.get().flatten()));
-    let result = work();
-    METHOD.replace(outer).flatten().map_or(result, |stop| Err(Error::Stopped(stop)))
+    STOPPED.get().map_or(Ok(()), |&stop| Err(Error::Stopped(stop)))
 }
