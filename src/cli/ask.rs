@@ -18,6 +18,8 @@ use crate::sat::dimacs;
 
 /// Answers a question. `options` start from `flags.options()`.
 pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> Result<Status> {
+    let reaching = flags.reach.map(|value| question.clone().reaching(value)).transpose()?;
+    let question = reaching.as_ref().unwrap_or(question);
     refuse_senseless(question, flags, &options)?;
     question.validate()?;
     let [cnf, lrat] =

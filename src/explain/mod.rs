@@ -84,6 +84,9 @@ fn exhausted(question: &Question, method: &str) -> String {
             format!("{size} queens cannot stand on this board without attacking each other.")
         }
         Question::Ponder(_) => "Every placement of the queens was tried.".into(),
+        _ if let Some(value) = question.puzzle().ok().and_then(|puzzle| puzzle.reach) => {
+            format!("No placement reaches {value}: every case is ruled out, by {method}.")
+        }
         _ => format!("No placement meets the rules: every case is ruled out, by {method}."),
     }
 }

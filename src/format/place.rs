@@ -36,6 +36,10 @@ pub fn troop(army: &Army, count: Option<u64>) -> String {
 
 fn describe(question: &PlaceQuestion, army: &Army) -> String {
     let mut text = match question.pieces {
+        Amount::Most | Amount::Fewest if let Some(value) = question.reach => {
+            let side = if question.pieces == Amount::Most { "least" } else { "most" };
+            format!("At {side} {value} {}", troop(army, None))
+        }
         Amount::Most => format!("The most {}", troop(army, None)),
         Amount::Fewest => format!("The fewest {}", troop(army, None)),
         Amount::Any => format!("Any number of {}", troop(army, None)),
@@ -60,6 +64,10 @@ pub fn title(question: &Question, puzzle: &Puzzle) -> String {
         (Question::Place(question), _) => describe(question, &puzzle.armies[0]),
         (_, Some(title)) => title.replace(char::is_control, " "),
         (_, None) => format!("A puzzle on {}", puzzle.board.description()),
+    };
+    let subject = match (question, puzzle.reach) {
+        (Question::Puzzle(_), Some(value)) => format!("{subject}, reaching {value}"),
+        _ => subject,
     };
     puzzle
         .symmetry

@@ -32,6 +32,8 @@ pub struct Conditions {
     pub clues: Vec<(usize, Cell)>,
     /// The cells on a solution, where `Some(0)` is any number.
     pub length: Option<usize>,
+    /// Whether more cells than `length` will do.
+    pub or_more: bool,
 }
 
 pub fn name(&(row, col): &Cell) -> String {
@@ -146,9 +148,10 @@ impl Question {
     }
 
     fn meets_conditions(&self, path: &[Cell]) -> bool {
-        let Conditions { used, avoided, clues, length } = &self.conditions;
+        let Conditions { used, avoided, clues, length, or_more } = &self.conditions;
         let has = |step| self.moves_of(path).contains(step);
-        length.is_none_or(|length| path.len() == length || (length == 0 && path.len() > 1))
+        let may_pass = |length: usize| (length == 0 || *or_more) && path.len() > length.max(1);
+        length.is_none_or(|length| path.len() == length || may_pass(length))
             && used.iter().all(has)
             && !avoided.iter().any(has)
             && (clues.is_empty() || self.directions(path) > 0)
@@ -201,7 +204,7 @@ impl Question {
             let is_uncrossed = |next| path.windows(2).all(|m| !cross((m[0], m[1]), (cell, next)));
             let is_new = |next: &&Cell| {
                 !path.contains(next)
-                    && Some(path.len()) != length
+                    && (Some(path.len()) != length || self.conditions.or_more)
                     && (!self.closed || **next > path[0])
                     && (!self.uncrossed || is_uncrossed(**next))
             };
@@ -212,7 +215,7 @@ impl Question {
 
     /// The least image of a solution under the symmetries of the whole question.
     pub fn orbit(&self, board_group: &[Transform], path: &[Cell]) -> Tour {
-        let Conditions { used, avoided, clues, length } = &self.conditions;
+        let Conditions { used, avoided, clues, length, .. } = &self.conditions;
         let is_whole = !self.longest && length.is_none_or(|length| length == self.cells().len());
         let named = if self.closed && is_whole { &[] } else { &self.named[..] };
         let numbered = clues.iter().map(|clue| clue.1);
@@ -282,7 +285,9 @@ impl Question {
         let [used, avoided] = [used, avoided].map(|moves| {
             Vec::from_iter(moves.iter().map(|(a, b)| format!("{}-{}", name(a), name(b)))).join(",")
         });
-        let length = length.map(|cells| if cells == 0 { "any".into() } else { cells.to_string() });
+        let more = if self.conditions.or_more { ".." } else { "" };
+        let length =
+            length.map(|cells| if cells == 0 { "any".into() } else { format!("{cells}{more}") });
         for (flag, value) in [
             ("use", &*used),
             ("avoid", &avoided),

@@ -23,6 +23,7 @@ pub fn conditioned_question(random: &mut impl Rng) -> Option<Question> {
         let exactly =
             random.random_range(1..=cells.len() + 1).max(3 * usize::from(question.closed));
         question.conditions.length = Some(if random.random_bool(0.4) { 0 } else { exactly });
+        question.conditions.or_more = random.random_bool(0.4);
         question.longest = false;
     }
     let solutions = question.solutions(EFFORT)?;
@@ -143,6 +144,27 @@ fn circuits_of_a_length_have_the_published_counts() {
     for (side, term) in (1..).zip(a289181) {
         assert_eq!(count(&format!("knight {side} --closed --length 6")), term);
     }
+}
+
+#[test]
+fn reach_asks_for_either_side_of_a_longest_path_or_a_goal() {
+    let folder = Folder::new();
+    folder.write("induced.toml", include_str!("../../puzzles/induced-path.toml"));
+    for (question, best) in [
+        ("tour knight 4 --longest", 15),
+        ("tour zebra 6 --longest --closed", 12),
+        ("tour knight 5 --longest --uncrossed", 11),
+        ("solve induced.toml --board 5", 15),
+    ] {
+        for (value, answer) in [(best - 2, "yes"), (best, "yes"), (best + 1, "no")] {
+            let asked = format!("{question} --reach {value} --json --proof p.json");
+            assert_eq!(folder.run(&asked).expect_status(0).json()["answer"], answer, "{asked}");
+            folder.run("check p.json").expect_status(0);
+        }
+    }
+    assert_eq!(count("knight 4 --longest --reach 15"), count("knight 4 --longest"));
+    run("tour knight 5 --reach 20").expect_error(2, "--reach is for an optimum");
+    run("tour knight 5 --longest --reach 2.5").expect_error(2, "whole number");
 }
 
 #[test]

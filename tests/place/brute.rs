@@ -183,6 +183,14 @@ impl Puzzle {
 
     /// The best solutions.
     pub fn solutions(&self) -> BTreeSet<Placement> {
+        let mut all = self.placements();
+        let best = all.iter().map(|each| self.goal * self.value(each)).max();
+        all.retain(|each| Some(self.goal * self.value(each)) == best);
+        all
+    }
+
+    /// All that obey the rules.
+    pub fn placements(&self) -> BTreeSet<Placement> {
         let (cells, base) = (self.cells(), self.armies.len() + 1);
         let placement = |mut code: usize| {
             let occupant = |&cell| {
@@ -192,13 +200,7 @@ impl Puzzle {
             };
             cells.iter().filter_map(occupant).collect()
         };
-        let mut all: BTreeSet<Placement> = (0..base.pow(cells.len() as u32))
-            .map(placement)
-            .filter(|each| self.obeys(each))
-            .collect();
-        let best = all.iter().map(|each| self.goal * self.value(each)).max();
-        all.retain(|each| Some(self.goal * self.value(each)) == best);
-        all
+        (0..base.pow(cells.len() as u32)).map(placement).filter(|each| self.obeys(each)).collect()
     }
 
     pub fn file(&self) -> String {

@@ -240,6 +240,46 @@ fn puzzle_files_agree_with_brute_force() {
 }
 
 #[test]
+fn a_value_to_reach_agrees_with_brute_force() {
+    let mut verdicts = BTreeSet::new();
+    for seed in 0..cases(200) {
+        let random = &mut Random::seed_from_u64(seed);
+        let mut puzzle =
+            if seed % 2 == 0 { mixed(random) } else { one_army(random, &[(3, 3), (2, 5)]) };
+        puzzle.goal = *[1, -1].choose(random).unwrap();
+        let (file, mut solutions) = (puzzle.file(), puzzle.placements());
+        let best = solutions.iter().map(|each| puzzle.goal * puzzle.value(each)).max();
+        let score = best.unwrap_or(0) + [-12, -6, -1, 0, 0, 1, 6, 30].choose(random).unwrap();
+        solutions.retain(|each| puzzle.goal * puzzle.value(each) >= score);
+
+        let value = format!("{}/6", puzzle.goal * score);
+        let question =
+            Question::from_puzzle(&file).unwrap().reaching(value.parse().unwrap()).unwrap();
+        for method in [Method::Sat, Method::Auto] {
+            let mut proving = options(method, false);
+            proving.proof = true;
+            let answer = boardsat::solve(&question, &proving)
+                .unwrap_or_else(|error| panic!("{error}\n{value}\n{file}"));
+            assert!(answer.checked && answer.optimal.is_none(), "{value}\n{file}");
+            assert_eq!(answer.verdict == Verdict::No, solutions.is_empty(), "{value}\n{file}");
+            assert!(
+                solutions.is_empty() || solutions.contains(&placement(&answer)),
+                "{value}\n{file}"
+            );
+        }
+        let plain = options(Method::Auto, false);
+        let expected = Some(solutions.len().into());
+        assert_eq!(boardsat::count(&question, &plain).unwrap().count, expected, "{value}\n{file}");
+        if solutions.len() <= 200 {
+            assert!(listed(&question, &plain).iter().eq(&solutions), "{value}\n{file}");
+            assert_eq!(boardsat::export(&question, &plain).unwrap().count(&plain).ok(), expected);
+        }
+        verdicts.insert(solutions.is_empty());
+    }
+    assert_eq!(verdicts.len(), 2);
+}
+
+#[test]
 fn every_counter_agrees_with_the_sat_loop_on_larger_boards() {
     let mut methods = BTreeSet::new();
     for seed in 0..cases(150) {

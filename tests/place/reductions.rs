@@ -62,6 +62,17 @@ fn reduced_searches_agree_with_the_plain_solver_and_leave_proofs() {
         assert_eq!((&reduced.cells, &reduced.proof), (&parallel.cells, &parallel.proof), "{file}");
         let claims_none_better = reduced.verdict == Verdict::No || reduced.bound.is_some();
         assert_eq!(reduced.proof.is_some(), claims_none_better, "{file}");
+        if let Some(best) = reduced.bound {
+            let better = best as i64 + if file.contains("'most'") { 1 } else { -1 };
+            for (value, verdict) in [(best as i64, Verdict::Yes), (better, Verdict::No)] {
+                let question =
+                    question.clone().reaching(value.to_string().parse().unwrap()).unwrap();
+                let mut options = Options::default();
+                options.proof = true;
+                let answer = boardsat::solve(&question, &options).unwrap();
+                assert_eq!((answer.verdict, answer.checked), (verdict, true), "{value}\n{file}");
+            }
+        }
         rules_in(&serde_json::to_value(reduced.proof).unwrap()["steps"], &mut rules);
     }
     for rule in ["part", "round", "saturate", "mirror"] {
@@ -100,6 +111,19 @@ fn a_seed_gives_one_optimum_on_any_number_of_threads() {
             .clone()
     };
     assert_eq!([cells(2), cells(5)], [cells(1), cells(1)]);
+}
+
+#[test]
+fn a_value_to_reach_is_held_against_the_placement_and_the_bound() {
+    let folder = Folder::new();
+    let found = folder.run("place king 4 --reach 4 --json").stdout;
+    folder.write("raised.json", found.replace(r#""reach":"4""#, r#""reach":"5""#));
+    folder.run("check raised.json").expect_error(1, "reaches 4, not 5");
+
+    let refuted = folder.run("place king 4 --reach 5 --json --proof p.json").json();
+    assert_eq!(refuted["evidence"], json!({"none": "certified"}));
+    assert!(folder.run("check p.json").expect_status(0).stdout.contains("more than 4 pieces"));
+    run("place king 4 --pieces 4 --reach 4").expect_error(2, "--reach is for an optimum");
 }
 
 /// Has the steps checked as a proof that the question has no solution.

@@ -29,12 +29,42 @@ pub struct Incumbent<S> {
     certificate: Option<Certificate>,
     /// Whether only a certified bound settles the question.
     needs_certificate: bool,
+    /// A lower score is of no interest, so a bound below this settles the question.
+    least: Option<i64>,
+    /// A solution with this score settles the question.
+    enough: Option<i64>,
 }
 
 impl<S> Incumbent<S> {
     /// No solution yet, under a bound that is plain to see.
     pub fn new(bound: i64) -> Self {
-        Self { best: None, bound, bound_method: None, certificate: None, needs_certificate: false }
+        Self {
+            best: None,
+            bound,
+            bound_method: None,
+            certificate: None,
+            needs_certificate: false,
+            least: None,
+            enough: None,
+        }
+    }
+
+    /// From now on, a solution with this score will do.
+    pub fn be_content_with(&mut self, score: i64) {
+        self.enough = Some(score);
+    }
+
+    /// From now on, it is only asked whether this score can be had.
+    pub fn aim_at(&mut self, score: i64) {
+        (self.least, self.enough) = (Some(score), Some(score));
+    }
+
+    pub fn aim(&self) -> Option<i64> {
+        self.least
+    }
+
+    pub fn has_enough(&self) -> bool {
+        self.enough.is_some_and(|enough| self.score() >= Some(enough))
     }
 
     pub fn require_certificate(&mut self) {
@@ -55,7 +85,12 @@ impl<S> Incumbent<S> {
 
     /// The least score that is still of interest.
     pub fn floor(&self) -> Option<i64> {
-        self.score().map(|score| score + 1)
+        self.score().map(|score| score + 1).max(self.least)
+    }
+
+    /// The bound that leaves nothing of interest.
+    fn closing_bound(&self) -> i64 {
+        self.floor().map_or(IMPOSSIBLE, |floor| floor - 1)
     }
 
     pub fn bound(&self) -> i64 {
@@ -67,12 +102,13 @@ impl<S> Incumbent<S> {
     }
 
     pub fn is_certified(&self) -> bool {
-        self.certificate.as_ref().is_some_and(|certificate| certificate.bound == self.bound)
+        let needed = self.least.map_or(self.bound, |least| self.bound.max(least - 1));
+        self.certificate.as_ref().is_some_and(|certificate| certificate.bound <= needed)
     }
 
-    /// Whether nothing is better than the best so far, with or without a certificate.
+    /// Whether nothing of interest is left to find, with or without a certificate.
     pub fn is_closed(&self) -> bool {
-        self.score().unwrap_or(IMPOSSIBLE) >= self.bound
+        self.has_enough() || self.closing_bound() >= self.bound
     }
 
     /// What found the best solution, and what gave the bound.
@@ -100,9 +136,9 @@ impl<S> Incumbent<S> {
         self.tighten(bound, Some(method), certificate);
     }
 
-    /// Records that nothing is better than the best so far, or that there is no solution.
+    /// Records that no solution reaches the floor, or that there is none.
     pub fn close(&mut self, steps: Option<Vec<Step>>, method: &'static str) {
-        self.limit(self.score().unwrap_or(IMPOSSIBLE), steps, method);
+        self.limit(self.closing_bound(), steps, method);
     }
 
     /// Goes back to the least bound that has a certificate, if one has.
@@ -128,6 +164,6 @@ impl<S: Clone + Send + Sync> Record for Incumbent<S> {
     }
 
     fn is_settled(&self) -> bool {
-        self.is_closed() && (self.is_certified() || !self.needs_certificate)
+        self.has_enough() || (self.is_closed() && (self.is_certified() || !self.needs_certificate))
     }
 }

@@ -36,7 +36,7 @@ pub fn refuse_senseless(
         Question::Tour(tour) => tour.longest,
         other => matches!(other, Question::Place(_) | Question::Puzzle(_)),
     };
-    let may_search = may_search && format == ExportFormat::Dimacs;
+    let may_search = may_search && format == ExportFormat::Dimacs && flags.reach.is_none();
     if let Some(solving) = flags.search.solving_flag().filter(|_| !may_search) {
         bail!(Input, "{flag} writes the formula without solving it: drop {solving}");
     }

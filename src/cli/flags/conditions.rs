@@ -22,8 +22,9 @@ pub struct ConditionFlags {
     /// cells
     #[arg(long, value_name = "FILE")]
     clues: Option<PathBuf>,
-    /// Visit exactly K cells rather than all; or any number, from 2 on a path and 3 on a circuit
-    #[arg(long, value_name = "K|any")]
+    /// Visit exactly K cells rather than all; K or more; or any number, from 2 on a path and 3 on a
+    /// circuit
+    #[arg(long, value_name = "K|K..|any")]
     length: Option<String>,
     /// Count or list a tour and its reverse apart
     #[arg(long)]

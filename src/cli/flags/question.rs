@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 use super::{PrintFlags, SearchFlags, SplitFlags};
 use crate::cli::export::ExportFlags;
 use crate::kernel::error::Result;
+use crate::kernel::question::place::Fraction;
 use crate::run::Options;
 
 /// The flags of every command that has solutions.
@@ -28,6 +29,9 @@ pub struct QuestionFlags {
     /// Draw a solution exactly uniformly, by the seed; with --limit, N independent ones
     #[arg(long, conflicts_with_all = ["count", "all", "export"])]
     pub random: bool,
+    /// For an optimum: ask only whether the value V, or a better one, can be had
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    pub reach: Option<Fraction>,
     #[command(flatten)]
     pub print: PrintFlags,
     /// Print a placement as FEN, in place of the text
@@ -59,6 +63,7 @@ impl QuestionFlags {
         let options = split.apply(self.options().ok()?);
         let is_whole = options.shard.is_none() && options.checkpoint.is_none();
         let is_bare = !self.distinct
+            && self.reach.is_none()
             && !options.proof
             && self.print.picture_flag().is_none()
             && !self.exports();

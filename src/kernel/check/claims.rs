@@ -99,7 +99,9 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
 
     let proved = proof.map(|proof| &proof.claim);
     let is_no = claims.verdict == Verdict::No;
-    let is_refuted = is_no && (is_recounted || matches!(proved, Some(Claim::Impossible)));
+    // A bound agrees with a "no" only if it falls short of the value to reach.
+    let is_refuted =
+        is_no && (is_recounted || matches!(proved, Some(Claim::Impossible | Claim::Bound { .. })));
     // The kings' ways are the count of `kings`, but not that of `ponder`.
     let counts_ways = is_recounted && matches!(claims.question, Question::Kings(_));
     let counts = [
@@ -132,7 +134,11 @@ impl Claims<'_> {
             Claim::Impossible => self.verdict == Verdict::No,
             Claim::Bound { bound } => {
                 let bound = place::fraction(bound)?;
-                !self.bounds.is_empty() && self.bounds.iter().all(|&stated| stated == bound)
+                let is_relevant = match self.verdict {
+                    Verdict::No => place::is_out_of_reach(self.question, bound),
+                    _ => !self.bounds.is_empty(),
+                };
+                is_relevant && self.bounds.iter().all(|&stated| stated == bound)
             }
             Claim::Witness { cells } => self.cells == Some(cells),
             Claim::Ways(certificate) => {

@@ -115,6 +115,13 @@ fn check_conditions(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
         Some(Length::Exactly(wanted)) => {
             ensure!(size == wanted as usize, Rejected, "the path has {size} cells, not {wanted}")
         }
+        Some(Length::AtLeast(least)) => {
+            ensure!(
+                size >= least as usize,
+                Rejected,
+                "the path has {size} cells, fewer than {least}"
+            )
+        }
         None => {}
     }
 

@@ -49,19 +49,41 @@ pub struct TourConditions {
 pub enum Length {
     /// Two or more on a path, and three or more on a circuit.
     Any,
+    /// So many or more.
+    AtLeast(u32),
     /// Exactly so many.
     #[serde(untagged)]
     Exactly(u32),
+}
+
+impl Length {
+    /// The fewest cells that it allows. A circuit has three all the same.
+    pub(crate) fn least(self) -> u32 {
+        match self {
+            Self::Any => 2,
+            Self::AtLeast(cells) | Self::Exactly(cells) => cells.max(1),
+        }
+    }
+
+    pub(crate) fn admits(self, cells: u32) -> bool {
+        cells >= self.least() && !matches!(self, Self::Exactly(wanted) if cells != wanted)
+    }
 }
 
 impl FromStr for Length {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.trim().parse() {
-            Ok(cells) => Ok(Self::Exactly(cells)),
-            Err(_) if text.trim().eq_ignore_ascii_case("any") => Ok(Self::Any),
-            Err(_) => bail!(Input, "{} is no length: give a number of cells, or any", quoted(text)),
+        let text = text.trim();
+        match (text.parse(), text.strip_suffix("..").map(str::parse)) {
+            (Ok(cells), _) => Ok(Self::Exactly(cells)),
+            (_, Some(Ok(cells))) => Ok(Self::AtLeast(cells)),
+            _ if text.eq_ignore_ascii_case("any") => Ok(Self::Any),
+            _ => bail!(
+                Input,
+                "{} is no length: give a number of cells like 20, a least number like 20.., or any",
+                quoted(text)
+            ),
         }
     }
 }
@@ -70,6 +92,7 @@ impl fmt::Display for Length {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Any => f.write_str("of any length"),
+            Self::AtLeast(cells) => write!(f, "of {cells} or more cells"),
             Self::Exactly(1) => f.write_str("of 1 cell"),
             Self::Exactly(cells) => write!(f, "of {cells} cells"),
         }

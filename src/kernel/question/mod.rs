@@ -5,6 +5,7 @@ mod conditions;
 pub mod graph;
 pub mod place;
 pub mod ponder;
+mod reach;
 mod stored;
 pub mod tour;
 pub mod tour_rules;

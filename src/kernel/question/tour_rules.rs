@@ -3,7 +3,7 @@
 //! A solution is still a set of moves. It keeps the rules if some way to number it does, and is
 //! worth the best that such a numbering is.
 
-use super::{Length, TourConditions, TourQuestion};
+use super::{TourConditions, TourQuestion};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::expression::{Program, Vocabulary};
@@ -77,7 +77,8 @@ impl TourQuestion {
             "rules cannot go with longest: write length = \"any\" and maximise = \"sum(visited(c) for c in cells)\""
         );
         ensure!(
-            *length != Some(Length::Exactly(1)) && self.cells().nth(1).is_some(),
+            length.is_none_or(|length| !length.admits(1) || self.closed)
+                && self.cells().nth(1).is_some(),
             Input,
             "rules are about a path's moves, and one cell has none: ask for two cells or more"
         );

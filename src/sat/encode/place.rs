@@ -79,7 +79,9 @@ pub fn export(
         lemmas.retain(|lemma| !lemma.terms().is_empty());
         export.add_lemmas(lemmas);
     }
-    if let Some(floor) = floor {
+    if let Some(value) = puzzle.reach {
+        export.notes.push(format!("The solutions are the placements that reach {value}."));
+    } else if let Some(floor) = floor {
         let value = model.scoring.value(floor);
         export.notes.push(format!("The models are the best placements, whose value is {value}."));
     } else if puzzle.goal.is_some() && format.has_objective() {

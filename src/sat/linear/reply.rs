@@ -47,8 +47,9 @@ pub fn read_reply(text: &str, variables: u32) -> Result<Reply> {
             Input,
             "line {number}: the export has no variable x{variable}"
         );
+        let is_whole = value.abs().min((value - 1.0).abs()) < TOLERANCE;
         ensure!(
-            value.abs().min((value - 1.0).abs()) < TOLERANCE,
+            is_whole,
             Rejected,
             "x{variable} is {value}, which is neither 0 nor 1: solve it as an integer programme"
         );

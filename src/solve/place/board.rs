@@ -22,8 +22,22 @@ pub fn model(puzzle: &Puzzle, run: &Run) -> Result<Model> {
     Model::on(puzzle, layout)
 }
 
+/// The score that the puzzle asks to reach, if it does.
+pub fn aim(puzzle: &Puzzle, problem: &Problem) -> Option<i64> {
+    Some(problem.goal.as_ref()?.reaching(puzzle.reach?))
+}
+
 /// The problem, and the numbering that leads from its spots back to cells.
 pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout>)> {
+    let (problem, layout) = with_goal(puzzle, run)?;
+    Ok(match aim(puzzle, &problem) {
+        Some(floor) => (problem.reaching(floor), layout),
+        None => (problem, layout),
+    })
+}
+
+/// The same with the goal left as it is, though the puzzle may have a value to reach.
+pub fn with_goal(puzzle: &Puzzle, run: &Run) -> Result<(Problem, Arc<place::Layout>)> {
     let Model { layout, scoring, system, roles, gates, counts, symmetries, .. } =
         model(puzzle, run)?;
     let (cells, numbering) = (layout.cell_count(), Arc::new(layout));

@@ -18,10 +18,11 @@ pub fn export(question: &Question, format: ExportFormat, run: &Run) -> Result<Ex
         "a question in two stages is no single formula: remove choose and ways to export its rules"
     );
     let mut floor = None;
-    if puzzle.goal.is_some() && !format.has_objective() {
+    if puzzle.is_optimum() && !format.has_objective() {
         floor = optimise::settle(&board::problem(&puzzle, run)?.0, run)?.incumbent.score();
     }
     let model = board::model(&puzzle, run)?;
+    let floor = floor.or(puzzle.reach.map(|value| model.scoring.reaching(value)));
     let lemmas = run.options().lemmas.then(|| {
         let mut trail = Trail::new(&model.system);
         let refutation = trail.propagate().err().and_then(|found| trail.close(found));

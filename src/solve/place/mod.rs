@@ -33,10 +33,12 @@ pub use export::export;
 
 use super::details::OrbitClass;
 use super::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
+use crate::algo::portfolio::{Certificate, IMPOSSIBLE};
 use crate::algo::symmetry::burnside;
 use crate::kernel::board::subgroup_name;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::model::place::{Layout, Spot};
+use crate::kernel::proof::Claim;
 use crate::kernel::question::Question;
 use crate::run::Run;
 use crate::sat::encode;
@@ -61,34 +63,40 @@ pub fn solve(question: &Question, run: &Run) -> Result<Outcome> {
     if puzzle.expressions.stages.is_some() {
         return stages::solve(&puzzle, run);
     }
-    let (problem, layout) = board::problem(&puzzle, run)?;
-    if let Some(scoring) = problem.goal.clone() {
+    let (problem, layout) = board::with_goal(&puzzle, run)?;
+    let aim = board::aim(&puzzle, &problem);
+    let optimum = problem.goal.as_ref().filter(|_| aim.is_none());
+    if let Some(scoring) = optimum.cloned() {
         let layout = layout.clone();
         run.name_best(move |best, bound| {
             (encode::place::pieces(&layout, best), scoring.value(bound))
         });
     }
-    let (known, stop) = optimise::settle_and_certify(&problem, run)?;
+    let (known, stop) = optimise::settle_and_certify(&problem, aim, run)?;
     let (incumbent, method) = (&known.incumbent, known.incumbent.method());
-    let finding = match (incumbent.solution(), stop) {
+    let found = incumbent.solution().filter(|_| aim.is_none() || incumbent.has_enough());
+    let finding = match (found, stop) {
         (None, Some(stop)) => return Ok(Outcome::stopped(stop, &method)),
         (None, None) => Finding::Impossible(
             known.obstacle.as_ref().map_or(Obstacle::Exhausted, |why| on_board(why, &layout)),
         ),
         (Some(best), _) => {
             let best = solution(&layout, best);
-            let Some(scoring) = &problem.goal else { return Ok(Outcome::solution(best, &method)) };
+            let Some(scoring) = optimum else { return Ok(Outcome::solution(best, &method)) };
             let stop = stop.filter(|_| !incumbent.is_closed());
             Finding::Optimum { best, bound: scoring.value(incumbent.bound()), stop }
         }
     };
-    let steps = incumbent
-        .certificate()
-        .filter(|_| incumbent.is_certified())
-        .map(|proof| proof.steps.clone());
+    let proof = incumbent.certificate().filter(|_| incumbent.is_certified()).cloned();
     drop(known);
-    let outcome = Outcome::new(finding, &method).certified_by(steps.map(Arc::unwrap_or_clone));
-    Ok(Outcome { is_narrowed: layout.is_narrowed(), ..outcome })
+    let certificate = proof.map(|Certificate { bound, steps }| {
+        let claim = match problem.goal.as_ref().filter(|_| bound != IMPOSSIBLE) {
+            Some(scoring) => Claim::Bound { bound: scoring.value(bound).to_string() },
+            None => Claim::Impossible,
+        };
+        (claim, Arc::unwrap_or_clone(steps))
+    });
+    Ok(Outcome { certificate, is_narrowed: layout.is_narrowed(), ..Outcome::new(finding, &method) })
 }
 
 pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome> {

@@ -150,6 +150,14 @@ impl Problem {
         system
     }
 
+    /// The question with no goal, whose solutions score at least `floor`.
+    pub fn reaching(mut self, floor: i64) -> Self {
+        self.system.constraints.push(self.demand(floor));
+        self.roles.push(Role::Rule);
+        self.armies.iter_mut().for_each(|army| army.weight = 0);
+        Self { goal: None, ..self }
+    }
+
     /// The spots that an assignment fills, in order.
     pub fn placement(&self, assignment: &Assignment) -> Vec<Spot> {
         self.spots().filter(|&spot| assignment.holds(variable(spot))).collect()

@@ -5,7 +5,7 @@ use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, require_size};
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
-use crate::kernel::question::{Length, TourQuestion};
+use crate::kernel::question::TourQuestion;
 use crate::run::Run;
 use crate::sat::encode::{self, Export, ExportFormat};
 use crate::solve::lemmas;
@@ -18,9 +18,9 @@ pub fn export(question: &TourQuestion, format: ExportFormat, run: &Run) -> Resul
     require_size(literals)?;
     run.require_memory(BYTES_PER_LITERAL * literals)?;
     ensure!(
-        question.conditions.length != Some(Length::Exactly(1)),
+        question.closed || question.conditions.length.is_none_or(|length| !length.admits(1)),
         Input,
-        "a path of one cell has no move to encode: raise the setting `length`"
+        "a path of one cell has no move to encode: ask for two cells or more"
     );
     let graph = question.graph()?;
     let has_objective = question.longest && format.has_objective();

@@ -2,7 +2,6 @@
 
 use num_bigint::BigUint;
 
-use super::WORK_PER_STATE;
 use super::fields::{self, MAX_WORDS, Step};
 use crate::algo::frontier::{Semiring, Specification, Sweep, Transition, order};
 use crate::algo::program::Program;
@@ -45,7 +44,8 @@ impl Specification for Sized {
     type State = [u64; MAX_WORDS];
     type Choice = ();
 
-    const WORK_PER_STATE: u64 = WORK_PER_STATE;
+    /// It runs to its end, with no budget of work.
+    const WORK_PER_STATE: u64 = 1;
 
     fn steps(&self) -> usize {
         self.steps.len()
@@ -62,7 +62,7 @@ impl Specification for Sized {
         mut visit: impl FnMut(Transition<Self::State, ()>),
     ) {
         for (value, score) in [(false, 0), (true, self.sizes[step])] {
-            if let Some((to, _)) = self.steps[step].apply(*state, value) {
+            if let Some((to, _)) = self.steps[step].apply(state, value) {
                 visit(Transition { to: Some(to), choice: (), score, multiplicity: 1 });
             }
         }

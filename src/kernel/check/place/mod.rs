@@ -45,7 +45,16 @@ pub fn check_witness(claims: &Claims) -> Result<bool> {
 
 fn check_rules(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<()> {
     Position::new(puzzle, pieces)?.check()?;
-    evaluate(puzzle, pieces, |evaluator| evaluator.check_rules())
+    evaluate(puzzle, pieces, |evaluator| evaluator.check_rules())?;
+    if let Some(reach) = puzzle.reach {
+        let value = value(puzzle, pieces)?;
+        ensure!(
+            puzzle.is_reached_by(value),
+            Rejected,
+            "the placement reaches {value}, not {reach}"
+        );
+    }
+    Ok(())
 }
 
 /// Puts a question to the puzzle's expressions on this placement, unless it has none.
@@ -153,7 +162,12 @@ fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> 
     Ok(())
 }
 
-/// The constraints that a proof's steps are about.
+/// Whether nothing within a bound is good enough for the question.
+pub fn is_out_of_reach(question: &Question, bound: Fraction) -> bool {
+    question.puzzle().is_ok_and(|puzzle| !puzzle.is_reached_by(bound))
+}
+
+/// The constraints that a proof's steps are about. They leave out any value to reach.
 pub fn model_of(puzzle: &Puzzle, proof: &Proof) -> Result<Model> {
     if !proof.narrowed {
         return Model::new(puzzle);

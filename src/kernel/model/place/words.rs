@@ -23,8 +23,11 @@ pub struct Spots<'a> {
     /// What `number` and `symbol` have given.
     contents: RefCell<FxHashMap<(&'static str, Point), Value>>,
     /// "The first piece from this cell on, by this step, is of one of these armies."
-    nearest: RefCell<FxHashMap<(Point, Vector, Vec<usize>), Bit>>,
+    nearest: RefCell<FxHashMap<Sight, Bit>>,
 }
+
+/// A cell, a step from it, and some armies.
+type Sight = (Point, Vector, Vec<usize>);
 
 impl<'a> Spots<'a> {
     /// With the circuit that its bits belong to.

@@ -4,7 +4,7 @@ use super::crossing::crossing_pairs;
 use super::{Conditions, TourProblem, edge};
 use crate::kernel::board::{Cell, MoveGraph, Symmetry, Transform};
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::question::{Length, TourQuestion};
+use crate::kernel::question::TourQuestion;
 
 impl<'a> TourProblem<'a> {
     pub fn on_board(question: &'a TourQuestion, graph: &'a MoveGraph) -> Result<Self> {
@@ -55,7 +55,7 @@ fn conditions(question: &TourQuestion, graph: &MoveGraph) -> Conditions {
 /// [`TourProblem::one_vertex_paths`], without the cost of building the graph.
 pub fn one_cell_paths(question: &TourQuestion) -> impl Iterator<Item = Cell> + '_ {
     let is_long_enough = match question.conditions.length {
-        Some(length) => length == Length::Exactly(1),
+        Some(length) => length.admits(1),
         None => question.longest || question.cells().nth(1).is_none(),
     };
     let allowed = is_long_enough && !question.closed && question.conditions.used.is_empty();

@@ -43,8 +43,8 @@ impl Conditions {
 impl TourProblem<'_> {
     /// The problem, which had no conditions, with these.
     pub fn under(mut self, mut conditions: Conditions) -> Self {
-        let whole = Length::Exactly(self.graph.vertex_count());
-        conditions.length = conditions.length.filter(|&length| length != whole);
+        let whole = [Length::Exactly, Length::AtLeast].map(|of| of(self.graph.vertex_count()));
+        conditions.length = conditions.length.filter(|length| !whole.contains(length));
         self.longest |= conditions.length.is_some();
         self.conditions = conditions;
 
@@ -67,6 +67,14 @@ impl TourProblem<'_> {
         match self.conditions.length {
             Some(Length::Exactly(size)) => Some(size),
             _ => (!self.longest).then(|| self.graph.vertex_count()),
+        }
+    }
+
+    /// The fewest vertices that a length which is not fixed allows.
+    pub fn least_size(&self) -> u32 {
+        match self.conditions.length {
+            Some(Length::AtLeast(size)) => size,
+            _ => 0,
         }
     }
 
@@ -117,6 +125,7 @@ impl TourProblem<'_> {
         let steps = || cycle.iter().zip(cycle.iter().cycle().skip(1));
         let conditions = &self.conditions;
         self.fixed_size().is_none_or(|wanted| size == wanted)
+            && size >= self.least_size()
             && (!conditions.names_edges()
                 || (steps().filter(|&(&u, &v)| conditions.uses(u, v)).count()
                     == conditions.used.len()
@@ -126,7 +135,7 @@ impl TourProblem<'_> {
     /// Whether the conditions let a vertex be a path by itself.
     pub(super) fn admits_alone(&self, vertex: u32) -> bool {
         let conditions = &self.conditions;
-        conditions.length.is_none_or(|length| length == Length::Exactly(1))
+        conditions.length.is_none_or(|length| length.admits(1))
             && conditions.used.is_empty()
             && conditions.clues.iter().all(|&clue| clue == (1, vertex))
     }

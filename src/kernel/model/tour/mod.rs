@@ -56,7 +56,8 @@ impl<'a> TourModel<'a> {
     pub fn new(problem: &'a TourProblem<'a>, least_vertices: u32) -> Result<Self> {
         let graph = problem.graph;
         let vertices = graph.vertex_count();
-        let least_vertices = problem.fixed_size().unwrap_or(least_vertices);
+        let least_vertices =
+            problem.fixed_size().unwrap_or(least_vertices.max(problem.least_size()));
         let terms = 2 * graph.edge_count() as u64 + 4 * u64::from(vertices);
         ensure!(
             terms <= MAX_LITERALS,

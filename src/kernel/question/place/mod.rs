@@ -69,6 +69,9 @@ pub struct PlaceQuestion {
     /// A symmetry that the placement must have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<Symmetry>,
+    /// Set by [`Question::reaching`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reach: Option<Fraction>,
 }
 
 impl PlaceQuestion {
@@ -82,6 +85,7 @@ impl PlaceQuestion {
             attacks_at_most: Some(0),
             fixed: Vec::new(),
             symmetry: None,
+            reach: None,
         }
     }
 
@@ -112,6 +116,7 @@ impl PlaceQuestion {
                 Amount::Any | Amount::Exactly(_) => None,
             },
             symmetry: self.symmetry,
+            reach: self.reach,
             ..Puzzle::new(self.board.clone(), vec![army])
         }
     }

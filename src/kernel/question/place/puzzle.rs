@@ -163,6 +163,9 @@ pub struct Puzzle {
     /// Which total value is best, if only the best will do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub goal: Option<Objective>,
+    /// With a goal: any placement of this value or a better one will do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reach: Option<Fraction>,
     /// A symmetry that the placement must have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<Symmetry>,
@@ -187,6 +190,7 @@ impl Puzzle {
             armies,
             rules: Vec::new(),
             goal: None,
+            reach: None,
             symmetry: None,
             filled: false,
             blank: None,
@@ -215,9 +219,15 @@ impl Puzzle {
         Symmetry::group_of(self.symmetry)
     }
 
-    /// The same puzzle with another symmetry asked of its solutions.
-    pub(crate) fn with_symmetry(&self, symmetry: Option<Symmetry>) -> Self {
-        Self { symmetry, ..self.clone() }
+    /// Whether only the best placements are solutions.
+    pub(crate) fn is_optimum(&self) -> bool {
+        self.goal.is_some() && self.reach.is_none()
+    }
+
+    /// Whether a placement of this value is good enough for `reach`.
+    pub(crate) fn is_reached_by(&self, value: Fraction) -> bool {
+        let is_fewest = self.goal == Some(Objective::Fewest);
+        self.reach.is_none_or(|reach| if is_fewest { value <= reach } else { value >= reach })
     }
 
     /// Transforms that map the question, apart from its `symmetry`, to itself. Those of a puzzle
@@ -296,6 +306,11 @@ impl Puzzle {
                 self.board
             );
         }
+        ensure!(
+            self.reach.is_none() || self.goal.is_some(),
+            Input,
+            "a value to reach needs a goal"
+        );
         self.validate_words()?;
         self.scoring().map(drop)
     }

@@ -164,16 +164,20 @@ impl Scoring {
 
     /// The least score that is better than a value.
     pub fn beating(&self, value: Fraction) -> i64 {
+        self.points(value, BigRational::floor) + 1
+    }
+
+    /// The least score that is as good as a value.
+    pub fn reaching(&self, value: Fraction) -> i64 {
+        self.points(value, BigRational::ceil)
+    }
+
+    fn points(&self, value: Fraction, round: fn(&BigRational) -> BigRational) -> i64 {
         let wide = |ratio: Ratio<i64>| Ratio::new((*ratio.numer()).into(), (*ratio.denom()).into());
         let points: BigRational = (wide(value.0) - wide(self.base)) / wide(self.point);
         // No score comes near this size, so the clamp changes no comparison.
         let limit = BigRational::from_integer((1i64 << 60).into());
-        points
-            .floor()
-            .clamp(-limit.clone(), limit)
-            .to_integer()
-            .to_i64()
-            .map_or(0, |floor| floor + 1)
+        round(&points).clamp(-limit.clone(), limit).to_integer().to_i64().unwrap_or(0)
     }
 }
 

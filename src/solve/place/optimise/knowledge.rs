@@ -109,6 +109,17 @@ pub struct Share {
 
 impl Share {
     pub const WHOLE: Self = Self { copies: 1, score: 0, bound: 0 };
+
+    /// Tells a part what it must score for the whole to reach `aim`. While the rest may still gain,
+    /// a lower score is of interest too.
+    pub fn pass_on(self, aim: i64, Knowledge { incumbent, .. }: &mut Knowledge) {
+        let needed = num_integer::Integer::div_ceil(&(aim - self.score), &self.copies);
+        if self.score == self.bound {
+            incumbent.aim_at(needed)
+        } else {
+            incumbent.be_content_with(needed)
+        }
+    }
 }
 
 impl Record for Knowledge {

@@ -34,10 +34,16 @@ pub fn settle(problem: &Problem, run: &Run) -> Result<Knowledge> {
     optimise(problem, &mut known, false, run).map(|()| known)
 }
 
-/// The same with a certificate, if one was asked for or is quickly had. A limit that ends the
-/// search comes back beside what was known by then.
-pub fn settle_and_certify(problem: &Problem, run: &Run) -> Result<(Knowledge, Option<Stop>)> {
+/// The same with a certificate, if one was asked for or is quickly had; or only until it is known
+/// whether a score can be reached. A limit that ends the search comes back beside what was known by
+/// then.
+pub fn settle_and_certify(
+    problem: &Problem,
+    aim: Option<i64>,
+    run: &Run,
+) -> Result<(Knowledge, Option<Stop>)> {
     let mut known = Knowledge::new(problem);
+    aim.into_iter().for_each(|score| known.incumbent.aim_at(score));
     match optimise(problem, &mut known, true, run) {
         Ok(()) => Ok((known, None)),
         Err(Error::Stopped(stop)) => {
@@ -78,7 +84,8 @@ fn optimise(problem: &Problem, known: &mut Knowledge, certifies: bool, run: &Run
             }
             Ok(components) if parts::is_reduction(&trail, &components) => {
                 let mut parts = Parts::new(problem, trail, components);
-                let ended = search_parts(&mut parts, certifies, &mut reporter, run);
+                let ended =
+                    search_parts(&mut parts, known.incumbent.aim(), certifies, &mut reporter, run);
                 parts.report_to(known);
                 return ended;
             }
@@ -94,6 +101,7 @@ fn optimise(problem: &Problem, known: &mut Knowledge, certifies: bool, run: &Run
 /// "no" does not wait behind a hard optimum.
 fn search_parts(
     parts: &mut Parts,
+    aim: Option<i64>,
     certifies: bool,
     reporter: &mut Reporter,
     run: &Run,
@@ -108,12 +116,18 @@ fn search_parts(
             }
             let share = parts.share(place);
             let Part { problem, known, .. } = &mut parts.parts[place];
+            if let Some((aim, share)) = aim.zip(share) {
+                share.pass_on(aim, known);
+            }
             let choices = Choices::new(problem, problem.demanded);
             choices.iter().try_for_each(|choices| packing::pack(choices, known, run))?;
             let all = strategies::all(Given { problem, choices: choices.as_ref(), run });
             all.within(budget)
                 .watched(|known| share.into_iter().for_each(|share| reporter.report(known, share)))
                 .run(known, run)?;
+            if known.incumbent.has_enough() {
+                return Ok(());
+            }
             if known.incumbent.bound() == IMPOSSIBLE {
                 return if certifies { certify(problem, known, run) } else { Ok(()) };
             }

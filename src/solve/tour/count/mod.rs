@@ -75,10 +75,13 @@ fn subject_of<'a>(
 /// The sizes that solutions can have. Unless they are wanted `one_by_one`, 0 may stand for them
 /// all.
 fn sizes(subject: &Subject, one_by_one: bool, run: &Run) -> RangeInclusive<u32> {
-    if subject.conditions.length != Some(Length::Any) {
-        subject.size..=subject.size
-    } else if one_by_one || subject.demanded != Subset::TRIVIAL || list::is_by_sat(subject, run) {
-        2 + u32::from(subject.closed)..=subject.graph.vertex_count()
+    let length = match subject.conditions.length {
+        None | Some(Length::Exactly(_)) => return subject.size..=subject.size,
+        Some(length) => length,
+    };
+    let is_at_once = length == Length::Any && subject.demanded == Subset::TRIVIAL;
+    if one_by_one || !is_at_once || list::is_by_sat(subject, run) {
+        length.least().max(if subject.closed { 3 } else { 1 })..=subject.graph.vertex_count()
     } else {
         0..=0
     }

@@ -1,0 +1,199 @@
+//! What the files hold, and what `decode` makes of replies, without any outside program.
+
+use std::collections::BTreeSet;
+
+use boardsat::{CycleEncoding, Encoding, Options, PlaceQuestion, Question};
+use serde_json::{Value, json};
+
+use crate::questions::{folder, questions};
+use crate::support::{self, Folder, Output, finish, run};
+
+fn clauses(export: &str) -> Vec<&str> {
+    export.lines().filter(|line| !line.starts_with(['c', 'p'])).collect()
+}
+
+fn exported(arguments: &str) -> String {
+    run(arguments).expect_status(0).stdout
+}
+
+#[test]
+fn only_lemmas_come_from_solving_and_none_is_a_contradiction() {
+    let mut with_lemmas = 0;
+    for question in [
+        "knight 9 --closed",
+        "giraffe 8",
+        "giraffe 11",
+        "zebra 10",
+        "knight 8 --closed --symmetry quarter-turn",
+    ] {
+        let plain = exported(&format!("tour {question} --dimacs -"));
+        let helped = exported(&format!("tour {question} --dimacs - --lemmas"));
+        let (plain, helped) = (clauses(&plain), clauses(&helped));
+        assert!(helped.starts_with(&plain) && !helped.contains(&"0"), "{question}");
+        with_lemmas += usize::from(helped.len() > plain.len());
+        let unit = |clause: &&str| clause.strip_suffix(" 0")?.parse::<i32>().ok();
+        let units: BTreeSet<i32> = helped.iter().filter_map(unit).collect();
+        assert!(units.iter().all(|unit| !units.contains(&-unit)), "{question}");
+    }
+    assert!(with_lemmas >= 3);
+
+    // No solver runs, so even a question that is out of reach is written at once.
+    for flag in ["--opb", "--wcnf", "--lp"] {
+        exported(&format!("place queen 25 --dominate {flag} - --timeout 60"));
+    }
+    // The clauses of a question are those of its constraints, whatever the answer: these two differ
+    // in their answers, and by one unit in their clauses.
+    let [yes, no] =
+        ["a1", "b1"].map(|end| exported(&format!("tour knight 5 --from {end} --dimacs -")));
+    let differing = clauses(&yes).into_iter().zip(clauses(&no)).filter(|pair| pair.0 != pair.1);
+    assert_eq!((differing.count(), clauses(&yes).len()), (1, clauses(&no).len()));
+}
+
+#[test]
+fn the_models_are_the_solutions_under_every_encoding_with_or_without_lemmas() {
+    let (folder, mut counted) = (folder(), 0);
+    for (round, line) in questions(1, 90).iter().enumerate() {
+        let answer = folder.run(&format!("{line} --count --json")).expect_status(0).json();
+        let count: u64 = answer["count"].as_str().unwrap().parse().unwrap();
+        if count > 300 || (line.starts_with("tour") && answer["size"] == 1) {
+            continue;
+        }
+        let question: Question = serde_json::from_value(answer["question"].clone()).unwrap();
+        let mut options = Options::default();
+        options.encoding = Encoding::ALL[round % 5];
+        (options.cycle, options.lemmas) = (CycleEncoding::ALL[round / 2 % 2], round % 3 == 0);
+        let cnf = boardsat::export(&question, &options).unwrap();
+        assert_eq!(cnf.count(&options), Ok(count.into()), "{line}, round {round}");
+        counted += usize::from(count > 0);
+    }
+    assert!(counted > 35, "{counted}");
+}
+
+#[test]
+fn a_full_board_of_queens_is_the_textbook_formula() {
+    let export = exported("place queen 8 --pieces 8 --omit a1,b2,c5 --dimacs -");
+    assert!(export.contains("\np cnf 61 "));
+    let positive = clauses(&export).into_iter().filter(|clause| !clause.contains('-'));
+    assert_eq!(positive.count(), 16);
+    let after_sizes = export.lines().skip_while(|line| !line.starts_with("p cnf"));
+    assert!(after_sizes.into_iter().all(|line| !line.starts_with('c')));
+}
+
+#[test]
+fn a_cell_that_cannot_be_used_has_no_variable_but_still_a_literal() {
+    let mut question = PlaceQuestion::new("rook".parse().unwrap(), "3".parse().unwrap());
+    question.fixed = vec!["b2".parse().unwrap()];
+    let options = Options::default();
+    let mut cnf = boardsat::export(&question.into(), &options).unwrap();
+    assert_eq!(cnf.variables().count(), 5);
+    assert!(cnf.piece("rook", "d4".parse().unwrap()).is_err());
+    let attacked = cnf.piece("rook", "b1".parse().unwrap()).unwrap();
+    cnf.add_clause([!attacked]).unwrap();
+    assert_eq!(cnf.count(&options), Ok(2u8.into()));
+    cnf.add_clause([attacked]).unwrap();
+    assert_eq!(cnf.count(&options), Ok(0u8.into()));
+}
+
+fn decoded(export: &str, reply: &str) -> Output {
+    let folder = Folder::new();
+    folder.write("export", export);
+    folder.write("reply", reply);
+    folder.run("decode export reply --json")
+}
+
+fn frozen(name: &str) -> String {
+    std::fs::read_to_string(support::repository("tests/frozen/export-2").join(name)).unwrap()
+}
+
+#[test]
+fn frozen_exports_decode_with_the_recorded_output_of_real_programs() {
+    for (format, program) in [
+        ("opb", "clasp"),
+        ("opb", "sat4j"),
+        ("wcnf", "rc2"),
+        ("lp", "cbc"),
+        ("lp", "glpk"),
+        ("lp", "highs"),
+    ] {
+        let (export, reply) =
+            (frozen(&format!("queens.{format}")), frozen(&format!("{program}.txt")));
+        let answer = decoded(&export.replace('\n', "\r\n"), &reply).expect_status(0).json();
+        assert_eq!([&answer["size"], &answer["bound"]], [4; 2], "{program}");
+        assert_eq!(answer["evidence"], json!({"solution": "certified", "bound": "external"}));
+        let changed = decoded(&export.replace("\"4x5\"", "\"4x5\" "), &reply).json();
+        assert_eq!(changed["evidence"], json!({"solution": "certified"}), "{program}");
+    }
+    let models = decoded(&frozen("queens.cnf"), &frozen("picosat.txt")).json_lines();
+    let cells: BTreeSet<_> = models.iter().map(|answer| answer["cells"].to_string()).collect();
+    assert_eq!((models.len(), cells.len()), (2, 2));
+}
+
+#[test]
+fn a_model_may_be_projected_or_a_string_of_bits() {
+    let tour = exported("tour wazir 2x2 --closed --dimacs -");
+    assert_eq!(decoded(&tour, "v 1 2 3 4 0").expect_status(0).json()["checked"], true);
+    decoded(&tour, "v 1 2 3 -4 0").expect_status(1);
+    let rooks = exported("place rook 2 --wcnf -");
+    assert_eq!(decoded(&rooks, "o 2\ns OPTIMUM FOUND\nv 0110").json()["optimal"], true);
+    assert_eq!(decoded(&rooks, "o 3\ns SATISFIABLE\nv 0100").json()["optimal"], Value::Null);
+    decoded(&rooks, "s OPTIMUM FOUND\nv 1110").expect_status(1);
+}
+
+#[test]
+fn a_count_is_external_and_needs_the_file_as_it_was() {
+    let export = exported("place queen 6 --pieces 6 --dimacs -");
+    for reply in ["s SATISFIABLE\nc s type pmc\nc s exact arb int 4\n", "s mc 4\n"] {
+        let answer = decoded(&export, reply).expect_status(0).json();
+        assert_eq!(
+            (&answer["count"], &answer["evidence"]),
+            (&json!("4"), &json!({"count": "external"}))
+        );
+    }
+    decoded(&export, "c s approx arb int 4\ns mc 4\n").expect_error(2, "approximate");
+    for changed in
+        [export.replace("\"pieces\":6", "\"pieces\":5"), export.replace("p cnf 36", "p cnf 37")]
+    {
+        for reply in ["s mc 4\n", "s UNSATISFIABLE\n"] {
+            assert_eq!(decoded(&changed, reply).expect_status(3).json()["answer"], "unknown");
+        }
+    }
+}
+
+#[test]
+fn flags_that_would_do_nothing_are_refused() {
+    for (arguments, cause) in [
+        ("place queen 4 --lemmas", "required"),
+        ("place queen 4 --encoding product", "--method sat"),
+        ("place queen 4 --opb - --encoding product", "--dimacs"),
+        ("place queen 4 --dimacs - --encoding binary", "tour"),
+        ("tour knight 5 --dimacs - --encoding product,counter", "choose one"),
+        ("tour knight 5 --opb - --lp -", "cannot be used"),
+        ("tour knight 5 --opb - --cubes 4", "--cubes"),
+        ("tour knight 5 --wcnf - --method sat", "drop --method"),
+        ("tour knight 5 --count --veripb p", "cannot be used"),
+    ] {
+        run(arguments).expect_error(2, cause);
+    }
+}
+
+#[test]
+fn the_environment_of_cadical_does_not_end_a_run() {
+    let mut command = support::command("place queen 6 --method sat --proof /dev/null --json");
+    for name in ["CHECK", "FACTOR", "LIDRUP", "FRAT", "VERIPB", "EXTTRACECALLS", "LRAT"] {
+        command.env(format!("CADICAL_{name}"), "1");
+    }
+    command.env("CADICAL_LIDRUP_TRACE", "/dev/null").env("CADICAL_API_TRACE", "/dev/null");
+    assert_eq!(finish(&mut command, &[]).expect_status(0).json()["size"], 6);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_stopped_solver_takes_its_children_along() {
+    let folder = Folder::new();
+    folder.write("wrapper.sh", "(sleep 1.5; touch survived) &\ntouch started\nwait\n");
+    folder
+        .run("tour knight 5 --method sat --external 'sh wrapper.sh' --timeout 0.7")
+        .expect_status(3);
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert!(folder.path("started").exists() && !folder.path("survived").exists());
+}
