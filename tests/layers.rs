@@ -23,7 +23,7 @@ const KERNEL_CRATES: [&str; 10] = [
 ];
 
 /// All that the general engines may import. None of it knows a board, a question or a model.
-const ALGO_IMPORTS: [&str; 10] = [
+const ALGO_IMPORTS: [&str; 11] = [
     "algo",
     "run",
     "sat::solver",
@@ -33,6 +33,7 @@ const ALGO_IMPORTS: [&str; 10] = [
     "kernel::constraint",
     "kernel::graph",
     "kernel::proof::Step",
+    "kernel::proof::part",
     "kernel::proof::Weights",
 ];
 

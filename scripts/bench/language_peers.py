@@ -19,7 +19,7 @@ LIMIT = 20
 WAZIR = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 BISHOP = list(product((1, -1), repeat=2))
 #: The steps of each officer, whether it rides, and how many there are.
-OFFICERS = [
+OFFICERS: list[tuple[list[Any], bool, int]] = [
     (KING, False, 1),
     (KING, True, 1),
     (WAZIR, True, 2),

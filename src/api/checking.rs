@@ -76,11 +76,16 @@ pub fn check(answer: &Answer) -> Result<Checked> {
         (placement.value, placement.value_bound) = (None, None);
     }
     let is_ponder = matches!(kind, Question::Ponder(_) | Question::Kings(_));
-    let is_foreign = (!is_ponder && answer.ponder != Default::default())
+    let has_stages =
+        matches!(kind, Question::Puzzle(puzzle) if puzzle.expressions.stages.is_some());
+    let mut ponder = answer.ponder.clone();
+    ponder.ways.take_if(|_| has_stages);
+    let is_foreign = (!is_ponder && ponder != Default::default())
         || (!is_placement && placement != Default::default())
         || (!matches!(kind, Question::Tour(_)) && answer.moves.is_some());
     let claims = [
         (answer.count.is_some() && !matches!(kind, Question::Kings(_)), "the count"),
+        (has_stages, "the number of solutions that share the chosen part"),
         (answer.distinct.is_some(), "the count up to symmetry"),
         (is_optimal, "that the solution is the best (the setting `proof` certifies the bound)"),
         (!is_optimal && (is_unchecked(evidence.bound) || answer.optimal.is_some()), "the bound"),
@@ -110,6 +115,9 @@ fn shown(answer: &Answer) -> String {
         Question::Ponder(_) | Question::Kings(_) => {
             "The queens do not attack each other, and their kings have the stated number of ways."
                 .into()
+        }
+        Question::Puzzle(puzzle) if puzzle.expressions.stages.is_some() => {
+            format!("{puzzle}. The placement is one solution of the other rules.")
         }
         other => other
             .puzzle()

@@ -245,7 +245,8 @@ impl Cnf {
     }
 
     fn model(&self, values: Assignment, run: &Run) -> Result<Model> {
-        let answer = checked_solution(&self.question, &values, "sat")?;
+        let own = encode::renumbered(&self.export.numbers, &values);
+        let answer = checked_solution(&self.question, &own, "sat")?;
         Ok(Model { answer: Answer { seconds: run.seconds(), ..answer }, values })
     }
 

@@ -16,7 +16,7 @@ pub fn catch() -> Interrupt {
         let shared = switch.clone();
         let handler = move || {
             if shared.is_triggered() {
-                file::exit(STATUS);
+                exit(STATUS);
             }
             shared.trigger();
         };
@@ -30,4 +30,10 @@ pub fn catch() -> Interrupt {
 
 pub fn was_asked() -> bool {
     SWITCH.get().is_some_and(Interrupt::is_triggered)
+}
+
+/// Ends the process at once, and leaves no draft behind.
+pub fn exit(status: u8) -> ! {
+    file::abandon_drafts();
+    std::process::exit(status.into())
 }

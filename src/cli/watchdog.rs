@@ -12,7 +12,7 @@ use super::{interrupt, output};
 use crate::api;
 use crate::kernel::error::{Error, Stop};
 use crate::kernel::question::Question;
-use crate::run::{BestSoFar, Options, file, gauge};
+use crate::run::{BestSoFar, Options, gauge};
 
 /// The time that work gets to come back, after the time limit or Ctrl-C.
 const GRACE: Duration = Duration::from_millis(650);
@@ -96,7 +96,7 @@ fn patrol() {
             if printed.is_none_or(|printed| printed.is_err()) {
                 output::complain(&Error::Stopped(stop));
             }
-            file::exit(if stop == Stop::Interrupted { interrupt::STATUS } else { 3 });
+            interrupt::exit(if stop == Stop::Interrupted { interrupt::STATUS } else { 3 });
         }
     }
 }

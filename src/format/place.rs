@@ -94,11 +94,14 @@ pub fn outcome(puzzle: &Puzzle, answer: &Answer) -> String {
         (_, Some(false), Some(bound)) => {
             format!("Best so far: {found}. The optimum is {side} {bound}.")
         }
-        _ if let Some(ways) = &answer.ponder.ways => {
-            format!(
+        _ if let Some(ways) = &answer.ponder.ways => match ways.to_string().as_str() {
+            "1" => {
+                "Yes: the chosen part can be completed in exactly one way, which is this.".into()
+            }
+            ways => format!(
                 "Yes: the chosen part can be completed in exactly {ways} ways, of which this is one."
-            )
-        }
+            ),
+        },
         _ if found.is_empty() => "Yes.".into(),
         _ => format!("Yes: {found}."),
     }

@@ -86,9 +86,9 @@ pub fn replace(
     Ok(())
 }
 
-/// Ends the process at once, and leaves no draft behind.
-pub fn exit(status: u8) -> ! {
+/// For a process that is about to end: removes its drafts, and lets no write start or finish.
+pub fn abandon_drafts() {
     let drafts = drafts();
     drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
-    std::process::exit(status.into())
+    std::mem::forget(drafts);
 }

@@ -152,7 +152,7 @@ fn reach_asks_for_either_side_of_a_longest_path_or_a_goal() {
     folder.write("induced.toml", include_str!("../../puzzles/induced-path.toml"));
     for (question, best) in [
         ("tour knight 4 --longest", 15),
-        ("tour zebra 6 --longest --closed", 12),
+        ("tour zebra 6 --longest --closed", 30),
         ("tour knight 5 --longest --uncrossed", 11),
         ("solve induced.toml --board 5", 15),
     ] {

@@ -23,7 +23,7 @@ fn only_lemmas_come_from_solving_and_none_is_a_contradiction() {
         "knight 9 --closed",
         "giraffe 8",
         "giraffe 11",
-        "zebra 10",
+        "zebra 13",
         "knight 8 --closed --symmetry quarter-turn",
     ] {
         let plain = exported(&format!("tour {question} --dimacs -"));

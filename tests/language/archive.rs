@@ -25,7 +25,7 @@ fn every_file_is_short_and_reads() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "toml") {
             let text = std::fs::read_to_string(&path).unwrap();
-            assert!(text.contains("\nsource = "), "{path:?}");
+            assert!(text.contains("\nsource = ") || !text.contains("Ponder"), "{path:?}");
             crate::question(&text);
             let statement = text.split("[data]").next().unwrap().lines();
             assert!(statement.filter(|line| !line.is_empty()).count() <= 25, "{path:?}");

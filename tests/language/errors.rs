@@ -21,7 +21,7 @@ fn mistakes_are_located() {
         ),
         (
             "require = \"symbol(a1) == \\\"1\\\" + b1\"",
-            "line 3, column 27: expected a number, but found the text \"1\"",
+            "line 3, column 26: expected a number, but found the text \"1\"",
         ),
         (
             "require = 'sum(cells) == 3'",
@@ -35,6 +35,12 @@ fn mistakes_are_located() {
         ("require = 'count(\"x\") == 1'", "no army or symbol is called \"x\""),
         ("define = ['a = b', 'b = a']", "is defined by itself"),
         ("define = 'f(g) = g(g)'\nrequire = 'f(f)'", "levels deep"),
+        ("require = 'count(empty, ranks) == 1'", "for line in"),
+        ("require = 'occupied(a1) implies empty(files[1])'", "write all(...) or any(...)"),
+        ("require = 'not number(files[1])'", "write all(...) or any(...)"),
+        ("require = 'any(empty(ranks))'", "write all(...) or any(...)"),
+        ("require = 'a1 < b1'", "compares the cells themselves"),
+        ("require = '\".\" > 0'", "have no order"),
         ("maximise = '2 ** 99'", "passes the limit"),
         (
             "[parameters]\nn = 3\nrequire = 'true'",

@@ -62,6 +62,9 @@ const TRUTHS: &[&str] = &[
     "runs(holds(ranks[0], W)) == [K]",
     "prime(N)",
     "symbol(C) == symbol(C)",
+    "L == L",
+    "L in [L, L]",
+    "all_different([L, L])",
 ];
 const NUMBERS: &[&str] = &[
     "number(C)",
@@ -222,6 +225,15 @@ fn agree_with_brute_force(seed: u64) -> usize {
         "{text}"
     );
     assert!(answer.checked || !options.proof, "{text}");
+
+    let mut listed = 0u32;
+    (options.proof, options.distinct) = (false, true);
+    boardsat::enumerate(&asked, &options, |_| {
+        listed += 1;
+        std::ops::ControlFlow::Continue(())
+    })
+    .unwrap();
+    assert_eq!(counted.distinct, Some(listed.into()), "{text}");
 
     // A false symmetry would give images that the checker refuses, or classes of the wrong size.
     let in_classes = counted.placement.orbits.iter().map(|class| &class.count * class.size);

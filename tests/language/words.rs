@@ -25,6 +25,8 @@ fn fixed_expressions_have_their_values() {
         ("runs([1, 1, 0, 1]), sorted([3, 1, 1]), unique([3, 1, 1])", "2 1\n1 1 3\n1 3"),
         ("len(unique(images(rectangle(a1, b2)))), len(pairs(1..4)), len(triples(1..4))", "8 6 4"),
         ("table[a1], table[b3], int(table[d1], 16), len(regions(table))", "9 2 12 11"),
+        ("numeral([1, 0, 7]), numeral([1, 0, 1], 2)", "107 5"),
+        ("len(turns([(0, 0), (0, 1)])), len(turns([(0, 0), (1, 0), (2, 0), (2, 1)]))", "2 8"),
         ("if 1 > 2 then 3 else 4, TRUE && !False, 1 <> 2, 2 ≥ 3", "4 true true false"),
     ] {
         let text = format!(
@@ -122,6 +124,32 @@ fn expressions_get_the_methods_and_symmetries_of_place() {
             distinct
         );
     }
+}
+
+/// Costas arrays of order 5 are 40, in 6 classes: OEIS A008404 and A001441.
+#[test]
+fn a_symmetry_is_found_however_the_rules_are_written() {
+    let folder = Folder::new();
+    let rules = "count(X, line) == 1 for line in ranks + files\n\
+        count(X(c) and X(c + (r, f)) for c in cells) <= 1 for r in 1..4 for f in -4..4";
+    folder.write("p.toml", format!("board = 5\nsymbols = 'X .'\nrequire = '''\n{rules}'''"));
+    let counted = folder.run("solve p.toml --count --distinct --json").json();
+    assert_eq!([&counted["count"], &counted["distinct"]], ["40", "6"]);
+    assert_eq!(folder.run("solve p.toml --all --distinct").stdout.lines().count(), 6);
+}
+
+#[test]
+fn an_army_is_compared_as_the_list_of_its_cells() {
+    let text = "board = 2\nsymbols = 'X .'\nrequire = 'X == [a1, b2]'";
+    assert_eq!((count(text), solve(text).size), (1, Some(2)));
+}
+
+#[test]
+fn a_picture_writes_the_numbers_of_each_placement() {
+    let file = "board = '1x2'\nnumbers = '70..72'\nplacements = 2\n\
+        require = 'number(cells) == [70, 71] and number(second(cells)) == [72, 72]'";
+    let picture = crate::support::run_with_input("solve - --svg -", file).expect_status(0).stdout;
+    assert_eq!([">70<", ">71<", ">72<"].map(|number| picture.matches(number).count()), [1, 1, 2]);
 }
 
 #[test]

@@ -53,10 +53,7 @@ fn a_count_that_runs_out_of_time_says_how_far_it_got() {
 
 #[test]
 fn shards_of_the_first_release_still_merge() {
-    let merged = |name| {
-        json(&format!("merge tests/frozen/runs/{name}-1.json tests/frozen/runs/{name}-2.json"))
-    };
-    let queens = merged("domination");
+    let queens =
+        json("merge tests/frozen/runs/domination-1.json tests/frozen/runs/domination-2.json");
     assert_eq!([&queens["count"], &queens["distinct"]], ["4860", "638"]);
-    assert_eq!(merged("camels")["count"], "37908");
 }

@@ -68,6 +68,26 @@ fn a_merged_no_rests_on_its_file() {
     assert!(run_with_input("merge -", shard).stdout.contains("accepted 0 of the 2"));
 }
 
+#[test]
+fn a_resumed_no_rests_on_its_checkpoint() {
+    let folder = crate::support::Folder::new();
+    for (checked, basis) in [(true, "certified"), (false, "external")] {
+        let survey = folder.run("survey knight --rows 3 --cols 3 --checkpoint saved --json");
+        for answer in survey.expect_status(0).json_lines() {
+            assert_eq!(
+                [&answer["checked"], &answer["evidence"]["none"]],
+                [&json!(checked), &json!(basis)]
+            );
+        }
+    }
+}
+
+#[test]
+fn the_ways_of_two_stages_are_listed_as_not_checked() {
+    let report = run_with_input("check - --json", run("ponder 2014-12 --json").stdout).json();
+    assert_eq!(report["unchecked"], json!(["the number of solutions that share the chosen part"]));
+}
+
 #[cfg(unix)]
 #[test]
 fn an_outside_unsatisfiable_is_caught_or_labelled() {

@@ -10,7 +10,7 @@ fn bad_input_names_its_cause_and_its_fix() {
         ("tour knight 0x4", "at least one rank"),
         ("tour knight 8 --from i9", "from a1 to h8"),
         ("tour knight 8 --omit a1,z9", "off the 8x8 board"),
-        ("tour knight 8 --omit 1,2,3", "has no column"),
+        ("tour knight 8 --omit 1,2,3", "give each row its column"),
         ("tour knight board.txt", "check the name"),
         ("tour knight 8 --timeout -1", "like 30"),
         ("tour knight 8 --memory lots", "like 512M"),

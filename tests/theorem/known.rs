@@ -74,7 +74,7 @@ fn so_do_sums_and_pieces_that_cannot_reach_every_cell() {
         }
     }
     for (piece, squares) in
-        [("camel", Squares::Light), ("camel", Squares::All), ("king", Squares::Dark)]
+        [("ferz+dabbaba", Squares::Light), ("camel", Squares::All), ("king", Squares::Dark)]
     {
         let mut question = TheoremQuestion::new(piece.parse().unwrap());
         question.squares = Some(squares);

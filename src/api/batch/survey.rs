@@ -211,9 +211,8 @@ impl Survey {
             [entry.closed.shard, entry.open.shard] = [part.clone(), part.clone()];
             if !decided_here().remove(&(entry.rows, entry.cols)) {
                 // A checkpoint keeps the tours, but not the proofs.
-                for answer in [&mut entry.closed, &mut entry.open] {
-                    answer.evidence = answer.verify(None, Basis::External)?;
-                }
+                entry.closed = entry.closed.verified(Basis::External)?;
+                entry.open = entry.open.verified(Basis::External)?;
             }
             deliver(entry)
         })?;

@@ -116,7 +116,7 @@ impl File {
                 );
             }
         }
-        checked_solution(&self.header.question, &self.header.renumbered(values), METHOD)
+        checked_solution(&self.header.question, &self.header.renumbered(&values), METHOD)
     }
 
     fn unchecked(&self, verdict: Verdict, kind: &'static str, text: &str) -> Result<Answer> {

@@ -13,6 +13,7 @@ use crate::kernel::constraint::{Assignment, ClauseSink, Formula, Var};
 use crate::kernel::error::{Error, Result, bail};
 use crate::kernel::limits::MAX_LITERALS;
 use crate::kernel::question::{Question, unknown_key};
+use crate::sat::encode::renumbered;
 use crate::sat::encode::{Export, ExportFormat};
 
 const EXPORT_FORMAT: u32 = 2;
@@ -185,12 +186,7 @@ impl Header {
     }
 
     /// A model of the file, in the question's own numbering.
-    pub fn renumbered(&self, model: Assignment) -> Assignment {
-        let Some(last) = self.numbers.last() else { return model };
-        let mut values = vec![false; last.index()];
-        for (own, variable) in self.numbers.iter().zip(Var::all(u32::MAX)) {
-            values[own.index() - 1] = model.holds(variable);
-        }
-        values.into_iter().collect()
+    pub fn renumbered(&self, model: &Assignment) -> Assignment {
+        renumbered(&self.numbers, model)
     }
 }

@@ -9,4 +9,4 @@ mod translate;
 pub use linear::{Constraint, System};
 pub use literal::{Lit, Var};
 pub use sink::{Assignment, ClauseSink, Formula, require_size};
-pub use translate::{Encoding, add_constraint};
+pub use translate::{Encoding, Signal, add_constraint, add_signals};

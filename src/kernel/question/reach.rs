@@ -40,8 +40,8 @@ impl TourQuestion {
         if let Some((sense, goal)) = conditions.goal.take().zip(conditions.expressions.goal.take())
         {
             let comparison = if sense == Objective::Most { ">=" } else { "<=" };
-            // The goal may end in a comment.
-            let rule = format!("({}\n) {comparison} {value}", goal.text);
+            let end = if goal.text.contains('#') { "\n" } else { "" };
+            let rule = format!("({}{end}) {comparison} {value}", goal.text);
             conditions.expressions.require.push(rule.into());
             return Ok(());
         }

@@ -3,12 +3,13 @@
 mod cycle;
 pub mod place;
 pub mod ponder;
+pub mod sums;
 pub mod tight;
 pub mod tour;
 
 use super::linear::Number;
 use crate::kernel::constraint::{
-    ClauseSink, Constraint, Formula, Lit, System, Var, add_constraint, require_size,
+    Assignment, ClauseSink, Constraint, Formula, Lit, System, Var, add_constraint, require_size,
 };
 use crate::kernel::error::Result;
 use crate::run::Run;
@@ -129,4 +130,14 @@ impl Export {
         shown.dedup();
         shown
     }
+}
+
+/// A model in the question's own numbering, given an export's [`Export::numbers`].
+pub fn renumbered(numbers: &[Var], model: &Assignment) -> Assignment {
+    let Some(last) = numbers.last() else { return model.clone() };
+    let mut values = vec![false; last.index()];
+    for (own, variable) in numbers.iter().zip(Var::all(u32::MAX)) {
+        values[own.index() - 1] = model.holds(variable);
+    }
+    values.into_iter().collect()
 }

@@ -173,7 +173,7 @@ fn a_program_that_lies_or_breaks_gives_no_verdict() {
         ("echo s SATISFIABLE; echo v 1 -1 0", "both true and false"),
         ("echo s SATISFIABLE", "gives no model"),
         ("echo s UNSATISFIABLE; exit 10", "without a usable verdict"),
-        ("echo s UNKNOWN", "without a usable verdict"),
+        ("echo nothing; exit 7", "without a usable verdict"),
         ("echo out of memory >&2; exit 1", "out of memory"),
     ] {
         let choice = SolverChoice::External(["sh", "-c", script].map(String::from).into());

@@ -7,7 +7,8 @@ use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, System};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::model::place::Spot;
-use crate::run::Run;
+use crate::run::{Method, Run};
+use crate::sat::encode::sums::Translation;
 use crate::sat::encode::tight;
 use crate::sat::solver::{self, Outcome, Purpose, Solver};
 
@@ -16,7 +17,7 @@ pub type VisitPlacement<'a> = &'a mut dyn FnMut(&[Spot]) -> Result<ControlFlow<(
 
 /// The problem's constraints and some more, as the solver should get them: without what is fixed,
 /// and with clauses in place of tight counts.
-pub fn simplified(problem: &Problem, more: &[Constraint]) -> System {
+fn simplified(problem: &Problem, more: &[Constraint]) -> System {
     let mut system = problem.system.clone();
     system.constraints.extend_from_slice(more);
     let mut trail = Trail::new(&system);
@@ -29,22 +30,22 @@ pub fn simplified(problem: &Problem, more: &[Constraint]) -> System {
     reduced
 }
 
-/// A solver that has the system.
-pub fn solver_for(system: &System, purpose: Purpose, run: &Run) -> Result<Box<dyn Solver>> {
-    run.require_formula(run.options().encoding.literal_bounds(&system.constraints))?;
-    let mut solver = solver::new_solver(run, purpose)?;
-    system.add_to(solver.as_mut());
-    Ok(solver)
+/// The clauses of [`simplified`]. The SAT method keeps to the kernel's encodings, so that it is a
+/// second opinion on the others too.
+pub fn translation(problem: &Problem, more: &[Constraint], run: &Run) -> Translation {
+    let (system, options) = (simplified(problem, more), run.options());
+    match options.method {
+        Method::Sat => Translation::plain(system, options.encoding),
+        Method::Auto => Translation::shared(system, options.encoding),
+    }
 }
 
-/// A solver that has the problem's constraints and some more.
-pub fn load(
-    problem: &Problem,
-    more: &[Constraint],
-    purpose: Purpose,
-    run: &Run,
-) -> Result<Box<dyn Solver>> {
-    solver_for(&simplified(problem, more), purpose, run)
+/// A solver that has the clauses.
+pub fn solver_for(clauses: Translation, purpose: Purpose, run: &Run) -> Result<Box<dyn Solver>> {
+    run.require_formula(clauses.literals())?;
+    let mut solver = solver::new_solver(run, purpose)?;
+    clauses.add_to(solver.as_mut());
+    Ok(solver)
 }
 
 /// The SAT loop: each placement is forbidden once it has been found.
@@ -72,7 +73,7 @@ impl<'a> Listing<'a> {
     ) -> Result<Self> {
         let demand = best.map(|best| problem.demand(best));
         let more: Vec<_> = demand.into_iter().chain(implied.iter().cloned()).collect();
-        let solver = load(problem, &more, Purpose::Enumerate, run)?;
+        let solver = solver_for(translation(problem, &more, run), Purpose::Enumerate, run)?;
         let weights = || problem.armies.iter().map(|army| army.weight);
         let has_one_sign = weights().all(|weight| weight > 0) || weights().all(|weight| weight < 0);
         let none_holds_another = (best.is_some() && has_one_sign)

@@ -23,8 +23,8 @@ const METHOD: &str = "a uniform draw";
 /// To list so many placements for each rank costs less than to count further.
 const LISTED_PER_RANK: usize = 256;
 
-/// Visits so many independent draws. With `distinct`, each orbit has the same chance.
-pub fn draw(problem: &Problem, distinct: bool, draws: u64, run: &Run, visit: Visit) -> Result<()> {
+/// Visits so many independent draws. Each orbit under the group has the same chance.
+pub fn draw(problem: &Problem, up_to: Subset, draws: u64, run: &Run, visit: Visit) -> Result<()> {
     let counted = count(problem, None, METHOD, run)?;
     if counted.count == BigUint::ZERO {
         return Ok(());
@@ -37,10 +37,9 @@ pub fn draw(problem: &Problem, distinct: bool, draws: u64, run: &Run, visit: Vis
     let mut ranks = Ranks::new(vec![counted.count.clone()], problem.spot_count() as usize, run);
     let mut left = draws;
     while left > 0 {
-        let wanted =
-            if distinct { left.saturating_mul(problem.symmetries().order().into()) } else { left };
+        let wanted = left.saturating_mul(up_to.order().into());
         for placement in ranks.batch(wanted, |_, ranks| order.unrank(ranks))? {
-            if left == 0 || (distinct && !list::leads_its_orbit(problem, &placement)) {
+            if left == 0 || !list::leads_its_orbit(problem, up_to, &placement) {
                 continue;
             }
             left -= 1;
@@ -105,7 +104,7 @@ impl Order<'_> {
 
     fn listed(&self, problem: &Problem, ranks: &[BigUint]) -> Result<Vec<Vec<Spot>>> {
         let (mut placements, mut listed) = (Vec::new(), 0);
-        list::for_each(problem, false, self.run, &mut |placement, _| {
+        list::for_each(problem, Subset::TRIVIAL, self.run, &mut |placement, _| {
             while ranks.get(placements.len()).and_then(BigUint::to_u64) == Some(listed) {
                 placements.push(placement.to_vec());
             }

@@ -8,6 +8,7 @@ use super::choices::Choices;
 use super::problem::Problem;
 use super::{clauses, optimise};
 use crate::kernel::error::Result;
+use crate::kernel::graph::Subset;
 use crate::kernel::model::place::Spot;
 use crate::run::{Method, Run};
 
@@ -19,13 +20,13 @@ fn has_symmetry(problem: &Problem, placement: &[Spot]) -> bool {
 }
 
 /// Whether it is the first of its orbit that has the demanded symmetry.
-pub fn leads_its_orbit(problem: &Problem, placement: &[Spot]) -> bool {
-    let mut images = problem.symmetries().iter().skip(1).map(|by| problem.image(by, placement));
+pub fn leads_its_orbit(problem: &Problem, up_to: Subset, placement: &[Spot]) -> bool {
+    let mut images = up_to.iter().skip(1).map(|by| problem.image(by, placement));
     !images.any(|other| *other < *placement && has_symmetry(problem, &other))
 }
 
-/// With `distinct`, only those that lead their orbits.
-pub fn for_each(problem: &Problem, distinct: bool, run: &Run, visit: Visit) -> Result<()> {
+/// Only those that lead their orbits under the group.
+pub fn for_each(problem: &Problem, up_to: Subset, run: &Run, visit: Visit) -> Result<()> {
     // Even without a goal this is worth doing first: it can count where a listing cannot.
     let known = optimise::settle(problem, run)?;
     let Some((first, best)) = known.incumbent.solution().zip(known.incumbent.score()) else {
@@ -34,7 +35,7 @@ pub fn for_each(problem: &Problem, distinct: bool, run: &Run, visit: Visit) -> R
     let floor = problem.goal.as_ref().map(|_| best);
 
     let mut show = |placement: &[Spot], method: &str| {
-        if distinct && !leads_its_orbit(problem, placement) {
+        if !leads_its_orbit(problem, up_to, placement) {
             return Ok(ControlFlow::Continue(()));
         }
         visit(placement, method)

@@ -13,6 +13,7 @@ mod clauses;
 mod clique_cover;
 mod count;
 mod draw;
+mod equivalences;
 mod export;
 mod lex_leader;
 mod list;
@@ -37,11 +38,13 @@ use crate::algo::portfolio::{Certificate, IMPOSSIBLE};
 use crate::algo::symmetry::burnside;
 use crate::kernel::board::subgroup_name;
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::graph::Subset;
 use crate::kernel::model::place::{Layout, Spot};
 use crate::kernel::proof::Claim;
 use crate::kernel::question::Question;
 use crate::run::Run;
 use crate::sat::encode;
+use equivalences::equivalences;
 
 fn solution(layout: &Layout, placement: &[Spot]) -> Solution {
     Solution::Placement(encode::place::pieces(layout, placement))
@@ -118,7 +121,8 @@ pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome
                 Ok(count::count(&problem.demanding(subgroup), Some(score), &name(subgroup), run)?
                     .count)
             };
-            let (group, acting) = (problem.permutations.group, problem.symmetries());
+            let (group, acting) =
+                (problem.permutations.group, equivalences(&puzzle, &problem, run)?);
             let classes = burnside::orbits(group, acting, problem.demanded, fixed_by)?;
             let named = |burnside::OrbitClass { stabiliser, size, count }| OrbitClass {
                 symmetry: subgroup_name(stabiliser),
@@ -153,8 +157,10 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
     let mut show = |placement: &[Spot], method: &str| {
         visit(Outcome::solution(solution(&layout, placement), method))
     };
+    let up_to =
+        if request.distinct { equivalences(&puzzle, &problem, run)? } else { Subset::TRIVIAL };
     match request.draws {
-        Some(draws) => draw::draw(&problem, request.distinct, draws, run, &mut show),
-        None => list::for_each(&problem, request.distinct, run, &mut show),
+        Some(draws) => draw::draw(&problem, up_to, draws, run, &mut show),
+        None => list::for_each(&problem, up_to, run, &mut show),
     }
 }

@@ -31,12 +31,12 @@ const SAVE_PAUSE: Duration = Duration::from_millis(200);
 
 /// Run a command for each n of a range, and print the results as an OEIS b-file
 #[derive(Debug, clap::Args)]
-#[command(after_help = "\
+#[command(after_help = with_places("\
 Examples:
   boardsat sequence 1..8 -- place queen {n} --pieces {n} --count
   boardsat sequence 1..30 --recurrence -- tour knight 3x{2n} --closed --count
   boardsat sequence 1..6 --field distinct -- tour wazir {n} --count --distinct
-  boardsat sequence 1..20 --timeout 60 --checkpoint knights.json -- place knight {n} --dominate")]
+  boardsat sequence 1..20 --timeout 60 --checkpoint knights.json -- place knight {n} --dominate"))]
 pub struct Args {
     /// The first and the last n, like 1..20
     #[arg(value_name = "A..B", value_parser = range)]
@@ -58,9 +58,14 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// The command, with {n}, {2n}, {2n+1} or the like where the number goes
+    #[arg(help = with_places("The command, with {n}, {2n}, {2n+1} or the like where the number goes"))]
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<String>,
+}
+
+/// clap takes `{n}` for a line break. An empty style inside hides it, and is never printed.
+fn with_places(help: &str) -> String {
+    help.replace("{n}", "{n\x1b[0m}")
 }
 
 fn range(text: &str) -> Result<(u32, u32), String> {

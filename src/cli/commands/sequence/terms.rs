@@ -62,7 +62,10 @@ impl Terms {
                 "the checkpoint {path:?} {why}. It is left as it is: name another file, or remove it to start again"
             )
         };
-        let mut saved: Self = serde_json::from_str(&input::read_file(path)?).map_err(|error| {
+        // It is to be replaced, so it is not read as an input is.
+        let bytes = std::fs::read(path)
+            .map_err(|error| Error::Input(refusal(format!("cannot be read: {error}"))))?;
+        let mut saved: Self = serde_json::from_slice(&bytes).map_err(|error| {
             Error::Input(refusal(format!("is damaged, or is not of a sequence: {error}")))
         })?;
         let version =

@@ -68,12 +68,12 @@ impl Evaluator<'_> {
 
     pub(super) fn relate(&mut self, relation: Relation, a: &Value, b: &Value) -> Outcome<bool> {
         Ok(match relation {
-            Relation::Equal => a.key() == b.key(),
-            Relation::Unequal => a.key() != b.key(),
-            Relation::Less => a.key() < b.key(),
-            Relation::AtMost => a.key() <= b.key(),
-            Relation::Greater => a.key() > b.key(),
-            Relation::AtLeast => a.key() >= b.key(),
+            Relation::Equal => a.key(self.solution) == b.key(self.solution),
+            Relation::Unequal => a.key(self.solution) != b.key(self.solution),
+            Relation::Less => a.key(self.solution) < b.key(self.solution),
+            Relation::AtMost => a.key(self.solution) <= b.key(self.solution),
+            Relation::Greater => a.key(self.solution) > b.key(self.solution),
+            Relation::AtLeast => a.key(self.solution) >= b.key(self.solution),
             Relation::NotIn => !self.relate(Relation::In, a, b)?,
             Relation::In => match (a, b, &self.cells) {
                 (_, Value::Army(_), _) => {
@@ -83,8 +83,8 @@ impl Evaluator<'_> {
                     point.placement == 0 && point.cell(self.board).is_some()
                 }
                 _ => {
-                    let key = a.key();
-                    self.items(b)?.iter().any(|item| item.key() == key)
+                    let key = a.key(self.solution);
+                    self.items(b)?.iter().any(|item| item.key(self.solution) == key)
                 }
             },
         })
@@ -222,7 +222,7 @@ impl Evaluator<'_> {
     }
 
     fn aggregate(&self, function: Function, items: &[Value]) -> Outcome<Value> {
-        let keys = || items.iter().map(Value::key);
+        let keys = || items.iter().map(|item| item.key(self.solution));
         let fold = |operator, start: i64| {
             items
                 .iter()

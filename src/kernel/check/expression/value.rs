@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_traits::Zero;
 
+use super::Solution;
 use crate::kernel::board::{Board, Vector};
 use crate::kernel::expression::{Number, Outcome, Point, fault};
 
@@ -95,11 +96,12 @@ impl Value {
         }
     }
 
-    /// The form in which values are compared: truths as numbers.
-    pub fn key(&self) -> Self {
+    /// The form in which values are compared: truths as numbers, and an army as its cells.
+    pub fn key(&self, solution: &dyn Solution) -> Self {
         match self {
             Self::Truth(truth) => Self::whole((*truth).into()),
-            Self::List(items) => Self::list(items.iter().map(Self::key)),
+            Self::List(items) => Self::list(items.iter().map(|item| item.key(solution))),
+            Self::Army(army) => Self::list(solution.members(*army)),
             _ => self.clone(),
         }
     }

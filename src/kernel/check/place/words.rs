@@ -117,7 +117,7 @@ impl<'a> Pieces<'a> {
         for item in items {
             count += usize::from(match (&item, what) {
                 (Value::Cell(point), _) if what.point().is_err() => self.holds(*point, what)?,
-                _ => item.key() == what.key(),
+                _ => item.key(self) == what.key(self),
             });
         }
         Ok(Value::count(count))

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ClauseSink, Constraint, Lit};
 use counter::Counter;
-use signal::add_signals;
+pub use signal::{Signal, add_signals};
 use totalizer::Totalizer;
 
 /// A literal with a positive weight.

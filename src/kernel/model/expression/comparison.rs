@@ -85,6 +85,13 @@ impl Compiler<'_> {
             };
             fault!("{} cannot be compared with {}{fix}", a.description(), b.description());
         }
+        if test(Ordering::Less) != test(Ordering::Greater) && a.is_numeric() != b.is_numeric() {
+            fault!(
+                "{} and {} have no order: ask is_number(...) first",
+                a.description(),
+                b.description()
+            );
+        }
         match (a, b) {
             _ if !a.varies() && !b.varies() => Ok(test(a.key().cmp(&b.key())).into()),
             (Value::Sum(_), _) | (_, Value::Sum(_)) => {

@@ -257,9 +257,13 @@ impl Compiler<'_> {
                             fault!("{point} is off the board, so the table has no entry for it")
                         }
                     },
-                    _ => fault!(
-                        "only a table of the board's shape, {rows} lines of {cols}, has an entry for a cell"
-                    ),
+                    found => {
+                        let found =
+                            found.map_or(entry.description(), |items| items.len().to_string());
+                        fault!(
+                            "only a table of the board's shape, {rows} lines of {cols}, has an entry for a cell: for {point} it has {found} in place of {side}"
+                        )
+                    }
                 };
             }
             return Ok(entry);

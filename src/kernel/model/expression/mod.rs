@@ -209,11 +209,17 @@ impl Compiler<'_> {
         list.iter().map(|expr| self.evaluate(expr)).collect()
     }
 
-    /// Whatever is not false, 0 or empty is true.
+    /// Whatever is not false, 0 or empty is true. A list of truths would be true whatever they are,
+    /// which is never what is meant.
     pub fn truth(&mut self, value: &Value) -> Outcome<Bit> {
         Ok(match value {
             Value::Truth(bit) => *bit,
             Value::Cell(_) => Bit::TRUE,
+            Value::List(_) if value.lists_conditions() => {
+                fault!(
+                    "expected one condition, but found a list of them: write all(...) or any(...)"
+                )
+            }
             Value::List(_) | Value::Army(_) => {
                 let items = self.items(value)?;
                 self.circuit.or(items.iter().map(|item| item.1))
@@ -248,6 +254,13 @@ impl Compiler<'_> {
                     value = self.operate(*operator, &value, &next)?;
                 }
                 value
+            }
+            Node::Compare(first, rest)
+                if matches!((&first.node, &rest[0].1.node), (Node::Cell(_), Node::Cell(_))) =>
+            {
+                fault!(
+                    "this compares the cells themselves: write number(...) or symbol(...) for what they hold"
+                )
             }
             Node::Compare(first, rest) => {
                 let (mut before, mut holds) = (self.evaluate(first)?, Bit::TRUE);

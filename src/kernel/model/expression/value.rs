@@ -56,6 +56,14 @@ impl Value {
         }
     }
 
+    /// Whether it is a list, at any depth, of truths or of values that depend on the solution.
+    pub(super) fn lists_conditions(&self) -> bool {
+        let is_condition = |(item, _): &Guarded| {
+            matches!(item, Self::Truth(_)) || item.varies() || item.lists_conditions()
+        };
+        matches!(self, Self::List(items) if items.iter().any(is_condition))
+    }
+
     pub fn is_numeric(&self) -> bool {
         match self {
             Self::Choice(cases) => cases.iter().all(|case| case.0.is_numeric()),
@@ -96,6 +104,7 @@ impl Value {
         let fix = match (wanted, self) {
             ("a number", Self::Cell(_)) => ": write number(...) for the number on a cell",
             ("a number", Self::List(_) | Self::Army(_)) => ": write len(...) or sum(...)",
+            ("a list", Self::Truth(_)) => ": lists are joined with +",
             ("a list", Self::Number(_)) => ": write a range, like 1..5",
             _ => "",
         };
@@ -138,7 +147,7 @@ impl Value {
         match self {
             Self::List(items) if items.iter().all(|item| item.1 == Bit::TRUE) => Ok(items),
             Self::List(_) | Self::Army(_) => fault!(
-                "which items this list has depends on the solution, so they have no places: loop over it, or put the condition in the items"
+                "which items this list has depends on the solution, so they have no places: loop over it, as in for a in X for b in X if a < b, or put the condition in the items"
             ),
             _ => Err(self.unlike("a list")),
         }

@@ -259,6 +259,11 @@ impl<'a> Spots<'a> {
                 Value::Cell(point) if !matches!(what, Value::Cell(_)) => {
                     self.holds(&mut compiler.circuit, *point, what)?
                 }
+                _ if item.is_list() && !matches!(what, Value::List(_)) => {
+                    fault!(
+                        "this counts among cells, and was given lists of them: write count(..., line) for line in ..., or flatten(...)"
+                    )
+                }
                 _ => compiler.relate(Relation::Equal, item, what)?,
             };
             bits.push(compiler.circuit.and(counts, *is_there));

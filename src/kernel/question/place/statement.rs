@@ -50,7 +50,8 @@ impl fmt::Display for Puzzle {
                 within(&army.within)
             )?;
             let terms = [
-                (army.name != army.piece_name()).then(|| format!("a {}", army.piece_name())),
+                (army.name != army.piece_name() && (army.piece.is_some() || army.symbol.is_none()))
+                    .then(|| format!("a {}", army.piece_name())),
                 (army.count != Limits::default()).then(|| army.count.to_string()),
                 army.as_many_as.map(|other| format!("as many as {}", name(other))),
                 (army.value != Fraction::ONE).then(|| format!("worth {}", army.value)),

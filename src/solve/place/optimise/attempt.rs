@@ -1,14 +1,13 @@
 //! One formula in the SAT solver, which is loaded once enough work has been saved up for that.
 
-use std::mem::take;
-
 use super::Knowledge;
 use super::tuning::{WORK_PER_CONFLICT, WORK_PER_LITERAL};
-use crate::kernel::constraint::{Constraint, System, add_constraint};
+use crate::kernel::constraint::{Constraint, add_constraint};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::limits::MAX_LITERALS;
 use crate::run::Run;
+use crate::sat::encode::sums::Translation;
 use crate::sat::solver::{Outcome, Purpose, Solver};
 use crate::solve::place::problem::Problem;
 use crate::solve::place::{clauses, lex_leader};
@@ -26,9 +25,10 @@ pub struct Attempt {
     more: Vec<Constraint>,
     subgroup: Subset,
     saved: u64,
-    /// The system for the solver, with about the number of its literals.
-    system: Option<(System, u64)>,
-    solver: Option<Box<dyn Solver>>,
+    /// The clauses, until the solver has them.
+    clauses: Option<Translation>,
+    /// With about the number of its literals.
+    solver: Option<(Box<dyn Solver>, u64)>,
 }
 
 impl Attempt {
@@ -39,13 +39,13 @@ impl Attempt {
             more.push(problem.demand(floor));
             more.extend(known.dual.consequences(problem, floor));
         }
-        Self { more, subgroup, saved: 0, system: None, solver: None }
+        Self { more, subgroup, saved: 0, clauses: None, solver: None }
     }
 
     /// Asks for more of a solver that is loaded, and keeps what it has learnt. False if there is
     /// none.
     pub fn tighten(&mut self, demand: &Constraint) -> bool {
-        self.solver.as_mut().map(|solver| add_constraint(solver.as_mut(), demand)).is_some()
+        self.solver.as_mut().map(|(solver, _)| add_constraint(solver.as_mut(), demand)).is_some()
     }
 
     /// Gives the solver a time slice, and says whether the formula has been shown to have no model.
@@ -57,25 +57,18 @@ impl Attempt {
         run: &Run,
     ) -> Result<bool> {
         self.saved = self.saved.saturating_add(work.unwrap_or(u64::MAX));
-        let (system, literals) = match &mut self.system {
-            Some(known) => known,
-            None if terms(problem).saturating_mul(WORK_PER_TERM) > self.saved => return Ok(false),
-            none => {
-                let system = clauses::simplified(problem, &self.more);
-                let literals = run.options().encoding.literal_bounds(&system.constraints);
-                none.insert((system, literals))
-            }
-        };
-        let solver = match &mut self.solver {
-            Some(solver) => solver,
-            None if work.is_some() && *literals > MAX_LITERALS => return Ok(false),
-            None if literals.saturating_mul(WORK_PER_LITERAL) > self.saved => return Ok(false),
-            none => {
-                let mut solver = clauses::solver_for(&take(system), Purpose::Decide, run)?;
+        if self.solver.is_none() && terms(problem).saturating_mul(WORK_PER_TERM) <= self.saved {
+            let translate = || clauses::translation(problem, &self.more, run);
+            let literals = self.clauses.get_or_insert_with(translate).literals();
+            let is_due = (work.is_none() || literals <= MAX_LITERALS)
+                && literals.saturating_mul(WORK_PER_LITERAL) <= self.saved;
+            if let Some(clauses) = self.clauses.take_if(|_| is_due) {
+                let mut solver = clauses::solver_for(clauses, Purpose::Decide, run)?;
                 lex_leader::add(problem, self.subgroup == Subset::TRIVIAL, solver.as_mut());
-                none.insert(solver)
+                self.solver = Some((solver, literals));
             }
-        };
+        }
+        let Some((solver, literals)) = &mut self.solver else { return Ok(false) };
         let conflicts = work.map(|work| work.div_ceil(WORK_PER_CONFLICT.max(*literals / 8)));
         let outcome = solver.solve_within(&[], conflicts)?;
         if let Outcome::Satisfiable(model) = &outcome {

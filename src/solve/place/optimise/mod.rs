@@ -14,6 +14,7 @@ mod repair;
 mod strategies;
 mod tuning;
 
+pub use aim::substituted;
 pub use knowledge::{Knowledge, Obstacle};
 pub use optima::Optima;
 
