@@ -84,3 +84,22 @@ impl Bits {
         })
     }
 }
+
+/// The most bits that one of the words shares with `mask`.
+pub fn most_in_common(words: &[u64], mask: u64) -> u32 {
+    #[inline(always)]
+    fn most(words: &[u64], mask: u64) -> u32 {
+        words.iter().map(|word| (word & mask).count_ones()).fold(0, u32::max)
+    }
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+        #[target_feature(enable = "avx2,popcnt")]
+        fn wide(words: &[u64], mask: u64) -> u32 {
+            most(words, mask)
+        }
+        // Safety: the processor has just said that it has the instructions.
+        #[allow(unsafe_code, reason = "vector instructions, behind a check")]
+        return unsafe { wide(words, mask) };
+    }
+    most(words, mask)
+}

@@ -105,6 +105,30 @@ fn knights_dominate_as_published() {
 }
 
 #[test]
+fn a_few_officers_cover_a_board_just_if_the_plain_solver_says_so() {
+    let (mut verdicts, mut methods) = (BTreeSet::new(), BTreeSet::new());
+    for seed in 0..crate::random::cases(40) {
+        let random = &mut Random::seed_from_u64(seed);
+        let mut file = format!("board = '5x{}'\n", random.random_range(4..=6));
+        for piece in ["queen", "rook", "bishop", "knight", "king"].choose_multiple(random, 3) {
+            file +=
+                &format!("[[army]]\npiece = '{piece}'\ncount = {}\n", random.random_range(1..=2));
+        }
+        file += &COVER.replace("empty", ["empty", "cell"].choose(random).unwrap());
+        let question = Question::from_puzzle(&file).unwrap();
+        let [fast, plain] = [Method::Auto, Method::Sat].map(|method| {
+            let mut options = Options::default();
+            options.method = method;
+            boardsat::solve(&question, &options).unwrap()
+        });
+        assert_eq!(fast.verdict, plain.verdict, "{file}");
+        verdicts.extend((fast.method == "backtracking").then_some(fast.verdict == Verdict::Yes));
+        methods.insert(fast.method);
+    }
+    assert_eq!(verdicts.len(), 2, "{methods:?}");
+}
+
+#[test]
 fn a_seed_gives_one_optimum_on_any_number_of_threads() {
     let cells = |threads| {
         json(&format!("place zebra 10 --attacks-at-most 2 --seed 5 --threads {threads}"))["cells"]

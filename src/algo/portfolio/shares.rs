@@ -37,7 +37,7 @@ impl Outlook {
 
 /// The outlook of a search for solutions, which fades while it finds nothing better.
 pub struct Patience {
-    share: f64,
+    pub share: f64,
     spent: u64,
     /// The work until its latest gain.
     fruitful: u64,

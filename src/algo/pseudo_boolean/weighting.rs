@@ -12,7 +12,7 @@ use crate::kernel::constraint::{Assignment, Constraint, System};
 use crate::kernel::graph::Lists;
 
 /// The nanoseconds that one term of a constraint takes in a flip, and one variable in a scan.
-const TERM_WORK: u64 = 5;
+const TERM_WORK: u64 = 4;
 const SCAN_WORK: u64 = 2;
 /// With more candidates than this, a step looks at only so many from a random place on.
 const LONGEST_SCAN: usize = 1500;
@@ -59,6 +59,8 @@ struct Variable {
     /// The weighted violation that a flip takes away.
     gain: i64,
     flipped_at: u64,
+    /// One over the size of its coefficient in the held constraint.
+    per_unit: f64,
     may_flip: bool,
 }
 
@@ -69,7 +71,10 @@ pub struct Weighting {
     variables: Vec<Variable>,
     violated: Vec<u32>,
     held: Row,
-    held_terms: Vec<(u32, i64)>,
+    /// The variables whose flip lowers the held sum, and those whose flip raises it; and the place of
+    /// each in its list.
+    movers: [Vec<u32>; 2],
+    places: Vec<u32>,
     /// Each variable's coefficient in the held constraint.
     held_coefficients: Vec<i64>,
     flips: u64,
@@ -90,24 +95,39 @@ impl Weighting {
         });
         let mut held_coefficients = vec![0; places];
         held.terms().iter().for_each(|term| held_coefficients[term.0.index()] = term.1);
+        let unflipped = |held: &i64| Variable {
+            change: 1,
+            gain: 0,
+            flipped_at: 0,
+            per_unit: 1.0 / held.abs() as f64,
+            may_flip: true,
+        };
         let mut search = Self {
             rows: system.constraints.iter().map(Row::new).collect(),
             terms: system.constraints.iter().map(numbered).collect(),
             uses: Lists::new(places, pairs),
-            variables: vec![Variable { change: 1, gain: 0, flipped_at: 0, may_flip: true }; places],
+            variables: held_coefficients.iter().map(unflipped).collect(),
             violated: Vec::new(),
             held: Row::new(held),
-            held_terms: numbered(held).collect(),
+            movers: Default::default(),
+            places: vec![0; places],
             held_coefficients,
             flips: 0,
             random,
             work: 0,
         };
+        numbered(held).for_each(|term| search.list_mover(term.0, term.1));
         for row in 0..search.rows.len() as u32 {
             search.add_weight(row);
             search.file(row);
         }
         search
+    }
+
+    fn list_mover(&mut self, at: u32, change: i64) {
+        let movers = &mut self.movers[usize::from(change > 0)];
+        self.places[at as usize] = movers.len() as u32;
+        movers.push(at);
     }
 
     /// From now on, holds the sum at this or more.
@@ -151,21 +171,21 @@ impl Weighting {
     fn restore_held(&mut self) {
         let latest = self.flips;
         while self.held.violation(self.held.sum) > 0 {
-            let count = self.held_terms.len();
+            let movers = &self.movers[usize::from(self.held.sum < self.held.lower)];
+            let count = movers.len();
             let from =
                 if count > LONGEST_SCAN { self.random.random_range(0..count as u32) } else { 0 };
-            let (late, early) = self.held_terms.split_at(from as usize);
-            let wanted = if self.held.sum < self.held.lower { 1 } else { -1 };
+            let (late, early) = movers.split_at(from as usize);
             let mut best = (f64::NEG_INFINITY, 0, None);
-            for &(at, coefficient) in early.iter().chain(late).take(LONGEST_SCAN) {
+            for &at in early.iter().chain(late).take(LONGEST_SCAN) {
                 let variable = &self.variables[at as usize];
-                let progress = wanted * coefficient * variable.change;
+                let rank = (variable.gain as f64 * variable.per_unit, !variable.flipped_at);
                 // What this step has flipped stays, unless nothing has been flipped at all.
-                if progress > 0 && variable.flipped_at < latest.max(1) {
-                    let rank = (variable.gain as f64 / progress as f64, !variable.flipped_at);
-                    if rank > (best.0, best.1) {
-                        best = (rank.0, rank.1, Some(at));
-                    }
+                if rank.0 >= best.0
+                    && variable.flipped_at < latest.max(1)
+                    && rank > (best.0, best.1)
+                {
+                    best = (rank.0, rank.1, Some(at));
                 }
             }
             self.work += SCAN_WORK * count.min(LONGEST_SCAN) as u64;
@@ -177,7 +197,7 @@ impl Weighting {
     }
 
     fn flip(&mut self, at: u32) {
-        let Variable { change, gain, .. } = self.variables[at as usize];
+        let Variable { change, gain, per_unit, .. } = self.variables[at as usize];
         for place in self.uses.span(at) {
             let (number, coefficient) = self.uses.values()[place];
             let before = self.rows[number as usize];
@@ -186,19 +206,38 @@ impl Weighting {
             if before.is_safe() && after.is_safe() {
                 continue;
             }
+            let gain = |change| before.weight * (after.relief(change) - before.relief(change));
+            let unit_gains = [gain(-1), gain(1)];
             for &(other, coefficient) in self.terms.of(number) {
                 let other = &mut self.variables[other as usize];
                 let change = coefficient * other.change;
-                other.gain += before.weight * (after.relief(change) - before.relief(change));
+                other.gain += if before.reach == 1 {
+                    unit_gains[usize::from(change > 0)]
+                } else {
+                    gain(change)
+                };
                 other.may_flip = true;
             }
             self.work += TERM_WORK * self.terms.of(number).len() as u64;
             self.file(number);
         }
         self.flips += 1;
-        self.held.sum += self.held_coefficients[at as usize] * change;
-        self.variables[at as usize] =
-            Variable { change: -change, gain: -gain, flipped_at: self.flips, may_flip: false };
+        let moved = self.held_coefficients[at as usize] * change;
+        if moved != 0 {
+            let (movers, place) =
+                (&mut self.movers[usize::from(moved > 0)], self.places[at as usize]);
+            movers.swap_remove(place as usize);
+            movers.get(place as usize).inspect(|&&other| self.places[other as usize] = place);
+            self.list_mover(at, -moved);
+            self.held.sum += moved;
+        }
+        self.variables[at as usize] = Variable {
+            change: -change,
+            gain: -gain,
+            flipped_at: self.flips,
+            per_unit,
+            may_flip: false,
+        };
         self.work += TERM_WORK * self.uses.of(at).len() as u64;
     }
 

@@ -28,6 +28,9 @@ type Trace = Rc<RefCell<Option<Derivation>>>;
 /// for.
 const MAX_IDLE_TRACE_BYTES: usize = 1 << 27;
 
+/// A tick stands for a cache line read in the search. This allows for simplifying too.
+const WORK_PER_TICK: u64 = 20;
+
 /// Ends the search once its test is true.
 struct StopWhen<F>(F);
 
@@ -47,7 +50,7 @@ impl Cadical {
         let seed = (run.options().seed % 2_000_000_000) as i32;
         // The environment can change any option, and some abort the process. So all go back to
         // their defaults, and those that this leaves out are set. `factor` would add variables and
-        // RAT steps; the last two save a restart for each model.
+        // RAT steps; `lucky` would try its guesses again in every time slice; and `ilb` saves a restart for each model.
         solver.configure("default");
         let options = [
             ("check", 0),
@@ -55,7 +58,7 @@ impl Cadical {
             ("factor", 0),
             ("factorcheck", 0),
             ("seed", seed),
-            ("lucky", 1 - enumerates),
+            ("lucky", 0),
             ("ilb", 2 * enumerates),
         ];
         for (name, value) in options {
@@ -115,6 +118,10 @@ impl Solver for Cadical {
             Status::UNSATISFIABLE => Outcome::Unsatisfiable,
             Status::UNKNOWN => self.run.check().map(|()| Outcome::Undecided)?,
         })
+    }
+
+    fn work(&self) -> u64 {
+        WORK_PER_TICK * self.solver.get_statistic_value("ticks").max(0) as u64
     }
 
     fn refutation(&mut self) -> Option<Vec<String>> {

@@ -84,6 +84,10 @@ impl<S: Solver> Solver for Limited<S> {
         outcome
     }
 
+    fn work(&self) -> u64 {
+        self.inner.work()
+    }
+
     fn refutation(&mut self) -> Option<Vec<String>> {
         self.inner.refutation()
     }

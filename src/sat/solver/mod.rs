@@ -37,6 +37,11 @@ pub trait Solver: ClauseSink {
         None
     }
 
+    /// About the nanoseconds of its search so far, by a repeatable count, if it keeps one.
+    fn work(&self) -> u64 {
+        0
+    }
+
     /// A model, or `None` if there is none.
     fn solve(&mut self) -> Result<Option<Assignment>> {
         match self.solve_within(&[], None)? {

@@ -2,10 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use rustc_hash::FxHashSet;
+
+use super::optimise::substituted;
 use super::problem::{Problem, variable};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, System};
 use crate::kernel::error::{Result, bail};
+use crate::kernel::graph::Subset;
 use crate::kernel::model::place::Spot;
 use crate::run::{Method, Run};
 use crate::sat::encode::sums::Translation;
@@ -30,13 +34,33 @@ fn simplified(problem: &Problem, more: &[Constraint]) -> System {
     reduced
 }
 
-/// The clauses of [`simplified`]. The SAT method keeps to the kernel's encodings, so that it is a
+/// The system over the first spot of each orbit, under the symmetry that is demanded or guessed.
+/// The other spots keep only their ties.
+fn folded(problem: &Problem, mut system: System, guess: Subset) -> System {
+    let subgroup = if guess == Subset::TRIVIAL { problem.demanded } else { guess };
+    if subgroup != Subset::TRIVIAL {
+        let leader =
+            |of| problem.spot(of).map_or(of, |spot| variable(problem.leader(subgroup, spot)));
+        let mut seen = FxHashSet::default();
+        let merged = system.constraints.iter().map(|each| substituted(each, leader));
+        let new = merged.filter(|each| seen.insert(each.clone()));
+        system.constraints = new.chain(problem.ties(subgroup)).collect();
+    }
+    system
+}
+
+/// The clauses of [`simplified`], where `more` has the ties of any guess. The SAT method keeps to the kernel's encodings, so that it is a
 /// second opinion on the others too.
-pub fn translation(problem: &Problem, more: &[Constraint], run: &Run) -> Translation {
+pub fn translation(
+    problem: &Problem,
+    more: &[Constraint],
+    guess: Subset,
+    run: &Run,
+) -> Translation {
     let (system, options) = (simplified(problem, more), run.options());
     match options.method {
         Method::Sat => Translation::plain(system, options.encoding),
-        Method::Auto => Translation::shared(system, options.encoding),
+        Method::Auto => Translation::shared(folded(problem, system, guess), options.encoding),
     }
 }
 
@@ -73,7 +97,8 @@ impl<'a> Listing<'a> {
     ) -> Result<Self> {
         let demand = best.map(|best| problem.demand(best));
         let more: Vec<_> = demand.into_iter().chain(implied.iter().cloned()).collect();
-        let solver = solver_for(translation(problem, &more, run), Purpose::Enumerate, run)?;
+        let solver =
+            solver_for(translation(problem, &more, Subset::TRIVIAL, run), Purpose::Enumerate, run)?;
         let weights = || problem.armies.iter().map(|army| army.weight);
         let has_one_sign = weights().all(|weight| weight > 0) || weights().all(|weight| weight < 0);
         let none_holds_another = (best.is_some() && has_one_sign)

@@ -28,7 +28,7 @@ pub fn equivalences(puzzle: &Puzzle, problem: &Problem, run: &Run) -> Result<Sub
 }
 
 fn keeps_solutions(problem: &Problem, by: Element, run: &Run) -> Result<bool> {
-    let mut both = problem.without(Role::Symmetry);
+    let mut both = problem.demanding(Subset::TRIVIAL);
     let gates = problem.gates.len() as u32;
     // The image reads the same spots in another order, and has gates of its own.
     let image = |of: Var| match problem.spot(of) {
@@ -61,6 +61,6 @@ fn keeps_solutions(problem: &Problem, by: Element, run: &Run) -> Result<bool> {
         }
     }
     more.push(Constraint::at_least(1, breaches));
-    let clauses = clauses::translation(&both, &more, run);
+    let clauses = clauses::translation(&both, &more, Subset::TRIVIAL, run);
     Ok(clauses::solver_for(clauses, Purpose::Decide, run)?.solve()?.is_none())
 }

@@ -62,18 +62,22 @@ impl<'a> Position<'a> {
         }
     }
 
-    /// Visits each cell that the piece on `from` attacks, once. `marks` remembers the last piece
+    /// Visits each wanted cell that the piece on `from` attacks, once. `marks` remembers the last piece
     /// to reach each place.
     fn for_each_attacked(
         &self,
         (from, army): (Cell, usize),
         marks: &mut [u32],
+        is_wanted: impl Fn(Cell) -> bool,
         mut visit: impl FnMut(Cell),
     ) {
         let board = &self.puzzle.board;
         let mark = board.index(from) as u32 + 1;
         let mut reach = |to: Cell| {
-            if to != from && std::mem::replace(&mut marks[board.index(to)], mark) != mark {
+            if to != from
+                && is_wanted(to)
+                && std::mem::replace(&mut marks[board.index(to)], mark) != mark
+            {
                 visit(to);
             }
         };
@@ -136,7 +140,12 @@ impl<'a> Position<'a> {
             Rule::Attacked { each, by, .. } => {
                 let (mut attacks, mut marks) = (vec![0u32; board.area()], vec![0; board.area()]);
                 for piece in self.of(by) {
-                    self.for_each_attacked(piece, &mut marks, |to| attacks[board.index(to)] += 1);
+                    self.for_each_attacked(
+                        piece,
+                        &mut marks,
+                        |_| true,
+                        |to| attacks[board.index(to)] += 1,
+                    );
                 }
                 for cell in within.cells(board).filter(|&cell| each.include(self.at(cell))) {
                     let count = attacks[board.index(cell)].into();
@@ -176,9 +185,8 @@ impl<'a> Position<'a> {
         marks: &mut [u32],
     ) -> Result<()> {
         let mut hit = Vec::new();
-        self.for_each_attacked(piece, marks, |to| {
-            hit.extend(targets.include(self.at(to)).then_some(to))
-        });
+        let is_target = |to| targets.include(self.at(to));
+        self.for_each_attacked(piece, marks, is_target, |to| hit.push(to));
         if rule.times().admit(hit.len() as u64) {
             return Ok(());
         }

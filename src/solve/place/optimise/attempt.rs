@@ -24,7 +24,10 @@ fn terms(problem: &Problem) -> u64 {
 pub struct Attempt {
     more: Vec<Constraint>,
     subgroup: Subset,
+    /// The work that was granted, and that which the solver has been charged.
     saved: u64,
+    spent: u64,
+    conflicts: u64,
     /// The clauses, until the solver has them.
     clauses: Option<Translation>,
     /// With about the number of its literals.
@@ -39,7 +42,7 @@ impl Attempt {
             more.push(problem.demand(floor));
             more.extend(known.dual.consequences(problem, floor));
         }
-        Self { more, subgroup, saved: 0, clauses: None, solver: None }
+        Self { more, subgroup, saved: 0, spent: 0, conflicts: 0, clauses: None, solver: None }
     }
 
     /// Asks for more of a solver that is loaded, and keeps what it has learnt. False if there is
@@ -58,7 +61,7 @@ impl Attempt {
     ) -> Result<bool> {
         self.saved = self.saved.saturating_add(work.unwrap_or(u64::MAX));
         if self.solver.is_none() && terms(problem).saturating_mul(WORK_PER_TERM) <= self.saved {
-            let translate = || clauses::translation(problem, &self.more, run);
+            let translate = || clauses::translation(problem, &self.more, self.subgroup, run);
             let literals = self.clauses.get_or_insert_with(translate).literals();
             let is_due = (work.is_none() || literals <= MAX_LITERALS)
                 && literals.saturating_mul(WORK_PER_LITERAL) <= self.saved;
@@ -66,11 +69,20 @@ impl Attempt {
                 let mut solver = clauses::solver_for(clauses, Purpose::Decide, run)?;
                 lex_leader::add(problem, self.subgroup == Subset::TRIVIAL, solver.as_mut());
                 self.solver = Some((solver, literals));
+                self.spent = self.saved - work.unwrap_or(self.saved);
             }
         }
         let Some((solver, literals)) = &mut self.solver else { return Ok(false) };
-        let conflicts = work.map(|work| work.div_ceil(WORK_PER_CONFLICT.max(*literals / 8)));
+        let Some(credit) = self.saved.checked_sub(self.spent) else { return Ok(false) };
+        let before = solver.work();
+        let each = WORK_PER_CONFLICT.max(*literals / 8).max(before / self.conflicts.max(1));
+        let conflicts = work.map(|_| credit.div_ceil(each));
         let outcome = solver.solve_within(&[], conflicts)?;
+        if let Some(conflicts) = conflicts {
+            self.conflicts += conflicts;
+            self.spent += credit.max(solver.work() - before);
+            log::trace!("the solver counted {} for {conflicts} conflicts", solver.work() - before);
+        }
         if let Outcome::Satisfiable(model) = &outcome {
             known.offer(problem, problem.placement(model), METHOD);
         }

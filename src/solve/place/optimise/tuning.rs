@@ -6,16 +6,27 @@ pub const TABU_SHARE: f64 = 3.0;
 /// Constraint weighting, over all placements and over symmetric ones, while it gains.
 pub const WEIGHTING_SHARE: f64 = 2.0;
 pub const SYMMETRIC_WEIGHTING_SHARE: f64 = 1.0;
-/// The length of its first symmetric walk, and its work between two looks at the clock.
-pub const FIRST_WALK: u64 = 1 << 18;
+/// Exact methods seldom settle more variables than this. So beyond it those shares grow with the
+/// square of the size, up to so many times.
+pub const EXACT_VARIABLES: f64 = 200.0;
+pub const LARGEST_SIZE: f64 = 4.0;
+/// Its shortest walks take so much for each pair of variables, up to a limit.
+pub const WALK_PER_PAIR: u64 = 64;
+pub const LONGEST_FIRST_WALK: u64 = 1 << 27;
+/// Its work between two looks at the clock.
 pub const WEIGHTING_SLICE: u64 = 1 << 20;
 /// Large neighbourhoods: the share, the spots of the first one, and the work that each may take.
 pub const NEIGHBOURHOOD_SHARE: f64 = 0.5;
 pub const FIRST_NEIGHBOURHOOD: usize = 60;
 pub const NEIGHBOURHOOD_WORK: u64 = 1 << 23;
 /// Annealing, over all placements and over symmetric ones.
-pub const ANNEALING_SHARE: f64 = 0.67;
-pub const SYMMETRIC_ANNEALING_SHARE: f64 = 0.33;
+pub const ANNEALING_SHARE: f64 = 1.0;
+pub const SYMMETRIC_ANNEALING_SHARE: f64 = 0.5;
+/// Annealing by changes and exchanges of what the cells hold.
+pub const RELABELLING_SHARE: f64 = 3.0;
+/// Without a goal, its share once it has come within so many constraints of a solution.
+pub const NEAR_MISS: i64 = 2;
+pub const NEAR_MISS_SHARE: f64 = 16.0;
 /// The length of the first cooling and of the longest. Each is half as long again as the last.
 pub const FIRST_COOLING: u64 = 1 << 18;
 pub const LONGEST_COOLING: u64 = 1 << 28;
@@ -26,12 +37,15 @@ pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
 pub const SWEEP_SHARE: f64 = 1.5;
+/// Its share once it has so many states, with no end in sight.
+pub const WIDE_SWEEP: usize = 1 << 16;
+pub const WIDE_SWEEP_SHARE: f64 = 0.15;
 /// Branch and cut has these shares where it cannot tell how far it is: with no demand, or on a
 /// sparse basis.
 pub const BLIND_BRANCHING_SHARE: f64 = 0.3;
 pub const SPARSE_BRANCHING_SHARE: f64 = 0.3;
-/// With riders, its guess at the work that remains is multiplied by this.
-pub const RIDERS_DOUBT: f64 = 64.0;
+/// With riders or gates, its guess at the work that remains is multiplied by this.
+pub const WEAK_RELAXATION_DOUBT: f64 = 64.0;
 /// Unless a proof was asked for, one that outgrows this would take long to check, and is dropped.
 pub const FREE_PROOF_BYTES: u64 = 1 << 21;
 /// The sparse simplex method is not tried on more constraints.
@@ -44,6 +58,8 @@ pub const FAR_STEP: f64 = 0.25;
 /// A probe under the largest subgroup has the smallest search. The later ones get this part of its
 /// work.
 pub const LATER_PROBE: f64 = 0.125;
+/// Gates make the bound too loose to be met, so a probe at it gets this part of that share.
+pub const LOOSE_PROBE: f64 = 0.25;
 /// What the solver takes for a conflict at the least, and to load a literal.
 pub const WORK_PER_CONFLICT: u64 = 25_000;
 pub const WORK_PER_LITERAL: u64 = 10;

@@ -13,7 +13,7 @@ use super::circuit::Circuit;
 use super::tabu;
 use super::tuning::{ANNEALING_SHARE, FIRST_COOLING, LONGEST_COOLING};
 use super::{Given, Knowledge};
-use crate::algo::portfolio::{Outlook, Record, Strategy};
+use crate::algo::portfolio::{Outlook, Patience, Record, Strategy};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Position, Subset};
@@ -33,7 +33,7 @@ const MOVES: u32 = 256;
 pub struct Annealing<'a> {
     problem: &'a Problem,
     subgroups: Vec<Subset>,
-    share: f64,
+    patience: Patience,
     /// What the constraints force on each spot.
     forced: Vec<Option<bool>>,
     /// The spot of each army at each position.
@@ -69,7 +69,7 @@ impl<'a> Annealing<'a> {
         Some(Self {
             problem,
             subgroups,
-            share,
+            patience: Patience::new(share),
             forced,
             spot_at,
             cooling: None,
@@ -82,6 +82,7 @@ impl<'a> Annealing<'a> {
 
 impl Strategy<Knowledge> for Annealing<'_> {
     fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
+        let before = known.incumbent.score();
         let cooling = self.cooling.get_or_insert_with(|| {
             let subgroup = self.subgroups[self.coolings % self.subgroups.len()];
             Cooling::new(self.problem, subgroup, &self.forced, self.length)
@@ -95,7 +96,7 @@ impl Strategy<Knowledge> for Annealing<'_> {
             self.coolings += 1;
             self.length = (self.length * 3 / 2).min(LONGEST_COOLING);
         }
-        Ok(Outlook::Share(self.share))
+        Ok(self.patience.after(work, known.incumbent.score() > before))
     }
 }
 

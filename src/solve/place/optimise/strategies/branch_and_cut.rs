@@ -1,6 +1,6 @@
 //! Branch and cut on a dense tableau, as a strategy. One search serves every floor after the first.
 
-use super::tuning::{BLIND_BRANCHING_SHARE, FREE_PROOF_BYTES, RIDERS_DOUBT};
+use super::tuning::{BLIND_BRANCHING_SHARE, FREE_PROOF_BYTES, WEAK_RELAXATION_DOUBT};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::algo::pseudo_boolean::{Decision, DenseSearch};
@@ -62,10 +62,10 @@ impl Strategy<Knowledge> for Branching<'_> {
                 decision => known.note(problem, decision, METHOD)?,
             }
         }
-        // Lines make a relaxation weak and its estimate worthless, so the others keep their shares.
-        let has_riders = problem.armies.iter().any(|army| army.rides);
+        // Lines and gates make a relaxation weak and its estimate worthless, so the others keep their shares.
+        let is_weak = problem.armies.iter().any(|army| army.rides) || !problem.gates.is_empty();
         Ok(match search.remaining_work() {
-            Some(remaining) if has_riders => Outlook::Remaining(RIDERS_DOUBT * remaining),
+            Some(remaining) if is_weak => Outlook::Remaining(WEAK_RELAXATION_DOUBT * remaining),
             Some(remaining) => Outlook::Remaining(remaining),
             None => Outlook::Share(BLIND_BRANCHING_SHARE),
         })

@@ -42,6 +42,7 @@ pub struct Circuit {
     uses: Vec<Vec<(u32, i64)>>,
     /// For each constraint: its sum and its limits.
     constraints: Vec<[i64; 3]>,
+    members: Vec<Vec<u32>>,
     pub broken: i64,
     stale: Vec<usize>,
     pub work: u64,
@@ -74,7 +75,7 @@ impl Circuit {
         problem
             .objective()
             .for_each(|(variable, weight)| weights[same[variable.index()].index()] += weight);
-        let mut seen = FxHashSet::default();
+        let (mut seen, mut members) = (FxHashSet::default(), Vec::new());
         for (_, _, constraint) in problem
             .constraints()
             .filter(|constraint| !matches!(constraint.1, Role::Gate | Role::Implied))
@@ -88,6 +89,7 @@ impl Circuit {
                 .terms()
                 .iter()
                 .for_each(|term| uses[term.0.index()].push((constraints.len() as u32, term.1)));
+            members.push(constraint.terms().iter().map(|term| term.0.number()).collect());
             constraints.push([
                 0,
                 constraint.lower.unwrap_or(-1 << 60),
@@ -104,6 +106,7 @@ impl Circuit {
             score: 0,
             uses,
             constraints,
+            members,
             broken,
             stale,
             work: 0,
@@ -129,7 +132,15 @@ impl Circuit {
                 self.stale.push(gate);
             }
         }
-        self.work += 8 + 3 * (self.uses[variable].len() + self.readers[variable].len()) as u64;
+        self.work += 10 + 4 * (self.uses[variable].len() + self.readers[variable].len()) as u64;
+    }
+
+    /// The variables of the constraints that are broken.
+    pub fn culprits(&mut self, found: &mut Vec<u32>) {
+        found.clear();
+        let broken = self.constraints.iter().zip(&self.members).filter(|each| excess(*each.0) > 0);
+        broken.for_each(|each| found.extend(each.1));
+        self.work += (self.constraints.len() + found.len()) as u64;
     }
 
     pub fn settle(&mut self) {

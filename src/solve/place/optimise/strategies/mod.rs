@@ -35,12 +35,14 @@ strategies! {
     mod symmetric_weighting;
     mod annealing;
     mod symmetric_annealing;
+    mod relabelling;
     mod flipping;
     mod neighbourhoods;
     mod branch_and_cut;
     mod sparse_branch_and_cut;
     mod relaxation;
     mod backtracking;
+    mod covering;
     mod sweep;
     mod sat_probing;
     mod sat_climbing;

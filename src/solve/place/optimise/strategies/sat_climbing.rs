@@ -36,7 +36,11 @@ impl Strategy<Knowledge> for Climbing<'_> {
         let (problem, floor) = (self.problem, known.incumbent.floor());
         let share = SAT_SHARES[usize::from(self.has_rival != Some(true))];
         let is_far = floor.is_some_and(|floor| floor + 1 < known.incumbent.bound());
-        let outlook = Outlook::Share(if is_far { FAR_STEP * share } else { share });
+        let outlook = Outlook::Share(if is_far && problem.gates.is_empty() {
+            FAR_STEP * share
+        } else {
+            share
+        });
         if let Some(proving) = &mut self.proving {
             return proving.advance(known, work, run).map(|_| outlook);
         }

@@ -1,7 +1,7 @@
 //! Asks straight for a solution that meets the bound. It has no freedom to spare, which can make it
 //! easier to find than a worse one, and a symmetric one has less still.
 
-use super::tuning::{LATER_PROBE, SAT_SHARES};
+use super::tuning::{LATER_PROBE, LOOSE_PROBE, SAT_SHARES};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::error::Result;
@@ -24,7 +24,8 @@ pub struct Probing<'a> {
 pub fn build(Given { problem, choices, run }: Given<'_>) -> Option<Probing<'_>> {
     let guesses = problem.symmetry_guesses().into_iter().take(2);
     let subgroups = guesses.chain([Subset::TRIVIAL]).collect();
-    let share = SAT_SHARES[usize::from(choices.is_none())];
+    let share = SAT_SHARES[usize::from(choices.is_none())]
+        * if problem.gates.is_empty() { 1.0 } else { LOOSE_PROBE };
     keeps_budget(run).then(|| Probing {
         problem,
         share,

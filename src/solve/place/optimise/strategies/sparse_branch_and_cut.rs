@@ -14,6 +14,8 @@ pub fn build(Given { problem, .. }: Given<'_>) -> Option<impl Strategy<Knowledge
         return None;
     }
     let mut search: Option<(Option<i64>, BranchAndCut)> = None;
+    // A node may take far longer than a slice, which later slices pay for.
+    let mut debt = 0u64;
 
     Some(move |known: &mut Knowledge, work: u64, run: &Run| {
         let floor = known.incumbent.floor();
@@ -25,7 +27,9 @@ pub fn build(Given { problem, .. }: Given<'_>) -> Option<impl Strategy<Knowledge
                 None => (floor, BranchAndCut::new(trail, &[])),
             }
         });
-        known.note(problem, search.advance(&mut NoLazyConstraints, work, run)?, METHOD)?;
+        let (before, allowed) = (search.work(), work.saturating_sub(debt));
+        known.note(problem, search.advance(&mut NoLazyConstraints, allowed, run)?, METHOD)?;
+        debt = (debt + search.work() - before).saturating_sub(work);
         let is_proving = known.incumbent.needs_certificate();
         Ok(if is_proving { Outlook::EVEN } else { Outlook::Share(SPARSE_BRANCHING_SHARE) })
     })

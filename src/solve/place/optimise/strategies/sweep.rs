@@ -1,6 +1,6 @@
 //! The frontier sweep, as a strategy. It has nothing to show until it ends, and then settles all.
 
-use super::tuning::SWEEP_SHARE;
+use super::tuning::{SWEEP_SHARE, WIDE_SWEEP, WIDE_SWEEP_SHARE};
 use super::{Given, Knowledge};
 use crate::algo::frontier::linear::LinearSweep;
 use crate::algo::portfolio::{Outlook, Strategy};
@@ -36,6 +36,10 @@ impl Strategy<Knowledge> for Sweeping<'_> {
         if self.sweep.width() > MAX_STATES {
             return Ok(Outlook::Retired);
         }
-        Ok(Outlook::Share(SWEEP_SHARE * if self.sweep.is_promising() { FINAL_PUSH } else { 1.0 }))
+        Ok(Outlook::Share(match self.sweep.width() {
+            _ if self.sweep.is_promising() => FINAL_PUSH * SWEEP_SHARE,
+            ..WIDE_SWEEP => SWEEP_SHARE,
+            _ => WIDE_SWEEP_SHARE,
+        }))
     }
 }

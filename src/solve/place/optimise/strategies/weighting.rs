@@ -4,7 +4,10 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashSet;
 
-use super::tuning::{FIRST_WALK, WEIGHTING_SHARE, WEIGHTING_SLICE};
+use super::tuning::{
+    EXACT_VARIABLES, LARGEST_SIZE, LONGEST_FIRST_WALK, WALK_PER_PAIR, WEIGHTING_SHARE,
+    WEIGHTING_SLICE,
+};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Patience, Record, Strategy};
 use crate::algo::pseudo_boolean::Weighting;
@@ -16,7 +19,11 @@ use crate::run::Run;
 use crate::solve::place::optimise::aim::{binding_limit, substituted};
 use crate::solve::place::problem::{Problem, variable};
 
-/// Walks of growing length, each among the placements that the next of some subgroups fixes.
+/// The work of starting a walk.
+const SETUP_PER_TERM: u64 = 40;
+
+/// Walks, each among the placements that the next of some subgroups fixes. Some never succeed, so
+/// their lengths follow Luby's sequence, and only one that gains goes on for longer.
 pub struct Walks<'a> {
     problem: &'a Problem,
     subgroups: Vec<Subset>,
@@ -38,18 +45,27 @@ impl<'a> Walks<'a> {
         share: f64,
         random: Xoshiro256PlusPlus,
     ) -> Option<Self> {
-        let (patience, suits) =
-            (Patience::new(share), problem.gates.is_empty() && !subgroups.is_empty());
+        let size = (f64::from(problem.system.variables) / EXACT_VARIABLES).powi(2);
+        let (patience, suits) = (
+            Patience::new(share * size.clamp(1.0, LARGEST_SIZE)),
+            problem.gates.is_empty() && !subgroups.is_empty(),
+        );
         suits.then_some(Self {
             problem,
             subgroups,
             walk: None,
             walks: 0,
-            length: FIRST_WALK,
+            length: 0,
             patience,
             random,
         })
     }
+}
+
+/// 1, 1, 2, 1, 1, 2, 4 and so on, from place 1.
+fn luby(place: usize) -> u64 {
+    let half = 1 << place.ilog2();
+    if place + 1 == 2 * half { half as u64 } else { luby(place + 1 - half) }
 }
 
 /// A search over the first spot of each orbit.
@@ -75,15 +91,24 @@ fn start(problem: &Problem, subgroup: Subset, random: Xoshiro256PlusPlus) -> Wei
 impl Strategy<Knowledge> for Walks<'_> {
     fn advance(&mut self, known: &mut Knowledge, work: u64, run: &Run) -> Result<Outlook> {
         let (problem, before) = (self.problem, known.incumbent.score());
-        let (subgroup, walk) = self.walk.get_or_insert_with(|| {
-            let subgroup = self.subgroups[self.walks % self.subgroups.len()];
-            (subgroup, start(problem, subgroup, Xoshiro256PlusPlus::from_rng(&mut self.random)))
-        });
-        let end = walk.work + work;
-        while walk.work < end && !known.is_settled() {
+        let mut left = work;
+        while left > 0 && !known.is_settled() {
             run.check()?;
+            let (subgroup, walk) = self.walk.get_or_insert_with(|| {
+                let (round, place) = num_integer::div_rem(self.walks, self.subgroups.len());
+                let subgroup = self.subgroups[place];
+                let orbits = u64::from(problem.system.variables.div_ceil(subgroup.order()));
+                let terms: usize =
+                    problem.system.constraints.iter().map(|each| each.terms().len()).sum();
+                let setup = SETUP_PER_TERM * terms as u64;
+                let first = (orbits * orbits).saturating_mul(WALK_PER_PAIR).min(LONGEST_FIRST_WALK);
+                (self.length, left) =
+                    (first.max(4 * setup) * luby(round + 1), left.saturating_sub(setup).max(1));
+                (subgroup, start(problem, subgroup, Xoshiro256PlusPlus::from_rng(&mut self.random)))
+            });
+            let before = walk.work;
             known.incumbent.floor().into_iter().for_each(|floor| walk.hold_at_least(floor));
-            if let Some(found) = walk.advance(WEIGHTING_SLICE.min(end - walk.work)) {
+            if let Some(found) = walk.advance(WEIGHTING_SLICE.min(left)) {
                 let is_filled =
                     |&spot: &u32| found.holds(variable(problem.leader(*subgroup, spot)));
                 known.offer(
@@ -93,9 +118,10 @@ impl Strategy<Knowledge> for Walks<'_> {
                 );
                 self.length = self.length.max(2 * walk.work);
             }
-        }
-        if walk.work >= self.length {
-            (self.walk, self.walks, self.length) = (None, self.walks + 1, self.length / 4 * 5);
+            left = left.saturating_sub(walk.work - before);
+            if walk.work >= self.length {
+                (self.walk, self.walks) = (None, self.walks + 1);
+            }
         }
         Ok(self.patience.after(work, known.incumbent.score() > before))
     }
