@@ -18,7 +18,7 @@ SECONDS = 20
 #: The name of each picture, and the command that it shows.
 EXHIBITS = {
     "2003-08": "ponder 2003-08",
-    "2012-12": "ponder 2012-12",
+    "2012-12": "ponder 2012-12 --reach 93",
     "2013-10": "ponder 2013-10",
     "2014-12": "ponder 2014-12",
     "2016-05": "ponder 2016-05",
@@ -29,7 +29,7 @@ EXHIBITS = {
     "still-life": "solve puzzles/still-life.toml",
     "queen-colouring": "solve puzzles/queen-colouring.toml",
     "officers-cover": "solve puzzles/officers-cover.toml",
-    "connected-kings": "solve puzzles/connected-kings.toml",
+    "connected-kings": "solve puzzles/connected-kings.toml --reach 15",
 }
 
 

@@ -16,6 +16,11 @@ const TERM_WORK: u64 = 4;
 const SCAN_WORK: u64 = 2;
 /// With more candidates than this, a step looks at only so many from a random place on.
 const LONGEST_SCAN: usize = 1500;
+/// The weight to start with. From 1, the first gains would swamp the count of what is violated.
+const FIRST_WEIGHT: i64 = 100;
+/// A constraint with so many times the mean number of terms is broken by most steps, and is easy to
+/// mend. So it starts at 1, and gains weight once in as many steps as it has terms.
+const WIDE: usize = 8;
 const SATISFIED: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -70,6 +75,8 @@ pub struct Weighting {
     uses: Lists<(u32, i64)>,
     variables: Vec<Variable>,
     violated: Vec<u32>,
+    /// A constraint with more terms is wide.
+    wide: usize,
     held: Row,
     /// The variables whose flip lowers the held sum, and those whose flip raises it; and the place of
     /// each in its list.
@@ -102,12 +109,14 @@ impl Weighting {
             per_unit: 1.0 / held.abs() as f64,
             may_flip: true,
         };
+        let terms: usize = system.constraints.iter().map(|each| each.terms().len()).sum();
         let mut search = Self {
             rows: system.constraints.iter().map(Row::new).collect(),
             terms: system.constraints.iter().map(numbered).collect(),
             uses: Lists::new(places, pairs),
             variables: held_coefficients.iter().map(unflipped).collect(),
             violated: Vec::new(),
+            wide: WIDE * terms / system.constraints.len().max(1),
             held: Row::new(held),
             movers: Default::default(),
             places: vec![0; places],
@@ -118,7 +127,8 @@ impl Weighting {
         };
         numbered(held).for_each(|term| search.list_mover(term.0, term.1));
         for row in 0..search.rows.len() as u32 {
-            search.add_weight(row);
+            let is_wide = search.terms.of(row).len() > search.wide;
+            search.add_weight(row, if is_wide { 1 } else { FIRST_WEIGHT });
             search.file(row);
         }
         search
@@ -145,12 +155,22 @@ impl Weighting {
             }
             // Far from a solution, weights say little and take long.
             if self.violated.len() < LONGEST_SCAN / 10 {
-                (0..self.violated.len()).for_each(|place| self.add_weight(self.violated[place]));
+                self.weigh_violated();
             }
             self.mend();
             self.work += 50;
         }
         None
+    }
+
+    fn weigh_violated(&mut self) {
+        for place in 0..self.violated.len() {
+            let number = self.violated[place];
+            let length = self.terms.of(number).len();
+            if length <= self.wide || self.random.random_ratio(1, length as u32) {
+                self.add_weight(number, 1);
+            }
+        }
     }
 
     fn mend(&mut self) {
@@ -241,12 +261,12 @@ impl Weighting {
         self.work += TERM_WORK * self.uses.of(at).len() as u64;
     }
 
-    fn add_weight(&mut self, number: u32) {
+    fn add_weight(&mut self, number: u32, weight: i64) {
         let row = &mut self.rows[number as usize];
-        row.weight += 1;
+        row.weight += weight;
         for &(at, coefficient) in self.terms.of(number) {
             let variable = &mut self.variables[at as usize];
-            variable.gain += row.relief(coefficient * variable.change);
+            variable.gain += weight * row.relief(coefficient * variable.change);
         }
         self.work += TERM_WORK * self.terms.of(number).len() as u64;
     }

@@ -208,6 +208,7 @@ impl Board {
         if let Space::Layers(layers) = self.space { Some(layers) } else { None }
     }
 
+    #[inline]
     pub(crate) fn graph(&self) -> Option<&NamedGraph> {
         if let Space::Graph(graph) = &self.space { Some(graph) } else { None }
     }
@@ -218,6 +219,7 @@ impl Board {
     }
 
     /// The layers, the ranks and the files. A flat board is one layer.
+    #[inline]
     pub(crate) fn sides(&self) -> [u32; 3] {
         [self.layers().unwrap_or(1), self.rows, self.cols]
     }
@@ -247,6 +249,7 @@ impl Board {
     }
 
     /// Whether the cell is on the board or one of its holes.
+    #[inline(always)]
     pub(crate) fn has_place(&self, cell: Cell) -> bool {
         let is_in_rectangle = cell.row < self.rows && cell.col < self.cols;
         match &self.space {
@@ -257,6 +260,7 @@ impl Board {
     }
 
     /// Whether a piece may stand on the cell.
+    #[inline(always)]
     pub fn contains(&self, cell: Cell) -> bool {
         self.has_place(cell) && self.holes.binary_search(&cell).is_err()
     }
@@ -312,10 +316,12 @@ impl Board {
         self.wrap
     }
 
+    #[inline]
     pub(crate) fn wraps_files(&self) -> bool {
         matches!(self.wrap, Some(Wrap::Files | Wrap::Both))
     }
 
+    #[inline]
     pub(crate) fn wraps_ranks(&self) -> bool {
         matches!(self.wrap, Some(Wrap::Ranks | Wrap::Both))
     }
@@ -330,6 +336,7 @@ impl Board {
     }
 
     /// The number of a cell or a hole, below [`Self::area`].
+    #[inline(always)]
     pub(crate) fn index(&self, cell: Cell) -> usize {
         if let Some(graph) = self.graph() {
             return graph.number(cell).expect("the cell is on the board") as usize;
@@ -387,6 +394,7 @@ impl Board {
 
     /// Where one step lands, unless it leaves the rectangle or box. It may be a hole. Not for
     /// graphs.
+    #[inline(always)]
     pub(crate) fn step(&self, from: Cell, step: impl Into<Vector>) -> Option<Cell> {
         let (Vector { layers, rows, cols }, [layer, row, col]) = (step.into(), from.axes());
         let along = |start: u32, step: i32, side: u32, wraps: bool| {
@@ -423,6 +431,7 @@ impl Board {
 
     /// The cells that a rider passes from `from`, nearest first, until it leaves the board or
     /// comes round to `from` again.
+    #[inline]
     pub(crate) fn ray(&self, from: Cell, step: Vector) -> impl Iterator<Item = Cell> + '_ {
         std::iter::successors(self.step(from, step), move |&cell| self.step(cell, step))
             .take_while(move |&cell| cell != from)

@@ -36,7 +36,7 @@ Examples:
   boardsat sequence 1..8 -- place queen {n} --pieces {n} --count
   boardsat sequence 1..30 --recurrence -- tour knight 3x{2n} --closed --count
   boardsat sequence 1..6 --field distinct -- tour wazir {n} --count --distinct
-  boardsat sequence 1..20 --timeout 60 --checkpoint knights.json -- place knight {n} --dominate"))]
+  boardsat sequence 1..14 --timeout 60 --checkpoint knights.json -- place knight {n} --dominate"))]
 pub struct Args {
     /// The first and the last n, like 1..20
     #[arg(value_name = "A..B", value_parser = range)]

@@ -16,11 +16,13 @@ use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::model::place::Role;
 use crate::run::Run;
-use crate::solve::place::optimise::aim::{binding_limit, substituted};
+use crate::solve::place::optimise::aim::{binding_limit, binding_total, substituted};
 use crate::solve::place::problem::{Problem, variable};
 
 /// The work of starting a walk.
 const SETUP_PER_TERM: u64 = 40;
+/// Weights multiply the coefficients, and larger ones could overflow.
+const LARGEST_COEFFICIENT: i64 = 1 << 20;
 
 /// Walks, each among the placements that the next of some subgroups fixes. Some never succeed, so
 /// their lengths follow Luby's sequence, and only one that gains goes on for longer.
@@ -46,10 +48,11 @@ impl<'a> Walks<'a> {
         random: Xoshiro256PlusPlus,
     ) -> Option<Self> {
         let size = (f64::from(problem.system.variables) / EXACT_VARIABLES).powi(2);
-        let (patience, suits) = (
-            Patience::new(share * size.clamp(1.0, LARGEST_SIZE)),
-            problem.gates.is_empty() && !subgroups.is_empty(),
-        );
+        let patience = Patience::new(share * size.clamp(1.0, LARGEST_SIZE));
+        let mut terms = problem.system.constraints.iter().flat_map(Constraint::terms);
+        let suits = problem.gates.is_empty()
+            && !subgroups.is_empty()
+            && terms.all(|term| term.1.abs() <= LARGEST_COEFFICIENT);
         suits.then_some(Self {
             problem,
             subgroups,
@@ -76,7 +79,10 @@ fn start(problem: &Problem, subgroup: Subset, random: Xoshiro256PlusPlus) -> Wei
     let binding = binding_limit(problem).map(|limit| limit.0);
     let held = match binding {
         Some(number) => merged(&problem.system.constraints[number as usize]),
-        None => merged(&Constraint::new(problem.objective(), None, None)),
+        None => merged(
+            &binding_total(problem)
+                .unwrap_or_else(|| Constraint::new(problem.objective(), None, None)),
+        ),
     };
     let rules =
         problem.constraints().filter(|each| each.1 != Role::Implied && Some(each.0) != binding);
