@@ -197,3 +197,12 @@ fn a_stopped_solver_takes_its_children_along() {
     std::thread::sleep(std::time::Duration::from_secs(2));
     assert!(folder.path("started").exists() && !folder.path("survived").exists());
 }
+
+#[test]
+fn the_empty_circuit_is_no_model_of_a_longest_one() {
+    let export = exported("tour knight 3x2 --closed --longest --wcnf -");
+    let skips = export.lines().filter(|line| line.contains(" skip "));
+    let visited: String =
+        skips.map(|line| format!(" -{}", line.split(' ').nth(2).unwrap())).collect();
+    assert!(clauses(&export).contains(&format!("7{visited} 0").as_str()), "{export}");
+}

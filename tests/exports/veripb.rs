@@ -79,7 +79,7 @@ fn it_accepts_random_proofs_by_each_method_and_encoding() {
 fn it_rejects_a_changed_weight_or_bound() {
     let folder = folder();
     for (question, from, to) in
-        [("tour knight 5 --closed", " +", " 5 * +"), ("place king 6", "BOUNDS -9", "BOUNDS -8")]
+        [("tour knight 7 --closed", " +", " 5 * +"), ("place king 6", "BOUNDS -9", "BOUNDS -8")]
     {
         folder.run(&format!("{question} --veripb p")).expect_status(0);
         shell(&folder, "veripb p.opb p.pbp").expect_status(0);

@@ -43,7 +43,13 @@ pub fn export(question: &TourQuestion, format: ExportFormat, run: &Run) -> Resul
     }));
     let (mut system, mut implied) = encode::tour::defining_and_implied(&model);
     if let Some(number) = model.skip_constraint.filter(|_| has_objective) {
-        export.objective = Some(system.constraints.remove(number as usize).terms().to_vec());
+        let skips = system.constraints.remove(number as usize).terms().to_vec();
+        // A hub or a flow's root is always visited. Without either, the empty circuit is a model.
+        if question.closed && !format.is_linear() {
+            let most = skips.len() as i64 - 1;
+            system.constraints.push(Constraint::at_most(most, skips.iter().map(|term| term.0)));
+        }
+        export.objective = Some(skips);
     }
     encode::tour::state(&mut export, system, &model, run)?;
     if run.options().lemmas {
