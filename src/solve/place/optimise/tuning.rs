@@ -36,6 +36,9 @@ pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
 pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
+/// Covering knows well how far it is, so it takes the lead once this part is done.
+pub const COVERING_IN_SIGHT: f64 = 0.02;
+pub const COVERING_SHARE: f64 = 16.0;
 pub const SWEEP_SHARE: f64 = 1.5;
 /// Its share once it has so many states, with no end in sight.
 pub const WIDE_SWEEP: usize = 1 << 16;

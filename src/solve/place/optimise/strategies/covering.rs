@@ -9,6 +9,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::tuning::{COVERING_IN_SIGHT, COVERING_SHARE};
 use super::{Given, Knowledge};
 use crate::algo::bits::most_in_common;
 use crate::algo::portfolio::{Outlook, Strategy};
@@ -211,7 +212,9 @@ impl Strategy<Knowledge> for Covering<'_> {
         }
         run.check()?;
         let done = self.part_done();
-        Ok(if done > 0.0 {
+        Ok(if done > COVERING_IN_SIGHT {
+            Outlook::Share(COVERING_SHARE)
+        } else if done > 0.0 {
             Outlook::Remaining(self.spent as f64 * (1.0 - done) / done)
         } else {
             Outlook::EVEN
