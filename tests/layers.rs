@@ -9,7 +9,8 @@ const LAYERS: [&str; 9] =
     ["kernel", "run", "sat", "algo", "solve", "explain", "api", "format", "cli"];
 
 /// The outside crates that a user of the checker must trust too.
-const KERNEL_CRATES: [&str; 10] = [
+const KERNEL_CRATES: [&str; 11] = [
+    "fixedbitset",
     "num_bigint",
     "num_integer",
     "num_rational",

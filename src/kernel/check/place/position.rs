@@ -1,7 +1,7 @@
 //! A placement held against a puzzle's rules, by moving each piece over the board as in chess.
 //! Nothing here knows of constraints, clauses or lines.
 
-use crate::kernel::board::{Cell, Transform, Vector};
+use crate::kernel::board::{Cell, Places, Transform, Vector};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::question::place::{Armies, Occupants, Puzzle, Rule};
 
@@ -10,6 +10,8 @@ pub struct Position<'a> {
     pieces: &'a [(Cell, usize)],
     /// The army on each place of the rectangle, for one placement after another.
     occupant: Vec<Option<u8>>,
+    /// The places where the first placement has a piece.
+    taken: Places,
     /// Each army's leaps and rides.
     moves: Vec<[Vec<Vector>; 2]>,
 }
@@ -18,15 +20,19 @@ impl<'a> Position<'a> {
     pub fn new(puzzle: &'a Puzzle, pieces: &'a [(Cell, usize)]) -> Result<Self> {
         let board = &puzzle.board;
         let mut occupant = vec![None; board.area() * usize::from(puzzle.placement_count())];
+        let mut taken = Places::with_capacity(board.area());
         for &(cell, army) in pieces {
             ensure!(board.contains(cell), Rejected, "{cell} is not a cell of the {board} board");
             let start = board.area() * usize::from(puzzle.armies[army].placement);
             let other = occupant[start + board.index(cell)].replace(army as u8);
             ensure!(other.is_none(), Rejected, "two pieces stand on {cell}");
+            if start == 0 {
+                taken.insert(board.index(cell));
+            }
         }
         let moves =
             puzzle.armies.iter().map(|army| [army.leaps(board), army.rides(board)]).collect();
-        Ok(Self { puzzle, pieces, occupant, moves })
+        Ok(Self { puzzle, pieces, occupant, taken, moves })
     }
 
     pub fn check(&self) -> Result<()> {
@@ -68,14 +74,14 @@ impl<'a> Position<'a> {
         &self,
         (from, army): (Cell, usize),
         marks: &mut [u32],
-        is_wanted: impl Fn(Cell) -> bool,
+        wanted: &Occupants,
         mut visit: impl FnMut(Cell),
     ) {
         let board = &self.puzzle.board;
         let mark = board.index(from) as u32 + 1;
         let mut reach = |to: Cell| {
             if to != from
-                && is_wanted(to)
+                && wanted.include(self.at(to))
                 && std::mem::replace(&mut marks[board.index(to)], mark) != mark
             {
                 visit(to);
@@ -83,12 +89,15 @@ impl<'a> Position<'a> {
         };
         let [leaps, rides] = &self.moves[army];
         board.landings(from, leaps).for_each(&mut reach);
+        let mut passes = |to: Cell| {
+            reach(to);
+            !self.puzzle.blocking || self.at(to).is_none()
+        };
         for &ride in rides {
-            for to in board.ray(from, ride) {
-                reach(to);
-                if self.puzzle.blocking && self.at(to).is_some() {
-                    break;
-                }
+            if wanted.empty {
+                board.ray(from, ride).all(&mut passes);
+            } else {
+                board.ray_among(from, ride, &self.taken).all(&mut passes);
             }
         }
     }
@@ -140,12 +149,9 @@ impl<'a> Position<'a> {
             Rule::Attacked { each, by, .. } => {
                 let (mut attacks, mut marks) = (vec![0u32; board.area()], vec![0; board.area()]);
                 for piece in self.of(by) {
-                    self.for_each_attacked(
-                        piece,
-                        &mut marks,
-                        |_| true,
-                        |to| attacks[board.index(to)] += 1,
-                    );
+                    self.for_each_attacked(piece, &mut marks, each, |to| {
+                        attacks[board.index(to)] += 1
+                    });
                 }
                 for cell in within.cells(board).filter(|&cell| each.include(self.at(cell))) {
                     let count = attacks[board.index(cell)].into();
@@ -185,8 +191,7 @@ impl<'a> Position<'a> {
         marks: &mut [u32],
     ) -> Result<()> {
         let mut hit = Vec::new();
-        let is_target = |to| targets.include(self.at(to));
-        self.for_each_attacked(piece, marks, is_target, |to| hit.push(to));
+        self.for_each_attacked(piece, marks, targets, |to| hit.push(to));
         if rule.times().admit(hit.len() as u64) {
             return Ok(());
         }

@@ -1,6 +1,6 @@
 //! The numbering of cells and of the variables that put pieces on them.
 
-use crate::kernel::board::{Board, Cell, Transform, Vector};
+use crate::kernel::board::{Board, Cell, Places, Transform, Vector};
 use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
 use crate::kernel::question::place::{Armies, Puzzle};
 
@@ -16,7 +16,7 @@ pub struct Layout {
     /// The number of the cell at each place of the rectangle.
     number_at: Vec<u32>,
     /// Which places have variables, if some cells were left out.
-    open: Option<Vec<bool>>,
+    open: Option<Places>,
     armies: u32,
 }
 
@@ -30,10 +30,12 @@ impl Layout {
         super::narrow::open_cells(puzzle).map(|open| Self::of(puzzle, Some(open)))
     }
 
-    fn of(puzzle: &Puzzle, open: Option<Vec<bool>>) -> Self {
+    fn of(puzzle: &Puzzle, open: Option<Places>) -> Self {
         let board = puzzle.board.clone();
-        let is_open = |&cell: &Cell| open.as_ref().is_none_or(|open| open[board.index(cell)]);
-        let cells: Vec<_> = board.cells().filter(is_open).collect();
+        let cells: Vec<_> = match &open {
+            Some(open) => open.ones().map(|index| board.place(index)).collect(),
+            None => board.cells().collect(),
+        };
         let mut number_at = vec![HOLE; board.area()];
         for (number, &cell) in (0..).zip(&cells) {
             number_at[board.index(cell)] = number;
@@ -123,22 +125,23 @@ impl Layout {
     /// direction. On a wrapped board a line may be a ring.
     pub(super) fn lines(&self, step: Vector) -> Vec<Vec<Cell>> {
         let board = &self.board;
-        let mut seen = vec![false; board.area()];
+        let mut seen = Places::with_capacity(board.area());
         let mut lines = Vec::new();
         for &cell in &self.cells {
             if seen[board.index(cell)] {
                 continue;
             }
-            let ray = |step| board.ray(cell, step).filter(|&cell| self.has(cell));
-            let mut line: Vec<_> = ray(-step).collect();
-            let mut ahead = ray(step).peekable();
-            let is_ring = ahead.peek() == line.last();
+            let [mut line, ahead]: [Vec<_>; 2] = [-step, step].map(|step| match &self.open {
+                Some(open) => board.ray_among(cell, step, open).collect(),
+                None => board.ray(cell, step).collect(),
+            });
+            let is_ring = ahead.first() == line.last();
             line.reverse();
             line.push(cell);
             if !is_ring {
                 line.extend(ahead);
             }
-            line.iter().for_each(|&cell| seen[board.index(cell)] = true);
+            line.iter().for_each(|&cell| seen.insert(board.index(cell)));
             lines.push(line);
         }
         lines

@@ -8,12 +8,11 @@
 use std::collections::BTreeSet;
 
 use super::exclusion;
-use crate::kernel::board::Cell;
+use crate::kernel::board::Places;
 use crate::kernel::question::place::{Puzzle, Rule};
 
-/// For each place of the rectangle, whether a piece can still stand there. `None` if the rules do
-/// not allow this, or if no cell goes.
-pub fn open_cells(puzzle: &Puzzle) -> Option<Vec<bool>> {
+/// The cells where a piece can still stand. `None` if the rules do not allow this, or if none goes.
+pub fn open_cells(puzzle: &Puzzle) -> Option<Places> {
     let board = &puzzle.board;
     let others = puzzle.rules.iter().filter(|rule| !matches!(rule, Rule::Holds { .. }));
     let exclusions: Vec<_> =
@@ -26,7 +25,7 @@ pub fn open_cells(puzzle: &Puzzle) -> Option<Vec<bool>> {
         return None;
     }
 
-    let mut open = vec![false; board.area()];
+    let mut open = Places::with_capacity(board.area());
     for (index, army) in puzzle.armies.iter().enumerate() {
         // The army whose moves count, and the one whose fixed pieces they start from.
         let mut threats = BTreeSet::new();
@@ -38,20 +37,21 @@ pub fn open_cells(puzzle: &Puzzle) -> Option<Vec<bool>> {
                 threats.extend(targets.iter().map(|&target| (index, target)));
             }
         }
-        let mut is_closed = vec![false; board.area()];
-        let mut close = |cell: Cell| is_closed[board.index(cell)] = true;
+        let mut closed = Places::with_capacity(board.area());
         for (mover, owner) in threats {
             let (leaps, rides) =
                 (puzzle.armies[mover].leaps(board), puzzle.armies[mover].rides(board));
             for &from in &puzzle.armies[owner].fixed {
-                board.landings(from, &leaps).for_each(&mut close);
-                rides.iter().for_each(|&ride| board.ray(from, ride).for_each(&mut close));
+                board.landings(from, &leaps).for_each(|to| closed.insert(board.index(to)));
+                for &ride in &rides {
+                    board.ray_places(from, ride).for_each(|index| closed.insert(index));
+                }
             }
         }
-        let left = board.cells().filter(|&cell| !is_closed[board.index(cell)]);
-        left.filter(|&cell| army.may_stand_on(cell))
-            .for_each(|cell| open[board.index(cell)] = true);
+        let left = closed.zeroes().map(|index| board.place(index));
+        left.filter(|&cell| board.contains(cell) && army.may_stand_on(cell))
+            .for_each(|cell| open.insert(board.index(cell)));
     }
-    fixed().for_each(|&cell| open[board.index(cell)] = true);
-    (open.iter().filter(|&&is_open| is_open).count() < board.cell_count()).then_some(open)
+    fixed().for_each(|&cell| open.insert(board.index(cell)));
+    (open.count_ones(..) < board.cell_count()).then_some(open)
 }
