@@ -3,7 +3,8 @@
 //! One constraint is *held*: the demand for a better score, or a number of pieces. Each step mends
 //! a violated constraint at random by its best flip, and then restores the held one by the flips
 //! that lose least. Whatever is still violated gains weight, so the search cannot rest in a local
-//! minimum. A variable flips back only once a neighbour has changed (configuration checking).
+//! minimum. Now and then half of all gained weight is forgotten, or old minima would hide the present
+//! one. A variable flips back only once a neighbour has changed (configuration checking).
 
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -17,7 +18,9 @@ const SCAN_WORK: u64 = 2;
 /// With more candidates than this, a step looks at only so many from a random place on.
 const LONGEST_SCAN: usize = 1500;
 /// The weight to start with. From 1, the first gains would swamp the count of what is violated.
-const FIRST_WEIGHT: i64 = 100;
+const FIRST_WEIGHT: i64 = 300;
+/// The mean gain of weight at which half of it is forgotten.
+const MOST_GAINED: i64 = 60;
 /// A constraint with so many times the mean number of terms is broken by most steps, and is easy to
 /// mend. So it starts at 1, and gains weight once in as many steps as it has terms.
 const WIDE: usize = 8;
@@ -77,6 +80,8 @@ pub struct Weighting {
     violated: Vec<u32>,
     /// A constraint with more terms is wide.
     wide: usize,
+    /// The weight that all constraints have beyond their first.
+    gained: i64,
     held: Row,
     /// The variables whose flip lowers the held sum, and those whose flip raises it; and the place of
     /// each in its list.
@@ -117,6 +122,7 @@ impl Weighting {
             variables: held_coefficients.iter().map(unflipped).collect(),
             violated: Vec::new(),
             wide: WIDE * terms / system.constraints.len().max(1),
+            gained: 0,
             held: Row::new(held),
             movers: Default::default(),
             places: vec![0; places],
@@ -127,11 +133,14 @@ impl Weighting {
         };
         numbered(held).for_each(|term| search.list_mover(term.0, term.1));
         for row in 0..search.rows.len() as u32 {
-            let is_wide = search.terms.of(row).len() > search.wide;
-            search.add_weight(row, if is_wide { 1 } else { FIRST_WEIGHT });
+            search.add_weight(row, search.first_weight(row));
             search.file(row);
         }
         search
+    }
+
+    fn first_weight(&self, number: u32) -> i64 {
+        if self.terms.of(number).len() > self.wide { 1 } else { FIRST_WEIGHT }
     }
 
     fn list_mover(&mut self, at: u32, change: i64) {
@@ -169,7 +178,19 @@ impl Weighting {
             let length = self.terms.of(number).len();
             if length <= self.wide || self.random.random_ratio(1, length as u32) {
                 self.add_weight(number, 1);
+                self.gained += 1;
             }
+        }
+        if self.gained > MOST_GAINED * self.rows.len() as i64 {
+            self.forget_half();
+        }
+    }
+
+    fn forget_half(&mut self) {
+        for number in 0..self.rows.len() as u32 {
+            let half = (self.rows[number as usize].weight - self.first_weight(number)) / 2;
+            self.add_weight(number, -half);
+            self.gained -= half;
         }
     }
 

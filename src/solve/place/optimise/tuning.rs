@@ -10,8 +10,10 @@ pub const SYMMETRIC_WEIGHTING_SHARE: f64 = 1.0;
 /// square of the size, up to so many times.
 pub const EXACT_VARIABLES: f64 = 200.0;
 pub const LARGEST_SIZE: f64 = 4.0;
-/// Its shortest walks take so much for each pair of variables, up to a limit.
-pub const WALK_PER_PAIR: u64 = 64;
+/// Its shortest walks take so much for each pair of variables, up to a limit. A guessed symmetry
+/// may have no good placement, so its walks are shorter.
+pub const WALK_PER_PAIR: u64 = 1024;
+pub const SYMMETRIC_WALK_PER_PAIR: u64 = 64;
 pub const LONGEST_FIRST_WALK: u64 = 1 << 27;
 /// Its work between two looks at the clock.
 pub const WEIGHTING_SLICE: u64 = 1 << 20;

@@ -5,8 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashSet;
 
 use super::tuning::{
-    EXACT_VARIABLES, LARGEST_SIZE, LONGEST_FIRST_WALK, WALK_PER_PAIR, WEIGHTING_SHARE,
-    WEIGHTING_SLICE,
+    EXACT_VARIABLES, LARGEST_SIZE, LONGEST_FIRST_WALK, SYMMETRIC_WALK_PER_PAIR, WALK_PER_PAIR,
+    WEIGHTING_SHARE, WEIGHTING_SLICE,
 };
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Patience, Record, Strategy};
@@ -107,7 +107,12 @@ impl Strategy<Knowledge> for Walks<'_> {
                 let terms: usize =
                     problem.system.constraints.iter().map(|each| each.terms().len()).sum();
                 let setup = SETUP_PER_TERM * terms as u64;
-                let first = (orbits * orbits).saturating_mul(WALK_PER_PAIR).min(LONGEST_FIRST_WALK);
+                let per_pair = if subgroup == problem.demanded {
+                    WALK_PER_PAIR
+                } else {
+                    SYMMETRIC_WALK_PER_PAIR
+                };
+                let first = (orbits * orbits).saturating_mul(per_pair).min(LONGEST_FIRST_WALK);
                 (self.length, left) =
                     (first.max(4 * setup) * luby(round + 1), left.saturating_sub(setup).max(1));
                 (subgroup, start(problem, subgroup, Xoshiro256PlusPlus::from_rng(&mut self.random)))
