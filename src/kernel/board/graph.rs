@@ -136,14 +136,18 @@ impl MoveGraph {
         let mut reached = Vec::new();
         for (vertex, &cell) in cells.iter().enumerate() {
             reached.clear();
-            let mut reach = |to: Cell| {
-                let other = vertex_at[board.index(to)];
+            let mut reach = |place: usize| {
+                let other = vertex_at[place];
                 if other != ABSENT && other != vertex as u32 {
                     reached.push(other);
                 }
             };
-            leaps.iter().filter_map(|&leap| board.step(cell, leap)).for_each(&mut reach);
-            rides.iter().flat_map(|&ride| board.ray(cell, ride)).for_each(&mut reach);
+            for &leap in &leaps {
+                board.step(cell, leap).into_iter().for_each(|to| reach(board.index(to)));
+            }
+            for &ride in &rides {
+                board.ray_places(cell, ride).for_each(&mut reach);
+            }
             if needs_sorting {
                 reached.sort_unstable();
                 reached.dedup();

@@ -135,8 +135,12 @@ impl Piece {
     pub(crate) fn mover<'a>(&self, board: &'a Board) -> impl Fn(Cell, Cell) -> bool + 'a {
         let (leaps, rides) = (self.leap_vectors(board), self.ride_vectors(board));
         move |from, to| {
+            let apart =
+                [0, 1, 2].map(|axis| to.axes()[axis].wrapping_sub(from.axes()[axis]) as i32);
+            let mut suited =
+                leaps.iter().filter(|leap| board.wrap().is_some() || leap.axes() == apart);
             from != to
-                && (leaps.iter().any(|&leap| board.step(from, leap) == Some(to))
+                && (suited.any(|&leap| board.step(from, leap) == Some(to))
                     || rides.iter().any(|&ride| board.ray(from, ride).any(|cell| cell == to))
                     || board.graph().is_some_and(|graph| graph.joins(from, to)))
         }

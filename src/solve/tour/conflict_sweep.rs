@@ -7,7 +7,7 @@
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::quotient::network::Network;
-use super::tuning::MAX_STATES;
+use super::tuning::{MAX_STATES, SETTLED_LAYERS, WIDENING_SHARE};
 use crate::algo::frontier::{Best, Maximum, Specification, Sweep, Transition};
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::error::{Error, Stop};
@@ -215,7 +215,7 @@ impl ConflictSweep {
                 let before = sweep.work();
                 match sweep.advance(work, MAX_STATES, run) {
                     Ok(true) => work = work.saturating_sub(sweep.work() - before),
-                    Ok(false) if sweep.width() <= MAX_STATES => return Ok(Outlook::EVEN),
+                    Ok(false) if sweep.width() <= MAX_STATES => return Ok(Self::outlook(sweep)),
                     Ok(false) | Err(Error::Stopped(Stop::Memory { .. })) => break,
                     Err(error) => return Err(error),
                 }
@@ -227,6 +227,13 @@ impl ConflictSweep {
             );
             Ok(Outlook::Retired)
         }
+    }
+
+    /// A sweep that still widens fast has done little beside its latest layer, and may never end.
+    fn outlook(sweep: &Sweep<&Self, Maximum>) -> Outlook {
+        let layers = sweep.work() / (<&Self>::WORK_PER_STATE * sweep.width().max(1) as u64);
+        let settled = sweep.steps_left().clamp(1, SETTLED_LAYERS);
+        Outlook::Share((layers as f64 / settled as f64).clamp(WIDENING_SHARE, 1.0))
     }
 
     pub fn sweep(&self, traces: bool) -> Sweep<&Self, Maximum> {

@@ -71,3 +71,7 @@ pub const FIRST_PATHS: u64 = 1 << 17;
 pub const MAX_FOLDED_EDGES: usize = 1 << 18;
 /// The most states in a layer of a sweep with conflicts.
 pub const MAX_STATES: usize = 1 << 26;
+/// It has an even share once its work would cover so many layers of its present width, or all that
+/// remain. Until then it has less, down to this.
+pub const SETTLED_LAYERS: usize = 64;
+pub const WIDENING_SHARE: f64 = 0.125;

@@ -69,6 +69,7 @@ impl Layout {
         Var::FIRST.offset(spot)
     }
 
+    #[inline]
     pub fn spot(&self, army: usize, cell: Cell) -> Spot {
         army as u32 * self.cell_count() + self.number_at[self.board.index(cell)]
     }
@@ -131,9 +132,13 @@ impl Layout {
             if seen[board.index(cell)] {
                 continue;
             }
-            let [mut line, ahead]: [Vec<_>; 2] = [-step, step].map(|step| match &self.open {
-                Some(open) => board.ray_among(cell, step, open).collect(),
-                None => board.ray(cell, step).collect(),
+            let [mut line, ahead] = [-step, step].map(|step| {
+                let mut passed = Vec::new();
+                match &self.open {
+                    Some(open) => passed.extend(board.ray_among(cell, step, open)),
+                    None => board.ray(cell, step).for_each(|cell| passed.push(cell)),
+                }
+                passed
             });
             let is_ring = ahead.first() == line.last();
             line.reverse();
