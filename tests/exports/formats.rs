@@ -206,3 +206,15 @@ fn the_empty_circuit_is_no_model_of_a_longest_one() {
         skips.map(|line| format!(" -{}", line.split(' ').nth(2).unwrap())).collect();
     assert!(clauses(&export).contains(&format!("7{visited} 0").as_str()), "{export}");
 }
+
+#[test]
+fn only_a_line_that_needs_a_piece_and_has_no_cell_gets_an_empty_clause() {
+    let has_empty =
+        |question: &str| clauses(&exported(&format!("place {question} --dimacs -"))).contains(&"0");
+    assert!(has_empty("queen 5 --omit b1,b2,b3,b4,b5 --pieces 5"));
+    assert!(has_empty("rook 5x6 --omit a2,b2,c2,d2,e2,f2 --pieces 5"));
+    assert!(!has_empty("queen 5 --omit b1,b2,b3,b4,b5 --pieces 4"));
+    assert!(!has_empty("rook 5x6 --omit b1,b2,b3,b4,b5 --pieces 5"));
+    assert!(!has_empty("knight 5 --omit b1,b2,b3,b4,b5 --pieces 5"));
+    assert!(!has_empty("rook 6x5 --pieces 6"));
+}

@@ -3,9 +3,11 @@
 //! The clauses are those of the model's constraints. Gates and counters are defined by
 //! equivalences, so each placement has exactly one model.
 
-use super::{Export, ExportFormat};
+use rustc_hash::FxHashSet;
+
+use super::{Export, ExportFormat, tight};
 use crate::kernel::board::Cell;
-use crate::kernel::constraint::{Assignment, Constraint, Var};
+use crate::kernel::constraint::{Assignment, Constraint, System, Var};
 use crate::kernel::error::Result;
 use crate::kernel::model::place::{Layout, Model, Role, Spot};
 use crate::kernel::proof::part::part;
@@ -31,6 +33,27 @@ pub fn named(puzzle: &Puzzle, model: &Model, spots: &[Spot], format: ExportForma
     export
 }
 
+/// "rank" or "file", if the count asks for a piece on each and one has no spot. Such a line has no
+/// constraint in the system, and without its clause a solver is left with the pigeonhole principle.
+fn empty_line(
+    puzzle: &Puzzle,
+    layout: &Layout,
+    spots: &[Spot],
+    system: &System,
+) -> Option<&'static str> {
+    let lacks = |lines: u32, line_of: fn(Cell) -> u32| {
+        let used: FxHashSet<_> = spots.iter().map(|&spot| line_of(layout.cell(spot))).collect();
+        let empty = (lines as usize).saturating_sub(used.len());
+        tight::lacks_parts(system, lines, empty)
+    };
+    let board = &puzzle.board;
+    if board.graph().is_some() {
+        return None;
+    }
+    let rank = lacks(board.rows(), |cell| cell.row).then_some("rank");
+    rank.or_else(|| lacks(board.cols(), |cell| cell.col).then_some("file"))
+}
+
 /// The placements that score at least `floor`, if one is given. A piece has no variable for a cell
 /// where it may not stand.
 pub fn export(
@@ -53,7 +76,8 @@ pub fn export(
         system.expect("each variable is kept or barred")
     };
     let spots = kept.iter().map(|x| x.number() - 1).take_while(|&spot| spot < layout.spot_count());
-    let mut export = named(puzzle, model, &spots.collect::<Vec<_>>(), format);
+    let spots: Vec<Spot> = spots.collect();
+    let mut export = named(puzzle, model, &spots, format);
 
     let having = |is_implied: bool| {
         let all = model.system.constraints.iter().zip(&model.roles);
@@ -62,6 +86,14 @@ pub fn export(
     let demand = floor.map(|floor| model.demand(floor));
     let mut system = renumbered(&mut having(false).chain(&demand));
     system.constraints.retain(|each| !(each.terms().is_empty() && each.admits(0)));
+    if !format.is_linear()
+        && let Some(line) = empty_line(puzzle, layout, &spots, &system)
+    {
+        system.constraints.push(Constraint::contradiction());
+        export.notes.push(format!(
+            "Each {line} needs a piece. One has no usable cell, so its clause is empty."
+        ));
+    }
     if !format.is_linear() && (layout.is_narrowed() || kept.len() < model.system.variables as usize)
     {
         system.variables += 1;

@@ -33,6 +33,22 @@ fn is_cardinality(constraint: &Constraint) -> bool {
 
 /// The tight partitions that a greedy search finds, in the order of their counts.
 pub fn tight_counts(system: &System, is_false: impl Fn(Var) -> bool) -> Vec<Tight> {
+    partitioned_counts(system, is_false, |lower, parts| lower == parts)
+}
+
+/// Whether a count of `lower` would be tight but for `empty` parts that have no variable. Then it
+/// cannot be met.
+pub fn lacks_parts(system: &System, lower: u32, empty: usize) -> bool {
+    let fits = |asked, parts| asked == i64::from(lower) && asked - parts == empty as i64;
+    empty > 0 && !partitioned_counts(system, |_| false, fits).is_empty()
+}
+
+/// The partitions whose number of parts `fits` the count's lower limit.
+fn partitioned_counts(
+    system: &System,
+    is_false: impl Fn(Var) -> bool,
+    fits: impl Fn(i64, i64) -> bool,
+) -> Vec<Tight> {
     let is_count = |constraint: &Constraint| {
         constraint.lower.is_some_and(|lower| lower > 1 && constraint.admits(lower))
             && constraint.terms().len() >= LEAST_TERMS
@@ -58,7 +74,8 @@ pub fn tight_counts(system: &System, is_false: impl Fn(Var) -> bool) -> Vec<Tigh
             let is_left = |x: &Var| covered[x.index()].is_some_and(|mask| mask >> bit & 1 == 0);
             let (idle, alone): (Vec<_>, Vec<_>) =
                 variables(constraint).filter(is_left).partition(|&x| is_false(x));
-            if constraint.lower == Some((parts.len() + alone.len()) as i64) {
+            if constraint.lower.is_some_and(|lower| fits(lower, (parts.len() + alone.len()) as i64))
+            {
                 found.push(Tight { count, parts, alone, idle });
             }
         }

@@ -28,18 +28,7 @@ impl Partition {
             Some((cliques, solution)) => (cliques, Some(solution)),
             None => (smallest_cover(choices, &cliques_of), None),
         };
-        let mut is_taken = vec![false; choices.items.len()];
-        let mut parts: Vec<Vec<u32>> = Vec::new();
-        for &clique in &cliques {
-            let members = choices.cliques[clique as usize].iter().copied();
-            parts.push(
-                members
-                    .filter(|&item| !std::mem::replace(&mut is_taken[item as usize], true))
-                    .collect(),
-            );
-        }
-        parts.extend((0..).zip(is_taken).filter(|taken| !taken.1).map(|(item, _)| vec![item]));
-        Self { parts, cliques, solution, cliques_of }
+        Self { parts: parts(choices, &cliques), cliques, solution, cliques_of }
     }
 
     /// The most pieces that a solution can have.
@@ -48,6 +37,26 @@ impl Partition {
             |part: &Vec<u32>| part.iter().map(|&item| u64::from(choices.size(item))).max();
         choices.forced.len() as u64 + self.parts.iter().filter_map(largest).sum::<u64>()
     }
+}
+
+/// Each clique less the items of earlier ones, and then each item that is left.
+fn parts(choices: &Choices, cliques: &[u32]) -> Vec<Vec<u32>> {
+    let mut is_taken = vec![false; choices.items.len()];
+    let mut parts: Vec<Vec<u32>> = Vec::new();
+    for &clique in cliques {
+        let members = choices.cliques[clique as usize].iter().copied();
+        let mut take = |item: u32| !std::mem::replace(&mut is_taken[item as usize], true);
+        parts.push(members.filter(|&item| take(item)).collect());
+    }
+    parts.extend((0..).zip(is_taken).filter(|taken| !taken.1).map(|(item, _)| vec![item]));
+    parts
+}
+
+/// The partitions into just so many cliques that a greedy search finds: ranks, and files.
+pub fn partitions_into(choices: &Choices, count: u64) -> Vec<Vec<Vec<u32>>> {
+    let families = families(choices).into_iter().filter(|family| !family.is_empty());
+    let all = families.map(|family| parts(choices, &family));
+    all.filter(|parts| parts.len() as u64 == count).collect()
 }
 
 /// The cliques of a cover, and as many items.

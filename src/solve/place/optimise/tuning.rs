@@ -38,6 +38,9 @@ pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
 pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
+/// Exact cover leads if it expects its whole search to take less than so much work.
+pub const EXACT_COVER_HORIZON: f64 = 1e11;
+pub const EXACT_COVER_SHARES: [f64; 2] = [1.0, 24.0];
 /// Covering knows well how far it is, so it takes the lead once this part is done.
 pub const COVERING_IN_SIGHT: f64 = 0.02;
 pub const COVERING_SHARE: f64 = 16.0;

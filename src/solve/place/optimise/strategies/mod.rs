@@ -42,6 +42,7 @@ strategies! {
     mod sparse_branch_and_cut;
     mod relaxation;
     mod backtracking;
+    mod exact_cover;
     mod covering;
     mod sweep;
     mod sat_probing;
