@@ -2,9 +2,10 @@
 //!
 //! If k pieces are asked for and the items fall into k cliques, each clique gives exactly one. That
 //! holds for every such partition, so for ranks and files alike. These cliques and the covers are
-//! the *needs*. Items that exclude none of each other and meet every need are exactly the
-//! solutions. A node splits on one free item, in or out, and is dropped only when an unmet need has
-//! no free item left. So no solution is lost.
+//! the *needs*; where presolve has turned the count into covers, any number of pieces will do.
+//! Items that do not exclude each other and meet every need are a solution. A node splits on one
+//! free item, in or out, and is dropped only when an unmet need has no free item left. So if there
+//! is a solution, one is found.
 
 use super::tuning::{EXACT_COVER_HORIZON, EXACT_COVER_SHARES};
 use super::{Given, Knowledge};
@@ -60,9 +61,10 @@ pub fn build(given: Given<'_>) -> Option<ExactCover<'_>> {
     if !suits || army.limits.at_most.is_some_and(|most| most < pieces) {
         return None;
     }
-    let parts = pieces.checked_sub(choices.forced.len() as u64)?;
+    let parts = pieces.saturating_sub(choices.forced.len() as u64);
     let mut needs = partitions_into(choices, parts).concat();
-    if needs.is_empty() {
+    let has_any_number = parts == 0 && army.limits.at_most.is_none();
+    if needs.is_empty() && (!has_any_number || choices.covers.is_empty()) {
         return None;
     }
     needs.extend_from_slice(&choices.covers);
@@ -187,15 +189,21 @@ mod tests {
     use crate::solve::place::board;
     use crate::solve::place::clauses::{Listing, Next};
 
-    /// As many peaceful pieces as the board has ranks, with holes and perhaps a cover.
+    /// A peaceful piece on each rank, by a count or by rules, with holes and perhaps a cover.
     fn file(random: &mut impl Rng) -> String {
         let side = random.random_range(4..=8);
         let cells = (0..side * side).map(|at| Cell::new(at / side, at % side).to_string());
-        let holes: Vec<_> = cells.filter(|_| random.random_bool(0.2)).collect();
+        let holes: Vec<_> =
+            cells.filter(|cell| cell != "b2" && cell != "c3" && random.random_bool(0.2)).collect();
         let piece = ["queen", "queen", "rook+knight", "rook+king"].choose(random).unwrap();
-        let cover = ["", "[[rule]]\nholds = 'piece'\nin = 'b2,c3,d1'\nat-least = 1\n"];
+        let cover = ["", "[[rule]]\nholds = 'piece'\nin = 'b2,c3'\nat-least = 1\n"];
+        let count = if random.random_bool(0.5) {
+            format!("count = {side}")
+        } else {
+            "[[rule]]\nholds = 'piece'\neach = ['rank', 'file']\nexactly = 1".into()
+        };
         format!(
-            "board = {side}\nomit = {holes:?}\n[[army]]\npiece = '{piece}'\ncount = {side}\n\
+            "board = {side}\nomit = {holes:?}\n[[army]]\npiece = '{piece}'\n{count}\n\
              [[rule]]\neach = 'piece'\nattacks = 'piece'\nexactly = 0\n{}",
             cover.choose(random).unwrap()
         )
