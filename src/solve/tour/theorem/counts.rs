@@ -46,7 +46,8 @@ pub fn sample(
         let Family { rows, cols } = case.family;
         rows.from + cols.from + 8 * (rows.step + cols.step)
     };
-    Ok(patterns.map(|pattern| pattern.shrunk(question)).min_by_key(cost))
+    let cases: Result<Vec<_>> = patterns.map(|pattern| pattern.shrunk(question, run)).collect();
+    Ok(cases?.into_iter().min_by_key(cost))
 }
 
 /// The same from any proof for a long strip.
@@ -62,7 +63,7 @@ pub fn from_proof(
     let problem = TourProblem::on_board(&tour, &graph)?;
     let count = folded(&TourModel::new(&problem, 1)?, &graph, board, steps);
     let pattern = count.and_then(|count| Pattern::repeating(question, board, count, false));
-    Ok(pattern.map(|pattern| pattern.shrunk(question)))
+    pattern.map(|pattern| pattern.shrunk(question, run)).transpose()
 }
 
 /// A weighted sum of the degree constraints and some cuts, with the score that it gives each edge.
@@ -223,15 +224,16 @@ impl Pattern {
         Some(Self { family: Family::new(first, self.family.steps()), count })
     }
 
-    fn shrunk(mut self, question: &TheoremQuestion) -> Case {
+    fn shrunk(mut self, question: &TheoremQuestion, run: &Run) -> Result<Case> {
         let is_sound = |each: &Self| each.count.check(question, each.family).is_ok();
         loop {
+            run.check()?;
             // The longer side goes first, so that neither is left long for the other's sake.
             let [rows, cols] = self.family.board([0, 0]);
             let axes = if rows > cols { [0, 1] } else { [1, 0] };
             match axes.into_iter().find_map(|axis| self.shorter(axis).filter(is_sound)) {
                 Some(shorter) => self = shorter,
-                None => return Case { family: self.family, by: Argument::Count(self.count) },
+                None => return Ok(Case { family: self.family, by: Argument::Count(self.count) }),
             }
         }
     }
