@@ -10,8 +10,8 @@ pub use reason::{Figure, Reason};
 
 use crate::kernel::board::{Cell, file_name};
 use crate::kernel::error::Result;
-use crate::kernel::model::ponder::groups;
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::ponder::groups;
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::kernel::proof::Step;
 use crate::kernel::proof::ways::{Evidence, covers};
 use crate::kernel::question::{PonderQuestion, Question};

@@ -13,7 +13,7 @@ pub mod board;
 pub mod constraint;
 pub mod expression;
 pub mod question;
-pub mod model;
+pub mod lower;
 pub mod proof;
 pub mod check;
 pub mod theorem;

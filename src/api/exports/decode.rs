@@ -12,7 +12,7 @@ use crate::kernel::check::Basis;
 use crate::kernel::constraint::{ClauseSink, Formula, Lit};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_LITERALS;
-use crate::kernel::model::tour::one_cell_paths;
+use crate::kernel::lower::tour::one_cell_paths;
 use crate::kernel::question::Question;
 use crate::sat::dimacs::{self, Reply, Status};
 use crate::sat::encode::ExportFormat;

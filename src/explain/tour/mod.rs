@@ -13,7 +13,7 @@ use crate::explain::words::counted;
 use crate::explain::{Figure, Reason};
 use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::{Constraint, Lit, Var};
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::{Step, Weights};
 use crate::kernel::question::TourQuestion;
 

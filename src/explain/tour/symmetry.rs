@@ -8,7 +8,7 @@ use crate::explain::Reason;
 use crate::explain::words::{counted, listed};
 use crate::kernel::board::{MoveGraph, Symmetry, Transform};
 use crate::kernel::graph::Element;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::question::TourQuestion;
 
 /// So many cells are named, and more are only counted.

@@ -11,7 +11,7 @@ use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
 use crate::kernel::budget;
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail, ensure};
-use crate::kernel::model::tour::{RuledModel, TourModel, TourProblem, one_cell_paths};
+use crate::kernel::lower::tour::{RuledModel, TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::place::Fraction;

@@ -2,7 +2,7 @@
 //!
 //! [`Expressions`] are parsed texts. With the [`Vocabulary`] of a kind of question they resolve to
 //! a [`Program`], in which each name has its meaning. Two interpreters read a program, and share
-//! nothing else: `model::expression` turns it into constraints, and `check::expression` evaluates
+//! nothing else: `lower::expression` turns it into constraints, and `check::expression` evaluates
 //! it on a solution. Most words are not built in, but defined in the language, in `prelude.txt`.
 
 mod geometry;

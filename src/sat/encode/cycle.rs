@@ -9,7 +9,7 @@
 use crate::kernel::board::move_bound;
 use crate::kernel::constraint::{ClauseSink, Constraint, Lit, Var, add_constraint};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::question::TourQuestion;
 use crate::run::CycleEncoding;
 

@@ -9,7 +9,7 @@ use super::{Export, ExportFormat, tight};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Assignment, Constraint, System, Var};
 use crate::kernel::error::Result;
-use crate::kernel::model::place::{Layout, Model, Role, Spot};
+use crate::kernel::lower::place::{Layout, Model, Role, Spot};
 use crate::kernel::proof::part::part;
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;

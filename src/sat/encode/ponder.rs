@@ -4,7 +4,7 @@ use super::{Export, ExportFormat};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Assignment, System, Var};
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::model::ponder::{
+use crate::kernel::lower::ponder::{
     king_cells, kings_system, queens_system, require_kings_size, require_queens_size,
 };
 use crate::kernel::question::{KingsQuestion, PonderQuestion};

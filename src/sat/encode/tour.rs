@@ -5,7 +5,7 @@ use super::{Export, ExportFormat, cycle};
 use crate::kernel::board::{Cell, MoveGraph};
 use crate::kernel::constraint::{Assignment, Constraint, System, Var};
 use crate::kernel::error::{Result, bail};
-use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
+use crate::kernel::lower::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::question::TourQuestion;
 use crate::run::Run;
 use crate::sat::linear::flow::Flow;

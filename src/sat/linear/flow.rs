@@ -6,7 +6,7 @@
 
 use super::Number;
 use crate::kernel::constraint::{Constraint, System, Var};
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 
 /// The flow's place in a system.
 pub struct Flow {

@@ -6,7 +6,7 @@
 use super::Sides;
 use super::log::{Derivation, Id, Log};
 use crate::kernel::constraint::Var;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::sat::linear::flow::Flow;
 
 pub struct Cuts<'a> {

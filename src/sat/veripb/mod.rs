@@ -13,7 +13,7 @@ use super::linear::flow::Flow;
 use crate::kernel::check::refutation::{Checker, CutRule};
 use crate::kernel::constraint::{System, Var};
 use crate::kernel::error::{Error, Result};
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
 use log::{Derivation, Id, Log};
 use steps::Scope;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::problem::{Problem, variable};
 use crate::kernel::constraint::{Lit, Var};
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::kernel::proof::part::is_automorphism;
 
 /// Exchanges of armies are tried among no more than these.

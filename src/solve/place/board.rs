@@ -6,7 +6,7 @@ use super::problem::{Army, Problem};
 use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Element, Layout, Permutations};
-use crate::kernel::model::place::{self, Model};
+use crate::kernel::lower::place::{self, Model};
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 

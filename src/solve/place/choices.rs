@@ -12,7 +12,7 @@ use super::problem::Problem;
 use crate::algo::bits::Bits;
 use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 
 /// More items than this are not given a matrix of conflicts.
 const MAX_MATRIX_ITEMS: usize = 16_384;

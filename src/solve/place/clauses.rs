@@ -10,7 +10,7 @@ use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, System};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::run::{Method, Run};
 use crate::sat::encode::sums::Translation;
 use crate::sat::encode::tight;

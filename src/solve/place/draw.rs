@@ -16,7 +16,7 @@ use crate::algo::uniform::Ranks;
 use crate::kernel::constraint::{Constraint, Lit};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::graph::{Permutations, Subset};
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 use crate::run::Run;
 
 const METHOD: &str = "a uniform draw";

@@ -12,7 +12,7 @@ use super::problem::{Problem, variable};
 use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Element, Subset};
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 use crate::sat::solver::Purpose;

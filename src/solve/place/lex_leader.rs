@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::problem::{Problem, variable};
 use crate::kernel::constraint::{ClauseSink, Constraint, Lit, Var};
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 
 /// A comparison stops after so many spots. Later ones are seldom reached.
 const MOST_PAIRS: usize = 256;

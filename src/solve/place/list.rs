@@ -9,7 +9,7 @@ use super::problem::Problem;
 use super::{clauses, optimise};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::run::{Method, Run};
 
 /// Receives each placement with the method that found it, and says whether to go on.

@@ -39,7 +39,7 @@ use crate::algo::symmetry::burnside;
 use crate::kernel::board::subgroup_name;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::{Layout, Spot};
+use crate::kernel::lower::place::{Layout, Spot};
 use crate::kernel::proof::Claim;
 use crate::kernel::question::Question;
 use crate::run::Run;

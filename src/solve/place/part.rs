@@ -6,7 +6,7 @@ use super::problem::{Army, Problem, variable};
 use crate::algo::pseudo_boolean::{Component, Trail};
 use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::graph::{Layout, Permutations, Subset};
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 use crate::kernel::proof::part::part;
 use crate::kernel::question::place::Limits;
 

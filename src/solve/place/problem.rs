@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::kernel::constraint::{Assignment, Constraint, Lit, System, Var};
 use crate::kernel::graph::{Element, Layout, Permutations, Subset};
-use crate::kernel::model::place::{Gate, Role, Spot};
+use crate::kernel::lower::place::{Gate, Role, Spot};
 use crate::kernel::question::place::{Limits, Scoring};
 
 /// Pieces that are not told apart.

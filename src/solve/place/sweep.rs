@@ -11,7 +11,7 @@ use super::problem::{Problem, variable};
 use crate::algo::frontier::order;
 use crate::algo::program::{Program, renamed};
 use crate::kernel::constraint::{Constraint, Lit, System, Var};
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 
 pub const METHOD: &str = "row sweep";
 /// A sweep with more states in a layer gives way to a search.

@@ -11,7 +11,7 @@ use super::polynomial::add_shifted;
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{System, Var};
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::model::ponder::{
+use crate::kernel::lower::ponder::{
     kings_system, queens_system, require_kings_size, require_queens_size,
 };
 use crate::run::Run;

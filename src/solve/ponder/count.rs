@@ -12,7 +12,7 @@ use super::polynomial::{add_shifted, coefficient, product};
 use super::sweep::Sweep;
 use crate::kernel::board::{Cell, Transform};
 use crate::kernel::error::{Error, Result, Stop};
-use crate::kernel::model::ponder::{around, groups, safe_squares};
+use crate::kernel::lower::ponder::{around, groups, safe_squares};
 use crate::run::{Method, Run};
 
 /// The SAT path lists the models of groups up to this size.

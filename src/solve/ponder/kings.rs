@@ -13,7 +13,7 @@ use super::{by_sat, certify};
 use crate::algo::pseudo_boolean::{Decision, NoLazyConstraints, SatSearch, Trail};
 use crate::kernel::board::{Cell, Transform};
 use crate::kernel::error::{Error, Result, Stop, ensure};
-use crate::kernel::model::ponder::{around, groups, king_cells, kings_system, safe_squares};
+use crate::kernel::lower::ponder::{around, groups, king_cells, kings_system, safe_squares};
 use crate::kernel::proof::shown::PonderDetails;
 use crate::kernel::proof::ways::WaysCertificate;
 use crate::kernel::proof::{Claim, Step};

@@ -20,7 +20,7 @@ use super::{Outcome, Request, Solution, Visit};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::Assignment;
 use crate::kernel::error::{Error, Result, bail};
-use crate::kernel::model::ponder::king_cells;
+use crate::kernel::lower::ponder::king_cells;
 use crate::kernel::question::{KingsQuestion, PonderQuestion, Question};
 use crate::run::{Options, Run};
 use crate::sat::encode::ponder::{chosen, export_kings, export_queens};

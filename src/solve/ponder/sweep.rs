@@ -11,7 +11,7 @@ use super::polynomial::{COUNT_BYTES, Count, Polynomials};
 use crate::algo::frontier::{self, Specification, Transition};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Error, Result, Stop};
-use crate::kernel::model::ponder::around;
+use crate::kernel::lower::ponder::around;
 use crate::run::Run;
 
 /// A sweep with fewer states than this does not look at its limits.

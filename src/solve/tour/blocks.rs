@@ -12,7 +12,7 @@ use super::find::{Candidates, TwoFactor};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::run::Run;
 
 /// Shortages compared, to report the smallest.

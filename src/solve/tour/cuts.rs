@@ -6,7 +6,7 @@
 //! capacity.
 
 use crate::kernel::constraint::Constraint;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
 
 /// A cut must be violated by this much to be worth a constraint.

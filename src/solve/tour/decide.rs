@@ -14,7 +14,7 @@ use crate::algo::portfolio::{Outlook, Portfolio, Strategy};
 use crate::algo::pseudo_boolean::{BranchAndCut, Decision, SatSearch, Trail};
 use crate::algo::slices::in_growing_slices;
 use crate::kernel::error::{Result, bail};
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::run::{Method, Run};
 use crate::sat::encode::tour::chosen_cycle;
 use crate::sat::solver::keeps_budget;

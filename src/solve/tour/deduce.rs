@@ -8,7 +8,7 @@ use super::cuts::cut_lemma;
 use super::shortage::plainer_proof;
 use crate::algo::pseudo_boolean::{Contradiction, Trail};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
 use crate::run::Run;
 

@@ -4,7 +4,7 @@ use super::deduce::deduce;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, require_size};
 use crate::kernel::error::{Error, Result, ensure};
-use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
+use crate::kernel::lower::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::question::TourQuestion;
 use crate::run::Run;
 use crate::sat::encode::{self, Export, ExportFormat};

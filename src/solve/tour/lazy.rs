@@ -7,7 +7,7 @@ use super::tuning::REPAIR_WORK;
 use crate::algo::pseudo_boolean::{LazyConstraints, Trail};
 use crate::kernel::constraint::{Assignment, Constraint};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
 use crate::run::Run;
 

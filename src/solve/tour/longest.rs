@@ -8,7 +8,7 @@ use super::tuning::{PROBE_GROWTH, PROBE_WORK};
 use super::uncrossed;
 use crate::kernel::error::{Error, Result};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::run::{Method, Run};
 
 struct Search<'a> {

@@ -29,7 +29,7 @@ use tuning::{Bytes, JOINING_BYTES, MODEL_BYTES};
 
 use crate::kernel::board::move_bound;
 use crate::kernel::error::{Result, bail};
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::lower::tour::TourProblem;
 use crate::kernel::question::TourQuestion;
 use crate::run::Run;
 use crate::sat::encode::tour::written_path;

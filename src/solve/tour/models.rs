@@ -10,7 +10,7 @@ use crate::algo::pseudo_boolean::as_point;
 use crate::kernel::constraint::{Constraint, add_constraint};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::run::Run;
 use crate::sat::encode::tour::chosen_cycle;
 use crate::sat::solver::{Purpose, new_solver};

@@ -20,7 +20,7 @@ use crate::kernel::check::tour_rules::value;
 use crate::kernel::constraint::Assignment;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::expression::Program;
-use crate::kernel::model::tour::{RuledModel, TourModel, TourProblem, edge};
+use crate::kernel::lower::tour::{RuledModel, TourModel, TourProblem, edge};
 use crate::kernel::proof::Step;
 use crate::kernel::question::TourQuestion;
 use crate::kernel::question::place::{Fraction, Objective};

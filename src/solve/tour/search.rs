@@ -8,7 +8,7 @@ use super::symmetric;
 use super::tuning::{MODEL_BYTES, QUIET_SECONDS};
 use crate::algo::portfolio::{Incumbent, Record};
 use crate::kernel::error::{Result, Stop};
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::kernel::proof::Step;
 use crate::run::{Method, Progress, Run};
 

@@ -8,7 +8,7 @@ use super::blocks::DoubleCover;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::error::Result;
 use crate::kernel::graph::Graph;
-use crate::kernel::model::tour::TourModel;
+use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
 use crate::run::Run;
 

@@ -3,7 +3,7 @@
 //! A chord and either arc between its ends are a shorter cycle. Failure says nothing.
 
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::lower::tour::TourProblem;
 use crate::run::Run;
 
 /// The vertices that all the passes together may look at, for each vertex of the cycle.

@@ -11,7 +11,7 @@ use super::find::{Candidates, TwoFactor};
 use super::lazy::filled;
 use super::tuning::{CENTRAL_LINKS, PARITY_ATTEMPTS, joining_budget};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::{TourProblem, edge};
+use crate::kernel::lower::tour::{TourProblem, edge};
 use crate::run::Run;
 use crate::solve::tour::quotient::cases;
 use crate::solve::tour::quotient::fold::fold;

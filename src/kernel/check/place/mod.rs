@@ -10,7 +10,7 @@ use super::expression::Evaluator;
 use super::{Checked, Claims, refutation};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::model::place::{Layout, Model};
+use crate::kernel::lower::place::{Layout, Model};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;

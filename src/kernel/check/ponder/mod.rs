@@ -10,7 +10,7 @@ use num_traits::Zero;
 use super::{Checked, Claims, refutation};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::model::ponder::{king_cells, kings_system, require_kings_size};
+use crate::kernel::lower::ponder::{king_cells, kings_system, require_kings_size};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::ways::{Evidence, Group, WaysCertificate};
 use crate::kernel::proof::{Claim, Proof};

@@ -23,7 +23,7 @@ use super::{clauses, optimise};
 use crate::algo::frontier::Best;
 use crate::kernel::constraint::Constraint;
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 use crate::kernel::question::place::{Limits, Scoring};
 use crate::run::{Method, Run, Tally};
 use parts::Parts;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::kernel::constraint::{Constraint, Var};
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::solve::place::problem::Problem;
 
 /// A shorter constraint says too little of the whole to steer by.

@@ -6,7 +6,7 @@ use super::dual_bound::DualBound;
 use crate::algo::portfolio::{IMPOSSIBLE, Incumbent, Record};
 use crate::algo::pseudo_boolean::Decision;
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::run::{Progress, Run};
 use crate::solve::place::problem::Problem;
 

@@ -23,7 +23,7 @@ use super::problem::Problem;
 use crate::algo::portfolio::{IMPOSSIBLE, Record};
 use crate::algo::pseudo_boolean::{Standing, Trail, presolve};
 use crate::kernel::error::{Error, Result, Stop};
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::run::{Method, Run};
 use knowledge::{Reporter, Share};
 use parts::{Part, Parts};

@@ -10,7 +10,7 @@ use crate::algo::portfolio::Outlook;
 use crate::algo::pseudo_boolean::{Decision, DenseSearch};
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::run::Run;
 use crate::solve::place::automorphisms::automorphisms;
 use crate::solve::place::problem::Problem;

@@ -7,7 +7,7 @@ use super::{Knowledge, Obstacle, repair};
 use crate::algo::portfolio::IMPOSSIBLE;
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::run::Run;
 use crate::solve::place::choices::Choices;
 use crate::solve::place::partition::Partition;

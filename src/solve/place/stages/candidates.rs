@@ -3,7 +3,7 @@
 use super::Value;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, Lit, System, Var};
-use crate::kernel::model::expression::Linear;
+use crate::kernel::lower::expression::Linear;
 use crate::solve::place::problem::{Problem, variable};
 
 /// The dead ends after which a listing hands back.

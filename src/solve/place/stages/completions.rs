@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::algo::frontier::order;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, Lit, Var};
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::solve::place::problem::Problem;
 
 /// It gives way to the general counter past so many counts in one layer.

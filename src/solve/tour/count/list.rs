@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::backtrack::{self, Partial};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::lower::tour::TourProblem;
 use crate::run::{Method, Run, Shard};
 use crate::solve::tour::models::for_each_by_sat;
 use crate::solve::tour::quotient::cases;

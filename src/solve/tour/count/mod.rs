@@ -29,7 +29,7 @@ use super::quotient::{cases, network};
 use crate::kernel::board::{Cell, MoveGraph};
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::lower::tour::TourProblem;
 use crate::kernel::question::{Length, TourQuestion};
 use crate::run::{Method, Run};
 use crate::solve::{Count, Finding, Outcome, Request, Visit, tour};

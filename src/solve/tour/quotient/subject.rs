@@ -2,7 +2,7 @@
 
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Group, Subset};
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::lower::tour::TourProblem;
 use crate::run::Run;
 use crate::solve::tour::tuning::NETWORK_BYTES;
 

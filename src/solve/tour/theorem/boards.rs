@@ -2,7 +2,7 @@
 
 use crate::kernel::board::Cell;
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::{TourModel, TourProblem, one_cell_paths};
+use crate::kernel::lower::tour::{TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::Step;
 use crate::kernel::theorem::TheoremQuestion;
 use crate::run::Run;

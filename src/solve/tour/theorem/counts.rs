@@ -9,7 +9,7 @@ use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::Constraint;
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::kernel::proof::{Step, Weights};
 use crate::kernel::theorem::{Argument, Case, Count, Family, Set, TheoremQuestion};
 use crate::run::Run;

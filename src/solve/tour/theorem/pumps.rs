@@ -10,7 +10,7 @@ use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::board::{Cell, MoveGraph};
 use crate::kernel::constraint::{Assignment, Lit, Var};
 use crate::kernel::error::Result;
-use crate::kernel::model::tour::{TourModel, TourProblem};
+use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::kernel::theorem::{Argument, Case, Family, Pump, TheoremQuestion, Walk, shifted};
 use crate::run::Run;
 use crate::sat::encode::tour::{chosen_cycle, written_path};

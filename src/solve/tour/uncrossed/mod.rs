@@ -16,7 +16,7 @@ use crate::algo::portfolio::{Outlook, Portfolio};
 use crate::algo::slices::in_growing_slices;
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::tour::TourProblem;
+use crate::kernel::lower::tour::TourProblem;
 use crate::run::Run;
 
 pub use backtrack::METHOD;

@@ -17,7 +17,7 @@ use crate::algo::portfolio::{Outlook, Patience, Record, Strategy};
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Position, Subset};
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::run::Run;
 use crate::solve::place::problem::{Problem, variable};
 

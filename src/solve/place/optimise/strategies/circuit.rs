@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::solve::place::problem::{Problem, variable};
 
 /// For each variable from 0, the first that has the same value in every placement that the subgroup

@@ -16,7 +16,7 @@ use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::constraint::Lit;
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 use crate::run::Run;
 use crate::solve::place::problem::Problem;
 

@@ -13,7 +13,7 @@ use super::circuit::Circuit;
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::run::Run;
 use crate::solve::place::problem::variable;
 

@@ -9,7 +9,7 @@ use crate::algo::portfolio::{Patience, Strategy};
 use crate::algo::pseudo_boolean::{Decision, DenseSearch, Trail, can_fail};
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::run::Run;
 use crate::solve::place::part;
 use crate::solve::place::problem::{Problem, variable};

@@ -18,7 +18,7 @@ use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Patience, Record, Strategy};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::{Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 use crate::run::Run;
 use crate::solve::place::problem::{Problem, variable};
 

@@ -14,7 +14,7 @@ use super::{Given, Knowledge};
 use crate::algo::bits::Bits;
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::kernel::error::Result;
-use crate::kernel::model::place::Spot;
+use crate::kernel::lower::place::Spot;
 use crate::kernel::question::place::Limits;
 use crate::run::Run;
 use crate::solve::place::choices::Choices;

@@ -14,7 +14,7 @@ use crate::algo::pseudo_boolean::Weighting;
 use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::place::Role;
+use crate::kernel::lower::place::Role;
 use crate::run::Run;
 use crate::solve::place::optimise::aim::{binding_limit, binding_total, substituted};
 use crate::solve::place::problem::{Problem, variable};

@@ -19,7 +19,7 @@ mod pairs;
 mod stated;
 mod words;
 
-pub use super::Gate;
+pub use crate::kernel::constraint::Gate;
 pub use layout::{Layout, Spot};
 
 use gates::{Builder, Signal};

@@ -13,8 +13,8 @@ use super::circuit::{Node, Terms};
 use super::graphs::Graph;
 use super::sum::Whole;
 use super::{Bit, Circuit, Compiled};
+use crate::kernel::constraint::Gate;
 use crate::kernel::constraint::{Constraint, Lit, Var};
-use crate::kernel::model::Gate;
 
 /// A clause is shared out over an AND only if it has at most so many other bits.
 const MAX_SHARED: usize = 3;

@@ -4,9 +4,6 @@
 //! the numbering of its variables and constraints is part of the proof format.
 
 pub mod expression;
-mod gate;
 pub mod place;
 pub mod ponder;
 pub mod tour;
-
-pub use gate::Gate;

@@ -11,7 +11,7 @@ use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::error::Result;
 use crate::kernel::expression::Point;
 use crate::kernel::graph::Subset;
-use crate::kernel::model::expression::{Bit, Compiled, Linear, Lowered};
+use crate::kernel::lower::expression::{Bit, Compiled, Linear, Lowered};
 use crate::kernel::question::place::{Limits, Puzzle, Scoring};
 
 /// What the expressions add to a model.

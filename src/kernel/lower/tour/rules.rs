@@ -10,7 +10,7 @@ use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::error::Result;
 use crate::kernel::expression::{Number, Outcome, fault};
-use crate::kernel::model::expression::{Bit, Circuit, Compiled, Compiler, Linear, Subject, Value};
+use crate::kernel::lower::expression::{Bit, Circuit, Compiled, Compiler, Linear, Subject, Value};
 use crate::kernel::question::TourQuestion;
 use crate::kernel::question::place::{Fraction, Objective};
 use crate::kernel::question::tour_rules::angle;

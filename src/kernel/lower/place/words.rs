@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Layout;
 use crate::kernel::board::Vector;
 use crate::kernel::expression::{Moves, Outcome, Point, Relation, fault};
-use crate::kernel::model::expression::{Bit, Circuit, Compiler, Guarded, Subject, Value};
+use crate::kernel::lower::expression::{Bit, Circuit, Compiler, Guarded, Subject, Value};
 use crate::kernel::question::place::{PLACEMENTS, Puzzle};
 
 pub struct Spots<'a> {
