@@ -69,7 +69,9 @@ pub use kernel::question::{
 };
 pub use kernel::theorem::{Sides, TheoremProof, TheoremQuestion};
 pub use num_bigint::BigUint;
-pub use run::{CycleEncoding, Headway, Interrupt, Method, Options, Progress, SolverChoice};
+pub use run::{
+    CycleEncoding, Headway, Interrupt, Method, Options, Progress, STRATEGIES, SolverChoice,
+};
 pub use sat::encode::ExportFormat;
 pub use solve::details::{
     ClassCount, Component, ComponentKind, EndsCount, GraphShape, OrbitClass, Snag, SymmetryClass,

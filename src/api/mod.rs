@@ -96,6 +96,7 @@ pub(crate) fn list(
         Input,
         "a list cannot be resumed: drop the setting `checkpoint`, or ask for a count"
     );
+    options.validate_strategies()?;
     let run = Run::new(options);
     let _budget = run.enter();
     require_symmetries(question, &run)?;

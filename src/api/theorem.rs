@@ -76,6 +76,7 @@ pub fn theorem(question: &TheoremQuestion, options: &Options) -> Result<Theorem>
         Input,
         "clauses are about one board, so they alone prove no theorem: drop the setting `method`"
     );
+    options.validate_strategies()?;
     let run = Run::new(options);
     let budget = run.enter();
     let (cases, stop) = prove(question, &run)?;

@@ -63,6 +63,7 @@ impl Task {
 impl Run {
     /// Starts a run that heeds its shard and its checkpoint.
     pub fn start(question: &impl Serialize, goal: Goal, options: &Options) -> Result<Self> {
+        options.validate_strategies()?;
         if options.shard.is_none() && options.checkpoint.is_none() {
             return Ok(Self::new(options));
         }

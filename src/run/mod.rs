@@ -11,6 +11,7 @@ mod journal;
 mod memory;
 mod options;
 pub mod shard;
+mod strategies;
 mod units;
 
 pub use best::BestSoFar;
@@ -19,3 +20,4 @@ pub use headway::Headway;
 pub use memory::address_room;
 pub use options::{CycleEncoding, Interrupt, Method, Options, Progress, Shard, SolverChoice};
 pub use shard::Tally;
+pub use strategies::STRATEGIES;

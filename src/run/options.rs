@@ -119,6 +119,9 @@ pub enum Progress {
 pub struct Options {
     /// Which methods may be used.
     pub method: Method,
+    /// Strategies to switch off, by their names in [`STRATEGIES`](super::STRATEGIES). An unknown name
+    /// is an error. So is a question that the remaining strategies all give up on.
+    pub without: Vec<String>,
     /// The SAT solver.
     pub solver: SolverChoice,
     /// How sums become clauses, for that solver and in exports.

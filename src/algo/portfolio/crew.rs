@@ -12,33 +12,42 @@ use crate::kernel::error::{Error, Result};
 use crate::run::{Interrupt, Run};
 
 type Built<'a, R> = Option<Box<dyn Strategy<R> + 'a>>;
-pub type Builder<'a, R> = Box<dyn FnOnce() -> Built<'a, R> + Send + 'a>;
+type Build<'a, R> = Box<dyn FnOnce() -> Built<'a, R> + Send + 'a>;
+/// A strategy's name, and what builds it.
+pub type Builder<'a, R> = (&'static str, Build<'a, R>);
 /// A strategy's place in the portfolio, its copy of the record, and how its slice ended.
 type Report<R> = (usize, R, Result<Outlook>);
 
 /// A strategy, once its first slice has built it.
 struct Member<'a, R> {
     place: usize,
-    builder: Option<Builder<'a, R>>,
+    name: &'static str,
+    builder: Option<Build<'a, R>>,
     strategy: Built<'a, R>,
 }
 
-impl<'a, R> Member<'a, R> {
-    fn new(place: usize, builder: Builder<'a, R>) -> Self {
-        Self { place, builder: Some(builder), strategy: None }
+impl<'a, R: Record> Member<'a, R> {
+    fn new(place: usize, (name, builder): Builder<'a, R>) -> Self {
+        Self { place, name, builder: Some(builder), strategy: None }
     }
 
     fn advance(&mut self, record: &mut R, work: u64, run: &Run) -> Result<Outlook> {
         let started = run.seconds();
         if let Some(build) = self.builder.take() {
             self.strategy = build();
+            if self.strategy.is_some() {
+                log::debug!("strategy {} starts", self.name);
+            }
         }
         let outlook = match &mut self.strategy {
             Some(strategy) => strategy.advance(record, work, run),
             None => Ok(Outlook::Retired),
         };
         let taken = 1e9 * (run.seconds() - started);
-        log::trace!("strategy {} took {taken:.0} ns for {work} of work: {outlook:?}", self.place);
+        log::trace!("strategy {} took {taken:.0} ns for {work} of work: {outlook:?}", self.name);
+        if record.is_settled() {
+            log::debug!("strategy {} settles the question", self.name);
+        }
         if matches!(outlook, Ok(Outlook::Retired) | Err(_)) {
             // Its memory goes to the others.
             self.strategy = None;
@@ -142,7 +151,7 @@ fn lost() -> Error {
 }
 
 /// Runs one strategy's slices until the portfolio is over.
-fn serve<R>(
+fn serve<R: Record>(
     mut member: Member<R>,
     slices: &Receiver<(R, u64)>,
     reporter: &Sender<Report<R>>,

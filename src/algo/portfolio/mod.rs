@@ -14,7 +14,7 @@ mod tests;
 pub use incumbent::{Certificate, IMPOSSIBLE, Incumbent};
 pub use shares::{Outlook, Patience};
 
-use crate::kernel::error::{Error, Result, Stop};
+use crate::kernel::error::{Error, Result, Stop, ensure};
 use crate::run::Run;
 use crew::{Builder, Crew};
 use shares::Shares;
@@ -63,12 +63,13 @@ impl<'a, R: Record + 'a> Portfolio<'a, R> {
     }
 
     /// Adds a strategy, unless `build` finds that it does not suit the question. It is built at its
-    /// first slice, on the thread that it then stays on.
+    /// first slice, on the thread that it then stays on. `name` is one of [`crate::run::STRATEGIES`].
     pub fn with<S: Strategy<R> + 'a>(
         mut self,
+        name: &'static str,
         build: impl FnOnce() -> Option<S> + Send + 'a,
     ) -> Self {
-        self.builders.push(Box::new(|| Some(Box::new(build()?))));
+        self.builders.push((name, Box::new(|| Some(Box::new(build()?)))));
         self
     }
 
@@ -84,10 +85,16 @@ impl<'a, R: Record + 'a> Portfolio<'a, R> {
 
     /// Runs until the record is settled, the budget is spent or every strategy has retired. A
     /// strategy that runs out of memory retires, and that is the error only if none is left.
+    ///
+    /// Callers rely on one strategy being complete. So if some are switched off, and the rest retire
+    /// with no budget to blame, that is an error too.
     pub fn run(mut self, record: &mut R, run: &Run) -> Result<()> {
         if record.is_settled() {
             return Ok(());
         }
+        let entered = self.builders.len();
+        self.builders.retain(|(name, _)| run.allows(name));
+        let is_incomplete = self.builders.len() < entered && self.budget == u64::MAX;
         let mut shares = Shares::new(self.builders.len());
         let mut out_of_memory = None;
         std::thread::scope(|scope| {
@@ -95,7 +102,13 @@ impl<'a, R: Record + 'a> Portfolio<'a, R> {
             while !record.is_settled() && shares.spent() < self.budget {
                 let slices = shares.next_round();
                 if slices.is_empty() {
-                    return out_of_memory.take().map_or(Ok(()), Err);
+                    out_of_memory.take().map_or(Ok(()), Err)?;
+                    ensure!(
+                        !is_incomplete,
+                        Input,
+                        "no strategy that is left can settle this question: name fewer in the setting `without`"
+                    );
+                    break;
                 }
                 run.check()?;
                 crew.play(&slices, record, |strategy, outlook| match outlook {

@@ -21,8 +21,8 @@ fn climber(stream: u64, run: &Run) -> Option<impl Strategy<Incumbent<u64>> + use
 fn the_result_is_the_same_on_any_number_of_threads() {
     let best_on = |threads| {
         let (run, mut incumbent) = (&run_on(threads), Incumbent::new(200));
-        let all =
-            (0..5).fold(Portfolio::new(), |all, stream| all.with(move || climber(stream, run)));
+        let all = (0..5)
+            .fold(Portfolio::new(), |all, stream| all.with("tabu", move || climber(stream, run)));
         all.run(&mut incumbent, run).unwrap();
         (incumbent.score(), incumbent.solution().copied())
     };
@@ -44,8 +44,11 @@ fn a_strategy_that_runs_out_of_memory_steps_aside() {
     };
     for threads in [1, 2] {
         let (run, mut count) = (run_on(threads), None);
-        assert_eq!(Portfolio::new().with(greedy).run(&mut count, &run), Err(too_large.clone()));
-        Portfolio::new().with(greedy).with(slow).run(&mut count, &run).unwrap();
+        assert_eq!(
+            Portfolio::new().with("sweep", greedy).run(&mut count, &run),
+            Err(too_large.clone())
+        );
+        Portfolio::new().with("sweep", greedy).with("tabu", slow).run(&mut count, &run).unwrap();
         assert_eq!(count, Some(7));
     }
 }
@@ -59,4 +62,24 @@ fn the_strategy_that_expects_to_end_first_gets_most_and_none_starves() {
     outlooks.into_iter().enumerate().for_each(|(place, outlook)| shares.note(place, outlook));
     let [(0, even), (1, soon), (2, never)] = shares.next_round()[..] else { panic!() };
     assert!(soon > even && even > never && never > 0);
+}
+
+#[test]
+fn a_strategy_that_is_switched_off_gets_no_turn_and_its_absence_settles_nothing() {
+    let giving = |answer: Option<u8>| {
+        move || {
+            Some(move |record: &mut Option<u8>, _, _: &Run| {
+                *record = answer;
+                Ok(Outlook::Retired)
+            })
+        }
+    };
+    let run = Run::new(&Options { without: vec!["sweep".into()], ..Options::default() });
+    let beside = |answer| {
+        let mut record = None;
+        let both = Portfolio::new().with("sweep", giving(Some(1))).with("tabu", giving(answer));
+        both.run(&mut record, &run).map(|()| record)
+    };
+    assert_eq!(beside(Some(2)), Ok(Some(2)));
+    assert!(matches!(beside(None), Err(Error::Input(_))));
 }

@@ -123,6 +123,7 @@ pub struct VeriPb {
 
 /// Solves a question, and writes its certificate for the outside checker VeriPB.
 pub fn veripb(question: &Question, options: &Options) -> Result<VeriPb> {
+    options.validate_strategies()?;
     let options = Options { proof: true, proof_without_symmetry: true, ..options.clone() };
     veripb_of(super::solve(question, &options)?, &options)
 }

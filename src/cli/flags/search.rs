@@ -32,6 +32,9 @@ pub struct SearchFlags {
     /// auto, the default, uses the fastest sound method; sat uses clauses and the solver alone
     #[arg(long, ignore_case = true)]
     method: Option<MethodName>,
+    /// Switch these strategies off, to measure what they are worth; a wrong name lists them all
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    without: Vec<String>,
     /// The embedded SAT solver
     #[arg(long, ignore_case = true)]
     solver: Option<SolverName>,
@@ -56,11 +59,12 @@ impl SearchFlags {
     /// The options of the run. From here on, Ctrl-C triggers their `interrupt`.
     pub fn options(&self) -> Result<Options> {
         gauge::set_limit(self.memory);
-        Ok(Options {
+        let options = Options {
             method: match self.method {
                 None | Some(MethodName::Auto) => Method::Auto,
                 Some(MethodName::Sat) => Method::Sat,
             },
+            without: self.without.clone(),
             solver: self.solver()?,
             seed: self.seed,
             threads: self.threads.map(usize::from),
@@ -68,12 +72,13 @@ impl SearchFlags {
             memory: self.memory,
             interrupt: interrupt::catch(),
             ..Options::default()
-        })
+        };
+        options.validate_strategies().map(|()| options)
     }
 
     /// The first flag given that bears only on solving.
     pub fn solving_flag(&self) -> Option<&'static str> {
-        let method = self.method.map(|_| "--method");
+        let method = self.method.map(|_| "--method").or(self.without.first().map(|_| "--without"));
         method.or(self.solver.map(|_| "--solver")).or(self.external.as_ref().map(|_| "--external"))
     }
 

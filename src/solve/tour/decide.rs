@@ -117,12 +117,12 @@ pub fn decide(
     let eliminates = joins && !model.problem.layout.has_coordinates;
     let mut portfolio = Portfolio::new();
     if eliminates {
-        portfolio = portfolio.with(|| Some(eliminating(&edges)));
+        portfolio = portfolio.with("tour-elimination", || Some(eliminating(&edges)));
     }
     portfolio
-        .with(|| Some(probe.branch_and_cut(&costs)))
-        .with(|| probe.sat())
-        .with(|| Some(probe.joining(joiner?)))
+        .with("tour-branch-and-cut", || Some(probe.branch_and_cut(&costs)))
+        .with("tour-sat", || probe.sat())
+        .with("tour-joining", || Some(probe.joining(joiner?)))
         .within(budget.saturating_mul(strategies))
         .run(standing, run)
 }

@@ -222,8 +222,10 @@ impl Search<'_> {
             |raced: &mut Option<Raced>, swept: Option<_>| *raced = Some(Ok(swept.and_then(count)));
         let sweeps = [sweep];
         let portfolio = Portfolio::new()
-            .with(|| Some(self.backtracking(FIRST_NODES * WORK_PER_NODE, WORK_PER_NODE)))
-            .with(|| Some(ConflictSweep::strategy(&sweeps, false, swept)));
+            .with("tour-count-backtracking", || {
+                Some(self.backtracking(FIRST_NODES * WORK_PER_NODE, WORK_PER_NODE))
+            })
+            .with("uncrossed-count-sweep", || Some(ConflictSweep::strategy(&sweeps, false, swept)));
         self.play(portfolio)?.map_or_else(|| self.race(), Ok)
     }
 
@@ -244,8 +246,10 @@ impl Search<'_> {
             Ok(Outlook::EVEN)
         };
         let portfolio = Portfolio::new()
-            .with(|| Some(in_growing_slices(first, RESTART_GROWTH, sweeping)))
-            .with(|| Some(self.backtracking(first, WORK_PER_PROFILE / NODES_PER_PROFILE)));
+            .with("tour-count-sweep", || Some(in_growing_slices(first, RESTART_GROWTH, sweeping)))
+            .with("tour-count-backtracking", || {
+                Some(self.backtracking(first, WORK_PER_PROFILE / NODES_PER_PROFILE))
+            });
         self.play(portfolio)
     }
 

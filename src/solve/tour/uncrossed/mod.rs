@@ -58,8 +58,8 @@ pub fn longest<'a>(
         }
     };
     Portfolio::new()
-        .with(backtracking)
-        .with(|| Some(ConflictSweep::strategy(sweeps.as_deref()?, true, swept)))
+        .with("uncrossed-backtracking", backtracking)
+        .with("uncrossed-sweep", || Some(ConflictSweep::strategy(sweeps.as_deref()?, true, swept)))
         .run(standing, run)
 }
 

@@ -114,11 +114,11 @@ impl Race<'_> {
         let budget =
             self.fallback_work.map_or(u64::MAX, |work| (work / tuning::FALLBACK_LEAD) as u64);
         Portfolio::new()
-            .with(|| Some(by_parts::sweeping(parts?, sweep)))
-            .with(|| Some(self.backtracking?.strategy(patience)))
-            .with(|| Some(by_parts::model_counting(parts?, patience)))
-            .with(|| optima::strategy(self, patience))
-            .with(|| keeps_budget(run).then(|| sat_loop::strategy(self, patience)))
+            .with("count-sweep", || Some(by_parts::sweeping(parts?, sweep)))
+            .with("count-backtracking", || Some(self.backtracking?.strategy(patience)))
+            .with("count-components", || Some(by_parts::model_counting(parts?, patience)))
+            .with("count-branch-and-cut", || optima::strategy(self, patience))
+            .with("count-sat", || keeps_budget(run).then(|| sat_loop::strategy(self, patience)))
             .within(budget)
             .watched(|standing| report(standing, run))
             .run(&mut standing, run)?;

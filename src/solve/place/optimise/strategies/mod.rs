@@ -2,6 +2,29 @@
 //!
 //! A file's `build` declines a problem that does not suit it.
 
+mod annealing;
+mod backtracking;
+mod branch_and_cut;
+mod circuit;
+mod covering;
+mod exact_cover;
+mod flipping;
+mod neighbourhoods;
+mod relabelling;
+mod relaxation;
+mod sat_climbing;
+mod sat_probing;
+mod sat_proving;
+mod sparse_branch_and_cut;
+mod sweep;
+mod symmetric_annealing;
+mod symmetric_weighting;
+mod tabu;
+mod weighting;
+
+pub use branch_and_cut::start as start_branch_and_cut;
+pub use relaxation::restart_work;
+
 use super::{Knowledge, tuning};
 use crate::algo::portfolio::Portfolio;
 use crate::run::{Method, Run};
@@ -17,54 +40,41 @@ pub struct Given<'a> {
     pub run: &'a Run,
 }
 
-/// Declares each module, and makes [`all`] of them.
-macro_rules! strategies {
-    ($(mod $name:ident;)+) => {
-        $(mod $name;)+
-
-        pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
-            Portfolio::new()$(.with(move || $name::build(given)))+
-        }
-    };
+/// Within a round they go in this order, so those that find solutions come first.
+pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
+    Portfolio::new()
+        .with("tabu", move || tabu::build(given))
+        .with("weighting", move || weighting::build(given))
+        .with("symmetric-weighting", move || symmetric_weighting::build(given))
+        .with("annealing", move || annealing::build(given))
+        .with("symmetric-annealing", move || symmetric_annealing::build(given))
+        .with("relabelling", move || relabelling::build(given))
+        .with("flipping", move || flipping::build(given))
+        .with("neighbourhoods", move || neighbourhoods::build(given))
+        .with("branch-and-cut", move || branch_and_cut::build(given))
+        .with("sparse-branch-and-cut", move || sparse_branch_and_cut::build(given))
+        .with("relaxation", move || relaxation::build(given))
+        .with("backtracking", move || backtracking::build(given))
+        .with("exact-cover", move || exact_cover::build(given))
+        .with("covering", move || covering::build(given))
+        .with("sweep", move || sweep::build(given))
+        .with("sat-probing", move || sat_probing::build(given))
+        .with("sat-climbing", move || sat_climbing::build(given))
 }
-
-// Within a round they go in this order, so those that find solutions come first.
-strategies! {
-    mod tabu;
-    mod weighting;
-    mod symmetric_weighting;
-    mod annealing;
-    mod symmetric_annealing;
-    mod relabelling;
-    mod flipping;
-    mod neighbourhoods;
-    mod branch_and_cut;
-    mod sparse_branch_and_cut;
-    mod relaxation;
-    mod backtracking;
-    mod exact_cover;
-    mod covering;
-    mod sweep;
-    mod sat_probing;
-    mod sat_climbing;
-}
-mod circuit;
-mod sat_proving;
-
-pub use branch_and_cut::start as start_branch_and_cut;
-pub use relaxation::restart_work;
 
 /// The SAT solver alone.
 pub fn by_sat(given: Given<'_>) -> Portfolio<'_, Knowledge> {
-    Portfolio::new().with(move || sat_climbing::build(given))
+    Portfolio::new().with("sat-climbing", move || sat_climbing::build(given))
 }
 
 /// The strategies that leave a certificate.
 pub fn provers(given: Given<'_>) -> Portfolio<'_, Knowledge> {
     let is_auto = given.run.options().method == Method::Auto;
     Portfolio::new()
-        .with(move || relaxation::build(given).filter(|_| is_auto))
-        .with(move || branch_and_cut::build(given).filter(|_| is_auto))
-        .with(move || sparse_branch_and_cut::build(given).filter(|_| is_auto))
-        .with(move || sat_proving::build(given))
+        .with("relaxation", move || relaxation::build(given).filter(|_| is_auto))
+        .with("branch-and-cut", move || branch_and_cut::build(given).filter(|_| is_auto))
+        .with("sparse-branch-and-cut", move || {
+            sparse_branch_and_cut::build(given).filter(|_| is_auto)
+        })
+        .with("sat-proving", move || sat_proving::build(given))
 }
