@@ -57,7 +57,7 @@ pub use format::picture::picture;
 pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 pub use kernel::check::{Basis, Evidence};
 pub use kernel::constraint::Encoding;
-pub use kernel::error::{Error, Location, Result, Stop};
+pub use kernel::error::{Error, Location, Message, Result, Stop};
 pub use kernel::proof::Proof;
 pub use kernel::proof::shown::{PlacedPiece, PonderDetails};
 pub use kernel::question::place::{

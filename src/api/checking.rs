@@ -56,6 +56,7 @@ pub fn check(answer: &Answer) -> Result<Checked> {
     if is_unchecked(evidence.none) {
         bail!(
             Rejected,
+            Field("proof"),
             "the answer says no, but holds no proof of that: ask again with the setting `proof`, and check what that gives"
         );
     }

@@ -145,7 +145,7 @@ impl Cnf {
                 .variables()
                 .next()
                 .map_or(String::new(), |(_, like)| format!(": they are like {like:?}"));
-            Error::Input(format!("the formula has no variable for {meaning:?}{example}"))
+            Error::input(format!("the formula has no variable for {meaning:?}{example}"))
         })
     }
 

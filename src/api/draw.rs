@@ -14,6 +14,7 @@ pub fn require_drawable(question: &Question, run: &Run) -> Result<()> {
         ensure!(
             matches!(question, Question::Tour(_) | Question::Place(_) | Question::Puzzle(_)),
             Input,
+            Field("random"),
             "only tours and placements can be drawn uniformly: drop the setting `random`"
         );
         run.require_undivided("a uniform draw")?;

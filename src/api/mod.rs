@@ -94,6 +94,7 @@ pub(crate) fn list(
     ensure!(
         options.checkpoint.is_none(),
         Input,
+        Field("checkpoint"),
         "a list cannot be resumed: drop the setting `checkpoint`, or ask for a count"
     );
     options.validate_strategies()?;
@@ -120,7 +121,7 @@ pub(crate) fn list(
 /// The automorphisms of a graph are not sought, so its solutions cannot be compared.
 fn require_symmetries(question: &Question, run: &Run) -> Result<()> {
     let board = question.board().filter(|_| run.options().distinct);
-    board.map_or(Ok(()), |board| board.require_cells("the setting `distinct`"))
+    board.map_or(Ok(()), |board| board.require_cells_for("distinct"))
 }
 
 fn request(run: &Run) -> Request {

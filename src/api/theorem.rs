@@ -74,6 +74,7 @@ pub fn theorem(question: &TheoremQuestion, options: &Options) -> Result<Theorem>
     ensure!(
         options.method == Method::Auto,
         Input,
+        Field("method"),
         "clauses are about one board, so they alone prove no theorem: drop the setting `method`"
     );
     options.validate_strategies()?;

@@ -100,16 +100,29 @@ fn start_logging(cli: &Cli) {
     output::set_quiet(cli.quiet);
 }
 
+/// The first paragraph of what clap would print, which is the cause.
+fn usage_error(usage: &clap::Error) -> Error {
+    let text = usage.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    Error::input(Vec::from_iter(cause.split_whitespace()).join(" "))
+}
+
 /// Runs the program on the arguments of this process.
 pub fn run_command_line() -> ExitCode {
     #[cfg(unix)]
     environment::shed_fatal_variables();
+    // Read apart from the other flags, so that it holds for a mistake in them too.
+    output::set_json(std::env::args_os().any(|word| word == "--json"));
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(usage) => {
             // With the stream closed there is nobody to tell.
             let _ = usage.print();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+            if !usage.use_stderr() {
+                return ExitCode::SUCCESS;
+            }
+            output::print_error(serde_json::json!({}), &usage_error(&usage));
+            return ExitCode::from(2);
         }
     };
     start_logging(&cli);

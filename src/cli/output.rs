@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::text::{self, Style};
 use crate::api::answer::Answer;
@@ -16,9 +17,15 @@ use crate::run::file::{self, Survives};
 const BUFFER_BYTES: usize = 1 << 16;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
+static JSON: AtomicBool = AtomicBool::new(false);
 
 pub fn set_quiet(quiet: bool) {
     QUIET.store(quiet, Ordering::Relaxed);
+}
+
+/// Whether errors go to standard output too, as JSON.
+pub fn set_json(json: bool) {
+    JSON.store(json, Ordering::Relaxed);
 }
 
 pub fn is_quiet() -> bool {
@@ -32,13 +39,37 @@ pub fn note(text: impl std::fmt::Display) {
     }
 }
 
+/// Reports the error that ends the command.
 pub fn complain(error: &Error) {
+    complain_beside(json!({}), error);
+}
+
+/// [`complain`], for a command whose JSON has the fields of `report` even then.
+pub fn complain_beside(report: Value, error: &Error) {
     let label = match error {
         Error::Rejected(_) => "rejected",
         Error::Stopped(_) => "unknown",
         _ => "error",
     };
     let _ = writeln!(io::stderr(), "{label}: {}", with_flags(&error.to_string()));
+    print_error(report, error);
+}
+
+/// Under `--json`, prints `report` with the error as a further field.
+pub fn print_error(mut report: Value, error: &Error) {
+    if !JSON.load(Ordering::Relaxed) {
+        return;
+    }
+    let kind = match error {
+        Error::Input(_) => "input",
+        Error::Rejected(_) => "rejected",
+        Error::Failed(_) => "failed",
+        Error::Stopped(_) => "stopped",
+    };
+    let message = with_flags(&error.to_string());
+    report["error"] = json!({"kind": kind, "message": message, "location": error.location()});
+    // Standard error has the message already.
+    let _ = print(&format!("{report}\n"));
 }
 
 /// A message of the library, with each setting that it names written as its flag.
@@ -67,7 +98,7 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Con
     match write(&mut out).and_then(|()| out.flush()) {
         Ok(()) => Ok(ControlFlow::Continue(())),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
-        Err(error) => Err(Error::Failed(format!("cannot write to standard output: {error}"))),
+        Err(error) => Err(Error::failed(format!("cannot write to standard output: {error}"))),
     }
 }
 
@@ -84,7 +115,7 @@ pub fn print(text: &str) -> Result<()> {
 pub fn json_line(value: &impl Serialize) -> Result<String> {
     let json = serde_json::to_string(value);
     json.map(|json| json + "\n")
-        .map_err(|error| Error::Failed(format!("cannot write JSON: {error}")))
+        .map_err(|error| Error::failed(format!("cannot write JSON: {error}")))
 }
 
 pub fn print_answer(answer: &Answer, json: bool) -> Result<()> {
@@ -122,7 +153,7 @@ pub fn require_writable(path: &Path) -> Result<()> {
     ensure!(!names_folder, Input, "cannot write {path:?}: give the name of a file, not a folder");
     refuse_input(path)?;
     file::probe(path).map_err(|error| {
-        Error::Input(format!(
+        Error::input(format!(
             "cannot write {path:?}: {error}; choose a folder that exists and is writable"
         ))
     })
@@ -147,7 +178,7 @@ pub fn write_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
     };
     match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::Failed(format!("cannot write {path:?}: {error}")))
+            Err(Error::failed(format!("cannot write {path:?}: {error}")))
         }
         _ => Ok(()),
     }

@@ -18,6 +18,7 @@ fn letters(puzzle: &Puzzle) -> Result<Vec<char>> {
         ensure!(
             free.is_some(),
             Input,
+            Field("fen"),
             "FEN has two colours, and more armies share the letter {black}: drop the setting `fen`"
         );
         letters.extend(free);
@@ -31,6 +32,7 @@ pub fn require_placement(question: &Question) -> Result<()> {
     ensure!(
         is_flat && !matches!(question, Question::Tour(_) | Question::Graph(_)),
         Input,
+        Field("fen"),
         "only a placement on a flat board has a FEN: drop the setting `fen`"
     );
     question.puzzle().map_or(Ok(()), |puzzle| letters(&puzzle).map(drop))

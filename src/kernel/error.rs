@@ -1,6 +1,9 @@
 //! Everything that can end a piece of work early.
 
 use std::fmt;
+use std::ops::Deref;
+
+use serde::Serialize;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -11,20 +14,21 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// The question, an option or a file is malformed, or past a stated limit.
     #[error("{0}")]
-    Input(String),
+    Input(Message),
     /// The checker refused a witness, a proof or a model.
     #[error("{0}")]
-    Rejected(String),
+    Rejected(Message),
     /// The run broke: a write failed, or a solver misbehaved.
     #[error("{0}")]
-    Failed(String),
+    Failed(Message),
     /// A limit was reached. Calls that return an answer report this as "unknown" instead.
     #[error("{0}")]
     Stopped(Stop),
 }
 
 /// Where the cause of an [`Error`] lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Location<'a> {
     /// A step of a proof, from 1.
@@ -35,21 +39,83 @@ pub enum Location<'a> {
     Field(&'a str),
 }
 
-/// How a message begins the name of a field, which a backquote ends.
+/// The text of an [`Error`], which reads as a `str`, and the location of its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message(Box<(String, Option<Location<'static>>)>);
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self(Box::new((text, None)))
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        text.to_string().into()
+    }
+}
+
+impl Deref for Message {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0.0
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+/// How a message begins the name of a field, which a backquote ends. The program shows the flag.
 pub const SETTING: &str = "the setting `";
 
 impl Error {
+    pub(crate) fn input(text: impl Into<Message>) -> Self {
+        Self::Input(text.into())
+    }
+
+    pub(crate) fn rejected(text: impl Into<Message>) -> Self {
+        Self::Rejected(text.into())
+    }
+
+    pub(crate) fn failed(text: impl Into<Message>) -> Self {
+        Self::Failed(text.into())
+    }
+
     /// The step, line or field at fault, if the error has one.
-    ///
-    /// The variants hold text alone, so every message writes these in one way: it starts with
-    /// `step 3` or `line 3`, or names ``the setting `closed` ``.
     pub fn location(&self) -> Option<Location<'_>> {
-        let (Self::Input(text) | Self::Rejected(text) | Self::Failed(text)) = self else {
-            return None;
-        };
-        let number = |word| text.strip_prefix(word)?.split([' ', ':', ',']).next()?.parse().ok();
-        let field = || Some(Location::Field(text.split_once(SETTING)?.1.split_once('`')?.0));
-        number("step ").map(Location::Step).or(number("line ").map(Location::Line)).or_else(field)
+        match self {
+            Self::Input(message) | Self::Rejected(message) | Self::Failed(message) => message.0.1,
+            Self::Stopped(_) => None,
+        }
+    }
+
+    /// The same error, with this location.
+    pub(crate) fn at(mut self, location: Location<'static>) -> Self {
+        if let Self::Input(message) | Self::Rejected(message) | Self::Failed(message) = &mut self {
+            message.0.1 = Some(location);
+        }
+        self
+    }
+
+    /// The error as bad input in `source`, such as a file or a flag, which then starts its message.
+    /// It keeps its location, and a limit stays a limit.
+    pub(crate) fn within(self, source: impl fmt::Display) -> Self {
+        match self {
+            Self::Input(mut message) | Self::Rejected(mut message) | Self::Failed(mut message) => {
+                message.0.0 = format!("{source}: {message}");
+                Self::Input(message)
+            }
+            Self::Stopped(_) => self,
+        }
+    }
+
+    /// The error as bad input on a line of a file, from 1.
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        self.within(format_args!("line {line}")).at(Location::Line(line))
     }
 }
 
@@ -89,10 +155,19 @@ impl fmt::Display for Stop {
     }
 }
 
-/// Returns early with the named kind of [`Error`]: `bail!(Input, "no such piece: {name}")`.
+/// Returns early with the named kind of [`Error`]: `bail!(Input, "no such piece: {name}")`. A
+/// [`Location`] may stand before the message: `bail!(Input, Line(line), "line {line} is empty")`.
 macro_rules! bail {
+    ($kind:ident, Line($line:expr), $($message:tt)+) => {
+        return Err($crate::kernel::error::Error::$kind(format!($($message)+).into())
+            .at($crate::kernel::error::Location::Line($line as usize)))
+    };
+    ($kind:ident, Field($field:expr), $($message:tt)+) => {
+        return Err($crate::kernel::error::Error::$kind(format!($($message)+).into())
+            .at($crate::kernel::error::Location::Field($field)))
+    };
     ($kind:ident, $($message:tt)+) => {
-        return Err($crate::kernel::error::Error::$kind(format!($($message)+)))
+        return Err($crate::kernel::error::Error::$kind(format!($($message)+).into()))
     };
 }
 

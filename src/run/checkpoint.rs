@@ -52,7 +52,7 @@ impl Checkpoint {
     /// touched.
     pub fn open(path: &Path, state: &mut State) -> Result<Self> {
         let refuse = |why: String| {
-            Error::Input(format!(
+            Error::input(format!(
                 "the checkpoint {path:?} {why}. It is left as it is: name another file, or remove it to start again"
             ))
         };
@@ -83,7 +83,7 @@ impl Checkpoint {
         let started = Instant::now();
         self.write(state).map_err(|error| {
             let path = &self.path;
-            Error::Failed(format!(
+            Error::failed(format!(
                 "cannot save the checkpoint {path:?}: {error}; any earlier save is kept"
             ))
         })?;

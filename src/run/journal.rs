@@ -91,7 +91,7 @@ impl Run {
         jobs: Jobs,
         options: &Options,
     ) -> Result<Self> {
-        let question = serde_json::to_value(question).map_err(|e| Error::Failed(e.to_string()))?;
+        let question = serde_json::to_value(question).map_err(|e| Error::failed(e.to_string()))?;
         let shard = options.shard.map(|shard| (shard.index, shard.of));
         let mut state = State { question, task, shard, jobs };
         let checkpoint = options.checkpoint.as_deref();
@@ -120,12 +120,12 @@ impl Run {
 
     /// Refuses a shard or a checkpoint, for work that is done in one piece.
     pub fn require_undivided(&self, work: &str) -> Result<()> {
-        let flag = match self.options() {
-            Options { shard: Some(_), .. } => "the setting `shard`",
-            Options { checkpoint: Some(_), .. } => "the setting `checkpoint`",
+        let field = match self.options() {
+            Options { shard: Some(_), .. } => "shard",
+            Options { checkpoint: Some(_), .. } => "checkpoint",
             _ => return Ok(()),
         };
-        bail!(Input, "{work} cannot be split or resumed: drop {flag}")
+        bail!(Input, Field(field), "{work} cannot be split or resumed: drop the setting `{field}`")
     }
 
     /// The last save. The result is in hand by now, so a failure costs nothing.

@@ -96,12 +96,12 @@ impl Desk<'_> {
 
 fn to_find(find: impl Serialize) -> Result<String> {
     serde_json::to_string(&find)
-        .map_err(|error| Error::Failed(format!("cannot write JSON: {error}")))
+        .map_err(|error| Error::failed(format!("cannot write JSON: {error}")))
 }
 
 fn from_find<T: DeserializeOwned>(find: &str) -> Result<T> {
     serde_json::from_str(find)
-        .map_err(|error| Error::Input(format!("the saved work is damaged: {error}")))
+        .map_err(|error| Error::input(format!("the saved work is damaged: {error}")))
 }
 
 impl Run {
@@ -281,7 +281,7 @@ mod tests {
     #[test]
     fn a_failure_stops_the_other_units_and_not_the_run() {
         let run = on_threads(3);
-        let failure = Error::Failed("broken".into());
+        let failure = Error::failed("broken");
         let work = |unit| if unit == 2 { Err(failure.clone()) } else { until_stopped(&run) };
         assert_eq!(run.tally("sum", 100, work), Err(failure.clone()));
         assert_eq!(run.check(), Ok(()));

@@ -20,7 +20,7 @@ pub fn verified(
     steps.pop();
 
     let mut checker = Checker::new(system, cut_rule);
-    let refused = |why| Error::Failed(format!("the checker refused a lemma: {why}"));
+    let refused = |why| Error::failed(format!("the checker refused a lemma: {why}"));
     steps.iter().try_for_each(|step| checker.apply(step)).map_err(refused)?;
     let (added, units) = checker.shown();
     let units = units.iter().map(|&unit| Constraint::at_least(1, [unit]));

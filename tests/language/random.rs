@@ -177,7 +177,7 @@ fn judge(question: &Value, pieces: &[Value], value: Option<&str>) -> Result<(), 
     });
     match boardsat::check(&serde_json::from_value::<Answer>(answer).unwrap()) {
         Ok(_) => Ok(()),
-        Err(Error::Rejected(why)) => Err(why),
+        Err(Error::Rejected(why)) => Err(why.to_string()),
         Err(error) => panic!("{error}\n{question}"),
     }
 }

@@ -37,7 +37,7 @@ fn a_false_model_is_rejected() {
         model.replace("\n1 ", "\n-1 ")
     };
     for wrong in [&flipped, "s SATISFIABLE\nv 0\n", "SAT\n1 -1 0\n"] {
-        assert_eq!(decode(wrong).expect_status(1).stdout, "");
+        assert_eq!(decode(wrong).expect_status(1).json()["error"]["kind"], "rejected");
     }
 }
 

@@ -1,9 +1,9 @@
 //! Each claim says what it rests on, and nothing is called verified that was not.
 
 use boardsat::{Location, Options, Question, TourQuestion};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{json, run, run_with_input};
+use crate::support::{Folder, json, run, run_with_input};
 
 #[test]
 fn each_claim_has_its_evidence() {
@@ -114,4 +114,28 @@ fn the_library_names_fields_and_the_program_flags() {
     run("tour knight 6 --from a1 --to a1").expect_error(2, "--from and --to");
     let error = Question::from_puzzle("board = 4\nnonsense = 1").unwrap_err();
     assert_eq!(error.location(), Some(Location::Line(2)), "{error}");
+}
+
+#[test]
+fn with_json_an_error_is_on_standard_output_too() {
+    let folder = Folder::new();
+    folder.write("bad.toml", "board = 4\nnonsense = 1");
+    folder.run("tour giraffe 8 --proof proof.json").expect_status(0);
+    let mut proof: Value = serde_json::from_str(&folder.read("proof.json")).unwrap();
+    proof["steps"][0] = json!({"rule": "refute", "weights": []});
+    folder.write("forged.json", proof.to_string());
+    for (command, status, kind, cause, location) in [
+        ("solve bad.toml", 2, "input", "nonsense", json!({"line": 2})),
+        ("tour knight 6 --from a1 --to a1", 2, "input", "--from", json!({"field": "from"})),
+        ("tour knight 6 --nonsense", 2, "input", "--nonsense", Value::Null),
+        ("check forged.json", 1, "rejected", "step 1", json!({"step": 1})),
+        // A name that looks like a location is none.
+        ("tour 'the setting `to`' 6", 2, "input", "piece", Value::Null),
+    ] {
+        let output = folder.run(&format!("{command} --json")).expect_error(status, cause);
+        let error = &output.json()["error"];
+        assert_eq!((&error["kind"], &error["location"]), (&json!(kind), &location), "{command}");
+        assert!(error["message"].as_str().unwrap().contains(cause), "{error}");
+        assert_eq!(folder.run(command).expect_status(status).stdout, "");
+    }
 }

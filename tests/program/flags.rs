@@ -52,7 +52,9 @@ fn a_flag_that_makes_no_sense_is_an_error() {
         "ponder --closed",
         "ponder --size 6 --spectrum --proof a",
     ] {
-        assert_eq!(folder.run(arguments).expect_status(2).stdout, "");
+        let printed = folder.run(arguments).expect_status(2).stdout;
+        assert_eq!(printed.starts_with(r#"{"error":"#), arguments.contains("--json"));
+        assert_eq!(printed.lines().count(), usize::from(arguments.contains("--json")));
     }
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 0);
 }

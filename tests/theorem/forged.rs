@@ -12,7 +12,7 @@ use crate::{searched, theorem};
 fn check(proof: &Value) -> Result<Theorem, String> {
     let proof: TheoremProof = serde_json::from_value(proof.clone()).map_err(|e| e.to_string())?;
     check_theorem(&proof).map_err(|error| match error {
-        Error::Rejected(why) | Error::Input(why) => why,
+        Error::Rejected(why) | Error::Input(why) => why.to_string(),
         other => panic!("{other}"),
     })
 }

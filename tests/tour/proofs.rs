@@ -21,7 +21,7 @@ fn check(proof: &Value) -> Result<(), String> {
     let proof: Proof = serde_json::from_value(proof.clone()).map_err(|error| error.to_string())?;
     match boardsat::check_proof(&proof) {
         Ok(_) => Ok(()),
-        Err(Error::Rejected(why) | Error::Input(why)) => Err(why),
+        Err(Error::Rejected(why) | Error::Input(why)) => Err(why.to_string()),
         Err(other) => panic!("{other}"),
     }
 }

@@ -147,7 +147,7 @@ impl<R> Drop for Crew<'_, R> {
 }
 
 fn lost() -> Error {
-    Error::Failed("a strategy's thread has ended, which is a defect in boardsat".into())
+    Error::failed("a strategy's thread has ended, which is a defect in boardsat")
 }
 
 /// Runs one strategy's slices until the portfolio is over.

@@ -37,6 +37,7 @@ impl Piece {
         let Some(part) = answer.shard.take() else {
             bail!(
                 Input,
+                Field("shard"),
                 "{source} is not the output of a shard: give the JSON of a run with the setting `shard`"
             )
         };
@@ -77,7 +78,7 @@ impl Piece {
 
     fn doubled(&self, other: &Self) -> Error {
         let ShardPart { index, of, .. } = self.part;
-        Error::Input(format!(
+        Error::input(format!(
             "shard {index}/{of} is given twice, in {} and in {}: give each once",
             other.source, self.source
         ))
@@ -92,7 +93,7 @@ pub fn merge(pieces: Vec<Piece>, interrupt: Interrupt) -> Result<Merged> {
         (first.part.of, pieces.iter().map(|piece| piece.part.index).collect::<BTreeSet<_>>());
     let survey = first.part.survey.as_ref().map(Survey::deserialize).transpose();
     let survey =
-        survey.map_err(|error| Error::Input(format!("{} is damaged: {error}", first.source)))?;
+        survey.map_err(|error| Error::input(format!("{} is damaged: {error}", first.source)))?;
     if survey.is_none() {
         let mut seen = BTreeMap::new();
         for piece in &pieces {

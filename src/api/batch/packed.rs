@@ -67,7 +67,7 @@ impl Packed {
 
     pub fn into_entry(self) -> Result<Entry> {
         let Self { mut entry, tour: Some(tour) } = self else { return Ok(self.entry) };
-        let damaged = || Error::Input("the saved work is damaged: a tour leaves the board".into());
+        let damaged = || Error::input("the saved work is damaged: a tour leaves the board");
         entry.open.cells = Some(unpack(&tour).ok_or_else(damaged)?);
         if tour.is_closed {
             entry.closed.cells.clone_from(&entry.open.cells);

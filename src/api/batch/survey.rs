@@ -159,10 +159,13 @@ impl Survey {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        for (flag, (first, last)) in
-            [("the setting `rows`", self.rows), ("the setting `cols`", self.cols)]
-        {
-            ensure!(first <= last, Input, "{flag} {first}..{last} is empty: write {last}..{first}");
+        for (field, (first, last)) in [("rows", self.rows), ("cols", self.cols)] {
+            ensure!(
+                first <= last,
+                Input,
+                Field(field),
+                "the setting `{field}` {first}..{last} is empty: write {last}..{first}"
+            );
         }
         self.question((self.rows.0, self.cols.0), false)?;
         self.question((self.rows.1, self.cols.1), false)?;
@@ -229,7 +232,7 @@ impl Survey {
             "there are only {boards} boards: use at most that many shards"
         );
         let survey =
-            serde_json::to_value(self).map_err(|error| Error::Failed(error.to_string()))?;
+            serde_json::to_value(self).map_err(|error| Error::failed(error.to_string()))?;
         let (task, jobs) = (Task::new(Goal::Survey, options), Jobs::new());
         Ok(Some(ShardPart {
             index: shard.index,

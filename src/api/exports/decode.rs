@@ -39,7 +39,7 @@ fn read(export: &str) -> Result<File> {
         Some('\\') => ExportFormat::Lp,
         _ if weighted.is_some() => ExportFormat::Wcnf,
         _ => {
-            let in_formula = |error| Error::Input(format!("in the formula, {error}"));
+            let in_formula = |error: Error| error.within("in the formula");
             let dimacs::DimacsFile { comments, formula } =
                 dimacs::read(export).map_err(in_formula)?;
             let header = Header::read(&comments, Body::Clauses(&formula, formula.clause_count()))?;
@@ -74,7 +74,7 @@ pub fn decode_all(export: &str, output: &str) -> Result<Vec<Answer>> {
         _ => dimacs::read_reply,
     };
     let reply = read_reply(output, file.variables).map_err(|error| match error {
-        Error::Input(cause) => Error::Input(format!("in the solver's output, {cause}")),
+        Error::Input(_) => error.within("in the solver's output"),
         other => other,
     })?;
     match reply.models.last() {

@@ -165,7 +165,7 @@ impl Header {
             ),
         };
         let damaged = |cause: &str| {
-            Error::Input(format!("the question in the header {cause}: export it again"))
+            Error::input(format!("the question in the header {cause}: export it again"))
         };
         let given: serde_json::Value =
             serde_json::from_str(&json).map_err(|_| damaged("is not JSON"))?;

@@ -55,7 +55,7 @@ pub fn export_as(question: &Question, format: ExportFormat, options: &Options) -
 fn text(question: &Question, export: &Export, is_whole_question: bool) -> Result<String> {
     let written = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let mut bytes = Vec::new();
-        write(&mut bytes).map_err(|error| Error::Failed(error.to_string()))?;
+        write(&mut bytes).map_err(|error| Error::failed(error.to_string()))?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     };
     let objective = export.objective.as_deref();

@@ -55,7 +55,7 @@ impl Man {
             return Ok(Status::Answered);
         };
         std::fs::create_dir_all(&folder)
-            .map_err(|error| Error::Input(format!("cannot make the folder {folder:?}: {error}")))?;
+            .map_err(|error| Error::input(format!("cannot make the folder {folder:?}: {error}")))?;
         for page in std::iter::once(&program).chain(program.get_subcommands()).map(page) {
             output::write_with(&folder.join(page.get_filename()), |out| page.render(out))?;
         }

@@ -8,7 +8,7 @@ use crate::cli::ask::show;
 use crate::cli::{Status, interrupt};
 use crate::format::input::{self, Stored};
 use crate::format::survey::Table;
-use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Result, bail, ensure};
 
 /// Join the --json outputs of all the shards of a run
 #[derive(Debug, clap::Args)]
@@ -31,9 +31,9 @@ impl Args {
         for path in &self.files {
             let (text, before) = (input::read_file(path)?, pieces.len());
             for (line, stored) in input::read_stored(&text) {
-                match stored
-                    .map_err(|error| Error::Input(format!("{path:?}, line {line}: {error}")))?
-                {
+                match stored.map_err(|error| {
+                    error.on_line(line as usize).within(format_args!("{path:?}"))
+                })? {
                     Stored::Answer(answer) => {
                         pieces.push(Piece::new(format!("{path:?}"), *answer)?)
                     }

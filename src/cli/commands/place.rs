@@ -6,7 +6,7 @@ use crate::cli::flags::{self, PieceOnBoard, QuestionFlags, SplitFlags};
 use crate::cli::{Status, output};
 use crate::format::input::{self, ReadAs};
 use crate::kernel::board::{Board, Cell, Piece, Symmetry, quoted};
-use crate::kernel::error::{Error, Result};
+use crate::kernel::error::Result;
 use crate::kernel::question::place::Amount;
 use crate::kernel::question::{PlaceQuestion, Question};
 use crate::run::Options;
@@ -77,7 +77,7 @@ impl Args {
         for list in &self.fixed {
             let reading =
                 input::read_fixed(&input::text_argument(list)?, board, read_as, allows)
-                    .map_err(|error| Error::Input(format!("--fixed {}: {error}", quoted(list))))?;
+                    .map_err(|error| error.within(format_args!("--fixed {}", quoted(list))))?;
             reading.note("the fixed pieces").inspect(|note| output::note(note));
             fixed.extend(reading.cells);
         }

@@ -7,7 +7,7 @@ use crate::cli::ask::ask;
 use crate::cli::flags::{self, BoardFlags, QuestionFlags, SplitFlags};
 use crate::format::input::{self, puzzle};
 use crate::kernel::board::Symmetry;
-use crate::kernel::error::{Error, Result};
+use crate::kernel::error::Result;
 
 /// Answer the question in a puzzle file
 #[derive(Debug, clap::Args)]
@@ -56,7 +56,7 @@ impl Args {
             settings: &self.settings,
         };
         let question = puzzle::read(&text, overrides)
-            .map_err(|error| Error::Input(format!("{:?}: {error}", self.puzzle)))?;
+            .map_err(|error| error.within(format_args!("{:?}", self.puzzle)))?;
         read_as.require_heeded()?;
         ask(&question, &self.flags, self.split.apply(self.flags.options()?))
     }

@@ -115,7 +115,7 @@ struct Folder<'a>(&'a Path);
 impl<'a> Folder<'a> {
     fn create(path: &'a Path) -> Result<Self> {
         let refuse = |why: String| {
-            Error::Input(format!("cannot keep proofs in {path:?}: {why}; name a folder"))
+            Error::input(format!("cannot keep proofs in {path:?}: {why}; name a folder"))
         };
         if output::is_stdout(path) {
             return Err(refuse("there is a file for each".into()));

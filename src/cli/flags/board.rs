@@ -10,7 +10,7 @@ use crate::cli::output;
 use crate::format::graph::{self, GraphFormat};
 use crate::format::input::{self, Form, ReadAs};
 use crate::kernel::board::{Board, Piece, Wrap};
-use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Result, bail, ensure};
 
 /// The two arguments that `tour`, `place` and `graph` start with, and the board's flags; or a graph
 /// in their place.
@@ -99,7 +99,7 @@ impl GraphFlags {
     pub fn read(&self) -> Result<Option<Board>> {
         let read = |path: &Path| {
             let reading = graph::read(&input::read_file(path)?, path, self.graph_format)
-                .map_err(|error| Error::Input(format!("{path:?}: {error}")))?;
+                .map_err(|error| error.within(format_args!("{path:?}")))?;
             reading.notes.into_iter().for_each(output::note);
             Ok(reading.board)
         };

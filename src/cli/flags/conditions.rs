@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::format::input;
 use crate::kernel::board::{Board, Cell};
-use crate::kernel::error::{Error, Result};
+use crate::kernel::error::Result;
 use crate::kernel::question::TourConditions;
 
 #[derive(Debug, Args)]
@@ -35,7 +35,7 @@ impl ConditionFlags {
     pub fn read(&self, board: &Board) -> Result<TourConditions> {
         let clues = self.clues.as_deref().map(|path| {
             input::read_clues(&input::read_file(path)?, board)
-                .map_err(|error| Error::Input(format!("--clues {path:?}: {error}")))
+                .map_err(|error| error.within(format_args!("--clues {path:?}")))
         });
         Ok(TourConditions {
             used: moves("--use", &self.used, board)?,
@@ -50,8 +50,7 @@ impl ConditionFlags {
 
 fn moves(flag: &str, lists: &[String], board: &Board) -> Result<Vec<(Cell, Cell)>> {
     let read = |list: &String| {
-        input::read_moves(&input::text_argument(list)?, board)
-            .map_err(|error| Error::Input(format!("{flag}: {error}")))
+        input::read_moves(&input::text_argument(list)?, board).map_err(|error| error.within(flag))
     };
     Ok(lists.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
 }

@@ -34,6 +34,7 @@ pub fn read(text: &str, listing: &mut Listing) -> Result<()> {
     ensure!(
         promised == listed || promised == listing.distinct_edges() + listing.loops,
         Input,
+        Line(number),
         "line {number}: it promises {promised} edges, and the file lists {listed}: correct it, unless the file is cut off"
     );
     Ok(())

@@ -86,6 +86,7 @@ pub fn read(text: &str, listing: &mut Listing, is_declared: bool) -> Result<()> 
         ensure!(
             names.len() <= 2,
             Input,
+            Line(number),
             "line {number}: {} has {} fields: write the two ends of one edge, with no weight, and quote a name that has a space",
             quoted(line),
             names.len()
@@ -123,6 +124,7 @@ fn refuse_sizes(first: &[Cell], later_lines: u64, listing: &mut Listing) -> Resu
     ensure!(
         !(fits && stands_apart),
         Input,
+        Field("graph_format"),
         "this could be the size of the graph, or a part of it: remove the line, or keep it with the setting `graph_format` edges"
     );
     if fits && is_edge {

@@ -41,7 +41,11 @@ pub fn read(text: &str, listing: &mut Listing) -> Result<()> {
     on_line(number, read_line(line, listing))?;
     match graphs.next() {
         Some((number, _)) => {
-            bail!(Input, "line {number}: a second graph starts here: give one at a time")
+            bail!(
+                Input,
+                Line(number),
+                "line {number}: a second graph starts here: give one at a time"
+            )
         }
         None => Ok(()),
     }

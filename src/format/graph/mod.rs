@@ -135,7 +135,7 @@ impl Listing {
             word.parse::<usize>().ok().and_then(|number| self.vertices.get(number.checked_sub(1)?));
         vertex.copied().ok_or_else(|| {
             let last = self.vertices.len();
-            Error::Input(format!(
+            Error::input(format!(
                 "{} is not a vertex: they are numbered from 1 to {last}",
                 quoted(word)
             ))
@@ -157,9 +157,9 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 }
 
 fn on_line<T>(number: usize, read: Result<T>) -> Result<T> {
-    read.map_err(|error| Error::Input(format!("line {number}: {error}")))
+    read.map_err(|error| error.on_line(number))
 }
 
 fn whole_number(word: &str, what: &str) -> Result<u64> {
-    word.parse().map_err(|_| Error::Input(format!("{} is not a number of {what}", quoted(word))))
+    word.parse().map_err(|_| Error::input(format!("{} is not a number of {what}", quoted(word))))
 }

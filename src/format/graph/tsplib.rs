@@ -56,9 +56,15 @@ pub fn read(text: &str, listing: &mut Listing) -> Result<()> {
     ensure!(
         reader.section != Section::Edges,
         Input,
+        Line(last),
         "line {last}: the edges stop without their closing -1, so the file may be cut off"
     );
-    ensure!(reader.has_edges, Input, "line {last}: the file ends without an EDGE_DATA_SECTION");
+    ensure!(
+        reader.has_edges,
+        Input,
+        Line(last),
+        "line {last}: the file ends without an EDGE_DATA_SECTION"
+    );
     Ok(())
 }
 
@@ -110,6 +116,7 @@ impl Reader {
             ("NODE_COORD_SECTION" | "DISPLAY_DATA_SECTION", _) => self.section = Section::Display,
             ("FIXED_EDGES_SECTION" | "FIXED_EDGES", _) => bail!(
                 Input,
+                Field("use"),
                 "fixed edges are part of a question, not of a graph: remove that section, and name them with the setting `use`"
             ),
             _ => bail!(Input, "{} is not a keyword of an HCP file", quoted(&keyword)),

@@ -58,7 +58,7 @@ fn numbered(lines: &[&str], board: &Board) -> Option<Result<Vec<Cell>>> {
         {
             None
         }
-        Some((expected, visit)) => Some(Err(Error::Rejected(format!(
+        Some((expected, visit)) => Some(Err(Error::rejected(format!(
             "the numbered board has {} on {}, where {expected} should come next",
             visit.0, visit.1
         )))),
@@ -102,7 +102,7 @@ fn place_at(text: &str, board: &Board) -> Result<Option<(Cell, usize)>> {
     let parts: Vec<_> = text[..length].split(is_gap).filter(|part| !part.is_empty()).collect();
     match parts.join(",").parse::<Cell>() {
         Ok(cell) if cell.layer().is_some() => Ok(Some((cell, length))),
-        _ => Err(Error::Input(format!(
+        _ => Err(Error::input(format!(
             "{} is not a cell with a layer: write a file, a rank and a layer, like c2L1, or row,col,layer from 0, like 1,2,0",
             quoted(&text[..length])
         ))),

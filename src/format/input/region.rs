@@ -102,7 +102,7 @@ impl<'a> Regions<'a> {
     /// The cells that agree with the one that is `named` along an axis: a layer, a rank or a file.
     fn slab(&mut self, named: &str, typed: &str, axis: usize) -> Result<Vec<Cell>> {
         let unreadable = |_| {
-            Error::Input(format!(
+            Error::input(format!(
                 "{} is not one rank or file: write \"rank 1\" or \"file a\", and list several",
                 quoted(typed)
             ))

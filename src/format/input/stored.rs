@@ -66,7 +66,7 @@ fn unreadable(error: &serde_json::Error) -> Error {
     } else {
         "give it as it was written, with nothing around it"
     };
-    Error::Input(format!("the JSON is malformed ({}): {fix}", brief(error)))
+    Error::input(format!("the JSON is malformed ({}): {fix}", brief(error)))
 }
 
 /// The parser's message, which may quote a whole file.
@@ -79,6 +79,7 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         Envelope { theorem: Some(_), .. } => ("theorem", THEOREM_FORMAT),
         Envelope { families: Some(_), .. } => bail!(
             Input,
+            Field("proof"),
             "the JSON states a theorem, but is not its certificate: write that with the setting `proof`"
         ),
         Envelope { claim: Some(_), .. } => ("proof", PROOF_FORMAT),
@@ -103,7 +104,7 @@ fn parse(envelope: &Envelope, json: &str) -> Result<Stored> {
         None => serde_json::from_str(json).map(Stored::Answer),
     };
     let stored = stored
-        .map_err(|error| Error::Rejected(format!("the {kind} is damaged: {}", brief(&error))))?;
+        .map_err(|error| Error::rejected(format!("the {kind} is damaged: {}", brief(&error))))?;
     if let Some(key) =
         envelope.question.as_ref().and_then(|given| unknown_key(given, stored.question()?))
     {

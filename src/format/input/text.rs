@@ -23,9 +23,9 @@ pub fn read_file(path: &Path) -> Result<String> {
             io::ErrorKind::IsADirectory => "; name a file in it",
             _ => "",
         };
-        Error::Input(format!("cannot read {name}: {error}{fix}"))
+        Error::input(format!("cannot read {name}: {error}{fix}"))
     })?;
-    decode(bytes).map_err(|error| Error::Input(format!("cannot read {name}: {error}")))
+    decode(bytes).map_err(|error| Error::input(format!("cannot read {name}: {error}")))
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
@@ -79,7 +79,7 @@ pub fn board_argument(argument: &str, read_as: &ReadAs) -> Result<(Board, Option
     match argument.parse() {
         Err(_) if is_path || argument == "-" => read_board(&read_file(path)?, read_as)
             .map(|(board, reading)| (board, reading.note("the board")))
-            .map_err(|error| Error::Input(format!("{path:?}: {error}"))),
+            .map_err(|error| error.within(format_args!("{path:?}"))),
         size => size.map(|board| (board, None)),
     }
 }

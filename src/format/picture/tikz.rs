@@ -156,6 +156,7 @@ impl Frame {
             ensure!(
                 out.len() <= MAX_BYTES,
                 Input,
+                Field("svg"),
                 "the picture is too large for TeX: draw it with the setting `svg`, and convert that"
             );
         }

@@ -247,7 +247,7 @@ impl FromStr for Cell {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
         parse_algebraic(text).or_else(|| parse_numbers(text)).ok_or_else(|| {
-            Error::Input(format!(
+            Error::input(format!(
                 "{} is not a cell: write a file and a rank from 1, like c2, or row,col from 0, like 1,2",
                 quoted(text)
             ))

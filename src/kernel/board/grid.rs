@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::named_graph::StoredGraph;
 use super::{Cell, NamedGraph, Transform, Vector, quoted};
-use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::error::{Error, Location, Result, bail, ensure};
 use crate::kernel::graph::{Element, Group};
 use crate::kernel::limits::MAX_CELLS;
 
@@ -360,6 +360,12 @@ impl Board {
         self.require_cells(what)?;
         ensure!(self.is_flat(), Input, "{what} needs a flat board, and {self} has layers: drop it");
         Ok(())
+    }
+
+    /// [`Self::require_cells`], for a field of the question or of the options.
+    pub(crate) fn require_cells_for(&self, field: &'static str) -> Result<()> {
+        self.require_cells(&format!("the setting `{field}`"))
+            .map_err(|error| error.at(Location::Field(field)))
     }
 
     fn require_inside(&self, cell: Cell) -> Result<()> {

@@ -65,7 +65,7 @@ impl NamedGraph {
         let number = |vertex: Cell| {
             let unknown =
                 || format!("an edge ends at {}, which is no vertex", quoted(&vertex.to_string()));
-            numbers.get(&vertex).copied().ok_or_else(|| Error::Input(unknown()))
+            numbers.get(&vertex).copied().ok_or_else(|| Error::input(unknown()))
         };
         let mut arcs = Vec::with_capacity(2 * edges.len());
         for &(from, to) in edges {

@@ -120,7 +120,7 @@ impl Piece {
             Input,
             "the {self} moves along three axes, and {board} is flat: give it layers, like 4x4x4"
         );
-        board.wrap().map_or(Ok(()), |_| board.require_cells("the setting `wrap`"))
+        board.wrap().map_or(Ok(()), |_| board.require_cells_for("wrap"))
     }
 
     /// Whether every move on this board keeps the colour. Joining the ends of an odd side does not.

@@ -11,7 +11,7 @@ use crate::kernel::budget;
 use crate::kernel::constraint::{
     ClauseSink, Constraint, Encoding, Formula, Lit, System, Var, require_size,
 };
-use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::error::{Error, Location, Result, bail};
 use crate::kernel::limits::MAX_LITERALS;
 use crate::kernel::proof::part::{is_automorphism, part};
 use crate::kernel::proof::{Step, Supposed, Weights};
@@ -56,7 +56,10 @@ pub fn check(
 ) -> Result<Option<Formula>> {
     let mut checker = Checker::new(system, cut_rule);
     for (index, step) in steps.iter().enumerate() {
-        let refusal = |why| Error::Rejected(format!("step {} ({}): {why}", index + 1, step.rule()));
+        let refusal = |why| {
+            Error::rejected(format!("step {} ({}): {why}", index + 1, step.rule()))
+                .at(Location::Step(index + 1))
+        };
         let applied = checker.apply(step);
         // A long step gives up when a limit is reached, which is no fault of the proof.
         budget::poll()?;

@@ -127,7 +127,7 @@ impl Program {
         }
         match site.and_then(|site| Some((self.source(site)?, site.offset))) {
             Some((source, offset)) => source.error(offset as usize, &message),
-            None => Error::Input(message),
+            None => Error::input(message),
         }
     }
 }

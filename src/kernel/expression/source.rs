@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Site;
 use crate::kernel::board::quoted;
-use crate::kernel::error::{Error, Stop};
+use crate::kernel::error::{Error, Location, Stop};
 
 /// A line and a column of a file, both from 1.
 pub type Place = (u32, u32);
@@ -56,13 +56,16 @@ impl Source {
 
     /// An error about the text from this byte on.
     pub fn error(&self, offset: usize, message: &str) -> Error {
-        Error::Input(match self.places.get(offset).or(self.places.last()) {
-            Some((line, column)) => format!("line {line}, column {column}: {message}"),
+        match self.places.get(offset).or(self.places.last()) {
+            Some(&(line, column)) => {
+                Error::input(format!("line {line}, column {column}: {message}"))
+                    .at(Location::Line(line as usize))
+            }
             None => {
                 let column = 1 + self.text.char_indices().take_while(|c| c.0 < offset).count();
-                format!("in {}, at character {column}: {message}", quoted(&self.text))
+                Error::input(format!("in {}, at character {column}: {message}", quoted(&self.text)))
             }
-        })
+        }
     }
 }
 

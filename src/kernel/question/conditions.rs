@@ -180,11 +180,12 @@ impl TourQuestion {
     pub(super) fn validate_conditions(&self) -> Result<()> {
         let TourConditions { used, avoided, clues, length, .. } = &self.conditions;
         let squares = self.toured_squares();
-        let require = |setting: &str, cell: Cell| {
+        let require = |setting: &'static str, cell: Cell| {
             self.board.require(cell)?;
             ensure!(
                 squares.include(cell),
                 Input,
+                Field(setting),
                 "the setting `{setting}` names {cell}, which has not the colour that is toured"
             );
             Ok(())
@@ -197,6 +198,7 @@ impl TourQuestion {
                 ensure!(
                     can_move(from, to),
                     Input,
+                    Field(setting),
                     "the setting `{setting}` names {from}-{to}, which is not {}",
                     self.board
                         .graph()
@@ -218,13 +220,20 @@ impl TourQuestion {
         ensure!(
             length.is_none() || !self.longest,
             Input,
+            Field("length"),
             "the setting `length` and the setting `longest` both say how long: drop one"
         );
         if let Some(Length::Exactly(cells)) = *length {
-            ensure!(cells > 0, Input, "a path has at least one cell: raise the setting `length`");
+            ensure!(
+                cells > 0,
+                Input,
+                Field("length"),
+                "a path has at least one cell: raise the setting `length`"
+            );
             ensure!(
                 cells > 2 || !self.closed,
                 Input,
+                Field("length"),
                 "a circuit has at least three cells: raise the setting `length`"
             );
         }

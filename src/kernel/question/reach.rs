@@ -26,6 +26,7 @@ impl Question {
             }
             _ => bail!(
                 Input,
+                Field("reach"),
                 "the setting `reach` is for an optimum, and this question has none: drop it, or ask for the most, the fewest or the longest"
             ),
         }
@@ -46,7 +47,11 @@ impl TourQuestion {
             return Ok(());
         }
         let Some(cells) = value.whole().and_then(|cells| cells.try_into().ok()) else {
-            bail!(Input, "{value} is no number of cells: give the setting `reach` a whole number")
+            bail!(
+                Input,
+                Field("reach"),
+                "{value} is no number of cells: give the setting `reach` a whole number"
+            )
         };
         if conditions.length.is_none() {
             (self.longest, conditions.length) = (false, Some(Length::AtLeast(cells)));

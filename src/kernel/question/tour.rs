@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TourConditions;
 use crate::kernel::board::{Board, Cell, MoveGraph, Piece, Squares, Symmetry, Transform};
-use crate::kernel::error::{Result, ensure};
+use crate::kernel::error::{Location, Result, ensure};
 
 /// Can a piece visit every cell once? Or, with `longest`, how many can it visit?
 ///
@@ -96,12 +96,14 @@ impl TourQuestion {
     fn require_suits_board(&self) -> Result<()> {
         let board = &self.board;
         self.piece.require_suits(board)?;
-        self.squares.map_or(Ok(()), |_| board.require_cells("the setting `squares`"))?;
-        self.symmetry.map_or(Ok(()), |_| board.require_cells("the setting `symmetry`"))?;
+        self.squares.map_or(Ok(()), |_| board.require_cells_for("squares"))?;
+        self.symmetry.map_or(Ok(()), |_| board.require_cells_for("symmetry"))?;
         if let Some(directed) = self.symmetry.filter(|symmetry| symmetry.needs_closed_tour()) {
             board.require_flat(&format!("{directed} symmetry"))?;
         }
-        if self.uncrossed { board.require_flat("the setting `uncrossed`") } else { Ok(()) }
+        let flat =
+            if self.uncrossed { board.require_flat("the setting `uncrossed`") } else { Ok(()) };
+        flat.map_err(|error| error.at(Location::Field("uncrossed")))
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -110,6 +112,7 @@ impl TourQuestion {
         ensure!(
             self.cells().next().is_some(),
             Input,
+            Field("squares"),
             "the {board} board has no cell of the colour to tour: choose the other with the setting `squares`"
         );
         for cell in self.named_cells() {
@@ -118,28 +121,33 @@ impl TourQuestion {
             ensure!(
                 self.toured_squares().include(cell),
                 Input,
+                Field("squares"),
                 "{cell} is a {colour} square, and this {piece} tours the other colour: add the setting `squares` {colour}, or choose another cell"
             );
         }
         ensure!(
             !(self.closed && self.to.is_some()),
             Input,
+            Field("to"),
             "a closed tour has no last cell: drop the setting `to`, or the setting `closed`"
         );
         ensure!(
             self.from.is_none() || self.from != self.to || self.cells().nth(1).is_none(),
             Input,
+            Field("from"),
             "the setting `from` and the setting `to` name the same cell: for a tour that returns to its start, use the setting `closed`"
         );
         ensure!(
             !self.uncrossed || board.wrap().is_none(),
             Input,
+            Field("uncrossed"),
             "moves on a wrapped board are not straight lines in the plane: drop the setting `uncrossed` or the setting `wrap`"
         );
         if let Some(symmetry) = self.symmetry {
             ensure!(
                 self.closed || !symmetry.needs_closed_tour(),
                 Input,
+                Field("closed"),
                 "{symmetry} symmetry is for closed tours: add the setting `closed`, or ask for half-turn"
             );
             ensure!(

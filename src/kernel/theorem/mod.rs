@@ -69,7 +69,7 @@ pub enum Argument {
 fn refusal(place: String) -> impl Fn(Error) -> Error {
     move |why| match why {
         Error::Stopped(_) => why,
-        _ => Error::Rejected(format!("{place} {why}")),
+        _ => Error::rejected(format!("{place} {why}")),
     }
 }
 

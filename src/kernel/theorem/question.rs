@@ -52,6 +52,7 @@ impl TheoremQuestion {
         ensure!(
             self.rows.is_none_or(|rows| (1..=MAX_ROWS).contains(&rows)),
             Input,
+            Field("rows"),
             "the setting `rows` must be from 1 to {MAX_ROWS}"
         );
         Ok(())

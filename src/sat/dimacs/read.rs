@@ -23,7 +23,12 @@ pub fn read(text: &str) -> Result<DimacsFile<'_>> {
                 file.comments.push(comment.trim_start());
             }
         } else if line.starts_with('p') {
-            ensure!(promised.is_none(), Input, "line {number} is a second \"p cnf\" line");
+            ensure!(
+                promised.is_none(),
+                Input,
+                Line(number),
+                "line {number} is a second \"p cnf\" line"
+            );
             let (variables, clauses) = read_counts(line, number)?;
             file.formula.add_variables(variables);
             promised = Some(clauses);
@@ -65,11 +70,17 @@ fn read_counts(line: &str, number: u64) -> Result<(u32, usize)> {
         _ => None,
     };
     let Some((variables, clauses)) = counts else {
-        bail!(Input, "line {number}: expected \"p cnf VARIABLES CLAUSES\", not {}", quoted(line))
+        bail!(
+            Input,
+            Line(number),
+            "line {number}: expected \"p cnf VARIABLES CLAUSES\", not {}",
+            quoted(line)
+        )
     };
     ensure!(
         variables.max(clauses) <= MAX_LITERALS,
         Input,
+        Line(number),
         "line {number}: {variables} variables and {clauses} clauses are past the limit of {MAX_LITERALS}"
     );
     Ok((variables as u32, clauses as usize))
@@ -78,11 +89,12 @@ fn read_counts(line: &str, number: u64) -> Result<(u32, usize)> {
 /// A literal over the first `variables` variables, or `None` for the 0 that ends a list of them.
 pub(super) fn read_literal(word: &str, variables: u32, line: u64) -> Result<Option<Lit>> {
     let Ok(literal) = word.parse::<i32>() else {
-        bail!(Input, "line {line}: {} is not a literal", quoted(word))
+        bail!(Input, Line(line), "line {line}: {} is not a literal", quoted(word))
     };
     ensure!(
         literal.unsigned_abs() <= variables,
         Input,
+        Line(line),
         "line {line}: the literal {literal} is past the formula's {variables} variables"
     );
     Ok((literal != 0).then(|| Lit::from_dimacs(literal)))

@@ -102,6 +102,7 @@ impl Reply {
             (Some(earlier), _) if earlier == said => self.status,
             _ => bail!(
                 Input,
+                Line(line),
                 "line {line} gives a second, different verdict: keep the output of one run"
             ),
         };

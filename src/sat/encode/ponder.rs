@@ -45,6 +45,7 @@ pub fn export_queens(question: &PonderQuestion, format: ExportFormat, run: &Run)
     ensure!(
         question.ways.is_some(),
         Input,
+        Field("ways"),
         "a spectrum has no formula: give the setting `ways` to export the queens"
     );
     require_queens_size(question.size)?;

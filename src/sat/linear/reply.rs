@@ -45,6 +45,7 @@ pub fn read_reply(text: &str, variables: u32) -> Result<Reply> {
         ensure!(
             (1..=variables).contains(&variable),
             Input,
+            Line(number),
             "line {number}: the export has no variable x{variable}"
         );
         let is_whole = value.abs().min((value - 1.0).abs()) < TOLERANCE;

@@ -53,7 +53,7 @@ impl Drop for Running {
 }
 
 fn file_trouble(error: io::Error) -> Error {
-    Error::Failed(format!("cannot use the temporary files of the external solver: {error}"))
+    Error::failed(format!("cannot use the temporary files of the external solver: {error}"))
 }
 
 /// What the program wrote to a file; nothing if it made none.
@@ -133,14 +133,14 @@ impl External {
             .stderr(File::create(&errors).map_err(file_trouble)?)
             .spawn()
             .map_err(|error| {
-                Error::Input(format!(
+                Error::input(format!(
                     "cannot start the external solver {program:?}: {error}; give the path of a program that you may run"
                 ))
             })?;
         let status = self.wait(Running(process))?;
         let text = written(&output)? + "\n" + &written(&model)?;
         let reply = read_reply(&text, self.formula.variable_count()).map_err(|error| {
-            Error::Failed(format!("the output of {program:?} makes no sense: {error}"))
+            Error::failed(format!("the output of {program:?} makes no sense: {error}"))
         });
         let said = reply.as_ref().ok().map(|reply| (reply.status, reply.models.is_empty()));
         match (said, status.code()) {
@@ -199,7 +199,7 @@ impl Solver for External {
         match (reply.models.first().map(|model| assignment(model)), reply.status) {
             (Some(model), _) => {
                 let model = model.map_err(|error| {
-                    Error::Failed(format!("the output of {program:?} makes no sense: {error}"))
+                    Error::failed(format!("the output of {program:?} makes no sense: {error}"))
                 })?;
                 ensure!(
                     self.formula.first_false_clause(&model).is_none()

@@ -69,7 +69,9 @@ pub const FATAL_VARIABLES: [&str; 2] = ["CADICAL_LIDRUP_TRACE", "CADICALLIDRUPTR
 /// Refuses a solver that could not be started, whether or not the run will come to need it.
 pub fn require_available(choice: &SolverChoice) -> Result<()> {
     match choice {
-        SolverChoice::Cadical if !cfg!(feature = "cadical") => bail!(Input, "{NO_CADICAL}"),
+        SolverChoice::Cadical if !cfg!(feature = "cadical") => {
+            bail!(Input, Field("solver"), "{NO_CADICAL}")
+        }
         SolverChoice::External(command) => external::require_program(command),
         _ => Ok(()),
     }
@@ -92,7 +94,7 @@ fn solver_of(choice: &SolverChoice, run: &Run, purpose: Purpose) -> Result<Box<d
         #[cfg(feature = "cadical")]
         SolverChoice::Cadical => Limited::boxed(cadical::Cadical::new(run, purpose)?, run),
         #[cfg(not(feature = "cadical"))]
-        SolverChoice::Cadical => bail!(Input, "{NO_CADICAL}"),
+        SolverChoice::Cadical => bail!(Input, Field("solver"), "{NO_CADICAL}"),
         SolverChoice::Varisat => Limited::boxed(varisat::Varisat::new(run), run),
         SolverChoice::Splr => Limited::boxed(splr::Splr::new(run), run),
         SolverChoice::External(command) => {

@@ -67,7 +67,7 @@ impl Splr {
                 Ok(finished) => return Ok(finished),
                 Err(RecvTimeoutError::Timeout) => self.run.check()?,
                 Err(RecvTimeoutError::Disconnected) => {
-                    bail!(Failed, "splr crashed: change the setting `solver`")
+                    bail!(Failed, Field("solver"), "splr crashed: change the setting `solver`")
                 }
             }
         }
@@ -108,6 +108,7 @@ impl Solver for Splr {
                 ensure!(
                     self.formula.first_false_clause(&model).is_none(),
                     Failed,
+                    Field("solver"),
                     "splr gave a false model: change the setting `solver`"
                 );
                 Ok(Outcome::Satisfiable(model))
@@ -118,7 +119,11 @@ impl Solver for Splr {
             }
             Err(error) => {
                 self.run.check()?;
-                bail!(Failed, "splr failed with {error}: change the setting `solver`")
+                bail!(
+                    Failed,
+                    Field("solver"),
+                    "splr failed with {error}: change the setting `solver`"
+                )
             }
         }
     }

@@ -74,7 +74,7 @@ impl Solver for Varisat<'_> {
         self.solver.assume(&translate(assumptions));
         if let Err(error) = self.solver.solve() {
             self.run.check()?;
-            return Err(Error::Failed(format!("varisat failed: {error}")));
+            return Err(Error::failed(format!("varisat failed: {error}")));
         }
         let Some(model) = self.solver.model() else { return Ok(Outcome::Unsatisfiable) };
         let mut values = vec![false; self.variables as usize];

@@ -64,7 +64,7 @@ pub fn translate(premises: &Premises, steps: &[Step]) -> Result<Translation> {
     let mut scope = Scope::new(checker, sides[..given].to_vec());
     for (&number, step) in &premises.derived {
         log.comment("A constraint that the question implies.");
-        sides[number as usize] = scope.translate(&mut log, step, None).map_err(Error::Failed)?;
+        sides[number as usize] = scope.translate(&mut log, step, None).map_err(Error::failed)?;
         scope.sides[number as usize] = sides[number as usize];
     }
 
@@ -89,7 +89,7 @@ pub fn translate(premises: &Premises, steps: &[Step]) -> Result<Translation> {
     }
 
     let cuts = flow.as_ref().map(|(model, flow)| cuts::Cuts { model, flow, sides: &sides });
-    let refuted = scope.refute(&mut log, steps, cuts.as_ref()).map_err(Error::Failed)?;
+    let refuted = scope.refute(&mut log, steps, cuts.as_ref()).map_err(Error::failed)?;
     let conclusion = match bound {
         None => format!("UNSAT : {refuted}"),
         Some((least, fails, slack)) => {

@@ -149,6 +149,7 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
         ensure!(
             request.draws.is_none(),
             Input,
+            Field("random"),
             "a puzzle with choose cannot be drawn uniformly: drop the setting `random`"
         );
         return stages::enumerate(&puzzle, request, run, visit);

@@ -68,6 +68,7 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
         }
         _ => bail!(
             Input,
+            Field("ways"),
             "a spectrum is one table: to list placements, give the setting `ways` in its place"
         ),
     }
@@ -90,7 +91,7 @@ pub fn decode(question: &Question, model: &Assignment) -> Result<(Question, Outc
         let is_whole = given.queens.len() == ponder.size as usize && given.validate().is_ok();
         is_whole
             .then_some(())
-            .ok_or_else(|| Error::Rejected("the model is no placement of the queens".into()))?;
+            .ok_or_else(|| Error::rejected("the model is no placement of the queens"))?;
         let run = Run::new(&Options::default());
         let (described, ways) = kings::describe(&given, None, &run)?;
         if Some(ways) == ponder.ways {

@@ -66,6 +66,7 @@ impl Placements {
         ensure!(
             size as usize <= MAX_SIZE,
             Input,
+            Field("size"),
             "the placements of {size} queens are too many to go through: the limit for the setting `size` is {MAX_SIZE}"
         );
         let mut placements = Self {

@@ -208,7 +208,7 @@ pub fn count(question: &PonderQuestion, request: Request, run: &Run) -> Result<O
     let entry = |(name, count): (&str, &BigUint)| Some((name.parse().ok()?, count.clone()));
     let spectrum: Option<BTreeMap<BigUint, BigUint>> =
         tally.iter().filter(|sum| sum.0 != CLASSES).map(entry).collect();
-    let spectrum = spectrum.ok_or_else(|| Error::Input("the saved spectrum is damaged".into()))?;
+    let spectrum = spectrum.ok_or_else(|| Error::input("the saved spectrum is damaged"))?;
     let total: BigUint = spectrum.values().sum();
     let count = Count {
         beside: total.is_zero().then_some(Finding::Impossible(Obstacle::Exhausted)),
@@ -236,6 +236,7 @@ pub fn enumerate(
     ensure!(
         !is_walk || shard.is_none(),
         Input,
+        Field("shard"),
         "at this size the list comes from walks, whose finds overlap: drop the setting `shard`, and vary the setting `seed`"
     );
     if plainly_impossible(question, target).is_some() {

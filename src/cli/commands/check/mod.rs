@@ -102,8 +102,9 @@ impl Args {
                 stored::check_files(&self, &expected)
             }
         };
-        if let (true, Err(Error::Rejected(text))) = (self.print.json, &checked) {
-            output::print(&output::json_line(&rejection(text))?)?;
+        if let Err(error @ Error::Rejected(text)) = &checked {
+            output::complain_beside(rejection(text), error);
+            return Ok(Status::Rejected);
         }
         checked
     }

@@ -127,7 +127,7 @@ pub fn check_files(args: &Args, expected: &Expected) -> Result<Status> {
         let before = files.len();
         if path.is_dir() {
             collect(path, &mut files)
-                .map_err(|error| Error::Input(format!("cannot list {path:?}: {error}")))?;
+                .map_err(|error| Error::input(format!("cannot list {path:?}: {error}")))?;
         } else {
             files.push(path.clone());
         }
@@ -145,10 +145,8 @@ pub fn check_files(args: &Args, expected: &Expected) -> Result<Status> {
                     batch.check(&format!("{name}:{line}"), stored)?;
                 }
             }
-            Ok(_) => batch.check(
-                &name,
-                Err(Error::Input("it is not JSON: check a typed tour by itself".into())),
-            )?,
+            Ok(_) => batch
+                .check(&name, Err(Error::input("it is not JSON: check a typed tour by itself")))?,
             Err(error) => batch.check(&name, Err(error))?,
         }
     }

@@ -30,7 +30,7 @@ pub enum Reply {
 pub fn ask(words: &[String], field: Option<&str>) -> Result<Reply> {
     let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
     let (status, text) =
-        run(words).map_err(|error| Error::Failed(format!("cannot run `{command}`: {error}")))?;
+        run(words).map_err(|error| Error::failed(format!("cannot run `{command}`: {error}")))?;
     let answer: Value = serde_json::from_str(&text).unwrap_or_default();
     match status {
         _ if interrupt::was_asked() => {

@@ -64,9 +64,9 @@ impl Terms {
         };
         // It is to be replaced, so it is not read as an input is.
         let bytes = std::fs::read(path)
-            .map_err(|error| Error::Input(refusal(format!("cannot be read: {error}"))))?;
+            .map_err(|error| Error::input(refusal(format!("cannot be read: {error}"))))?;
         let mut saved: Self = serde_json::from_slice(&bytes).map_err(|error| {
-            Error::Input(refusal(format!("is damaged, or is not of a sequence: {error}")))
+            Error::input(refusal(format!("is damaged, or is not of a sequence: {error}")))
         })?;
         let version =
             format!("has format {}, and this version reads format {FORMAT}", saved.format);

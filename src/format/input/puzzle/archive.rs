@@ -39,7 +39,7 @@ pub fn month(typed: &str) -> Result<(&'static str, &'static str)> {
     };
     MONTHS.iter().copied().find(|month| month.0 == name).ok_or_else(|| {
         let names: Vec<_> = MONTHS.iter().map(|month| month.0).collect();
-        Error::Input(format!(
+        Error::input(format!(
             "{} is not a month that is built in: choose from {}",
             quoted(typed),
             names.join(", ")

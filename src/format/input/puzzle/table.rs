@@ -40,7 +40,7 @@ pub struct Source<'a> {
 
 fn error_at(text: &str, offset: usize, message: &str) -> Error {
     let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    Error::Input(format!("line {line}: {message}"))
+    Error::input(message).on_line(line)
 }
 
 impl<'a> Source<'a> {

@@ -71,9 +71,9 @@ pub fn numbered(table: &Table) -> Option<Result<Reading>> {
     if !faults.is_empty() {
         let is_slip = 4 * distinct > 3 * visits.len() && !is_doubtful;
         let error = match is_slip {
-            true => Error::Rejected(faults),
+            true => Error::rejected(faults),
             false => {
-                Error::Input(format!("{faults}: give one board, with every square spelled out"))
+                Error::input(format!("{faults}: give one board, with every square spelled out"))
             }
         };
         return (side > 2 && 2 * distinct >= visits.len()).then_some(Err(error));
@@ -146,12 +146,12 @@ pub fn coordinates(
     let width = usual_width(records).filter(|&width| width == 2 || records.len() > 2);
     let (pairs, rest) = numbers.as_chunks();
     found.push(match (width, records.iter().find(|record| Some(record.len()) != width)) {
-        (Some(width @ (2 | 3)), Some(odd)) => Err(Error::Input(format!(
+        (Some(width @ (2 | 3)), Some(odd)) => Err(Error::input(format!(
             "one entry holds {:?} where the others hold {width} numbers, so it is not a pair like them: mend it",
             &odd[..odd.len().min(8)]
         ))),
-        (Some(3), None) => Err(Error::Input("the entries hold three numbers each, and none of them counts the entries: keep only a row and a column".into())),
-        _ if !rest.is_empty() => Err(Error::Input(format!("the list has {} numbers, which do not make pairs: give each row its column", numbers.len()))),
+        (Some(3), None) => Err(Error::input("the entries hold three numbers each, and none of them counts the entries: keep only a row and a column")),
+        _ if !rest.is_empty() => Err(Error::input(format!("the list has {} numbers, which do not make pairs: give each row its column", numbers.len()))),
         // Rows and columns repeat, so numbers that all differ may well be something else.
         _ => {
             let differ = 4 * numbers.iter().collect::<FxHashSet<_>>().len() > 3 * numbers.len();
@@ -187,7 +187,7 @@ pub fn columns(entries: &[Option<u32>], cols: usize, read_as: &ReadAs) -> Vec<Re
     bases.retain(|&base| !numbers.is_empty() && (base == 1 || !has_zeros));
     if bases.is_empty() {
         let (count, most) = (entries.len(), numbers.iter().max().unwrap_or(&0));
-        return vec![Err(Error::Input(format!(
+        return vec![Err(Error::input(format!(
             "the list has {count} numbers, read as the column of each row, but {most} is not from 0 to {}: give one column for each row, or pairs like (0, 2), (1, 5)",
             cols.saturating_sub(1)
         )))];

@@ -238,7 +238,7 @@ impl List {
         let misfit = |place: usize| {
             let (line, number) = &lines[place];
             let word = quoted(words(line).find(is_word).unwrap_or(line));
-            Error::Input(format!(
+            Error::input(format!(
                 "line {number}: {word} does not fit the list around it: mend it, or keep only one list"
             ))
         };

@@ -150,8 +150,8 @@ pub fn read_queens(text: &str, read_as: &ReadAs) -> Result<Reading> {
                     || list.is_column_first.is_some()
                     || read_as.names(Form::Arrays)))
         {
-            return vec![Err(Error::Input(
-                "the text holds several placements, one a line: keep only one".into(),
+            return vec![Err(Error::input(
+                "the text holds several placements, one a line: keep only one",
             ))];
         }
         let whole = Some(list.records.concat()).filter(|all| is_permutation(all.iter().copied()));

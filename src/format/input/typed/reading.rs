@@ -72,6 +72,7 @@ impl ReadAs {
         let Some((word, _)) = self.0.iter().find(|word| !word.1.get()) else { return Ok(()) };
         bail!(
             Input,
+            Field("read_as"),
             "nothing that was given can be read as {}: change the setting `read_as`",
             word.name()
         )
@@ -138,7 +139,7 @@ pub fn choose(
             Some(format!("as {} ({name}), {}", reading.how, fault.as_ref()?))
         });
         let doubts = doubts.collect::<Vec<_>>().join("; ");
-        return Err(broken.unwrap_or(Error::Input(format!(
+        return Err(broken.unwrap_or(Error::input(format!(
             "no reading of the text is sure: {doubts}. Mend it, or say what is meant with the setting `read_as`"
         ))));
     };
@@ -162,6 +163,7 @@ pub fn choose(
         );
         bail!(
             Input,
+            Field("read_as"),
             "the text could be {} or {}: say which with the setting `read_as` {} or {}",
             first.how,
             other.how,

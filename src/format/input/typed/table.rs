@@ -238,7 +238,7 @@ impl<'a> Table<'a> {
             .and_then(|(fields, line)| Some((fields.iter().find(|x| !is_square(x))?.text, *line)));
         if let Some((text, line)) = stray.or(slip) {
             let text = quoted(text);
-            return Some(Err(Error::Input(format!(
+            return Some(Err(Error::input(format!(
                 "line {line}: {text} is no square of the board: mend it, or keep only one board"
             ))));
         }
@@ -284,6 +284,7 @@ impl<'a> Table<'a> {
             ensure!(
                 aligned.is_some() || is_sparse,
                 Input,
+                Line(*line),
                 "line {line} has {} squares and another has {end}: give every rank all its squares, with . for an empty one",
                 short.len()
             );

@@ -343,7 +343,7 @@ fn no_part_of_a_tour_is_passed_over_in_silence() {
 fn a_numbered_board_with_a_slip_is_a_false_claim() {
     let error = read_tour("1 4 7 10\n12 9 2 5\n3 6 11 6", None).unwrap_err();
     let message = "the number 6 stands on both b1 and d1, and no square has the number 8";
-    assert_eq!(error, Error::Rejected(message.into()));
+    assert_eq!(error, Error::rejected(message));
 }
 
 #[test]

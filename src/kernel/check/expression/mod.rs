@@ -87,7 +87,7 @@ impl<'a> Evaluator<'a> {
             let holds = self.evaluate(rule).and_then(|value| value.holds_throughout());
             if !holds.map_err(|fault| program.error(*fault.at(rule.site)))? {
                 let text = program.source(rule.site).map_or(String::new(), ToString::to_string);
-                return Err(Error::Rejected(format!(
+                return Err(Error::rejected(format!(
                     "the solution breaks the rule {}",
                     quoted(&text)
                 )));

@@ -117,7 +117,7 @@ fn of_only_army(puzzle: &Puzzle, cells: &[Cell]) -> Result<Vec<(Cell, usize)>> {
 }
 
 pub fn fraction(text: &str) -> Result<Fraction> {
-    text.parse().map_err(|error: Error| Error::Rejected(error.to_string()))
+    text.parse().map_err(|error: Error| Error::rejected(error.to_string()))
 }
 
 /// The size and the value must be the placement's, and the bounds must agree with them.

@@ -36,7 +36,7 @@ impl<'a> Setting<'a> {
                 let (shown, size) = (queens.len(), ponder.size as usize);
                 ensure!(shown == size, Rejected, "there are {shown} queens, not {size}");
                 let placement = KingsQuestion::new(queens.iter().copied());
-                placement.validate().map_err(|fault| Error::Rejected(fault.to_string()))?;
+                placement.validate().map_err(|fault| Error::rejected(fault.to_string()))?;
                 (ponder.kings, ponder.ways.as_ref())
             }
             _ => bail!(Rejected, "the question asks for no single placement of queens"),

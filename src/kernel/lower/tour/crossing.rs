@@ -50,6 +50,7 @@ pub fn crossing_pairs(graph: &MoveGraph) -> Result<Vec<(usize, usize)>> {
     ensure!(
         comparisons(&spans) <= MAX_COMPARISONS,
         Input,
+        Field("uncrossed"),
         "too many moves lie side by side on this board for the setting `uncrossed` (the limit is {MAX_COMPARISONS} pairs): choose a smaller board"
     );
     let mut pairs = Vec::new();
@@ -62,6 +63,7 @@ pub fn crossing_pairs(graph: &MoveGraph) -> Result<Vec<(usize, usize)>> {
         ensure!(
             pairs.len() <= MAX_CROSSINGS,
             Input,
+            Field("uncrossed"),
             "too many moves cross on this board for the setting `uncrossed` (the limit is {MAX_CROSSINGS} pairs): choose a smaller board"
         );
     }

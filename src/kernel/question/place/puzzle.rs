@@ -293,7 +293,7 @@ impl Puzzle {
             require_order(rule.times())?;
         }
         if let Some(symmetry) = self.symmetry {
-            self.board.require_cells("the setting `symmetry`")?;
+            self.board.require_cells_for("symmetry")?;
             ensure!(
                 !symmetry.needs_closed_tour(),
                 Input,

@@ -63,7 +63,7 @@ impl FromStr for Fraction {
 
     fn from_str(text: &str) -> Result<Self> {
         parse_fraction(text).map(Self).ok_or_else(|| {
-            Error::Input(format!(
+            Error::input(format!(
                 "{} is not a value: write a whole number or a fraction, like 3 or \"1/14\"",
                 quoted(text)
             ))
@@ -109,7 +109,7 @@ pub struct Scoring {
 impl Scoring {
     pub(super) fn new(puzzle: &Puzzle) -> Result<Self> {
         let too_fine = || {
-            Error::Input(format!(
+            Error::input(format!(
                 "over their common denominator, the armies' values pass the limit of {MAX_WEIGHT}: round them"
             ))
         };

@@ -158,6 +158,7 @@ fn with_stages<T>(
     ensure!(
         !request.distinct,
         Input,
+        Field("distinct"),
         "a question in two stages is not compared by symmetry: drop the setting `distinct`"
     );
     let ((problem, layout), chosen) = (board::problem(puzzle, run)?, Model::new(puzzle)?.chosen);

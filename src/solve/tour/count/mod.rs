@@ -46,11 +46,13 @@ fn refuse_senseless(question: &TourQuestion, request: Request, run: &Run) -> Res
     ensure!(
         !(request.by_ends && question.closed),
         Input,
+        Field("by_ends"),
         "a closed tour has no ends: drop the setting `by_ends`, or the setting `closed`"
     );
     ensure!(
         !(request.distinct && question.conditions.directed),
         Input,
+        Field("directed"),
         "tours are compared up to symmetry with no regard to direction: drop the setting `directed`, or the setting `distinct`"
     );
     if run.options().method == Method::Sat {
