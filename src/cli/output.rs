@@ -119,6 +119,8 @@ pub fn json_line(value: &impl Serialize) -> Result<String> {
 }
 
 pub fn print_answer(answer: &Answer, json: bool) -> Result<()> {
+    // The output stays one object, whatever fails later.
+    set_json(false);
     print(&if json { json_line(answer)? } else { text::answer(answer, style()) })
 }
 
