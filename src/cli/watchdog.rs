@@ -53,8 +53,16 @@ pub fn start() {
     }
 }
 
-/// Watches the time too, and takes over the answer if the flags ask for one on standard output.
+/// Watches the time too, so that reading the question counts against it.
+pub fn start_clock(timeout: Option<Duration>) {
+    *duty() = Duty { started: Some(Instant::now()), timeout, ..IDLE };
+}
+
+/// Leaves the work what remains of the time, and takes over the answer if the flags ask for one on
+/// standard output.
 pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) {
+    let spent = duty().started.map_or(Duration::ZERO, |started| started.elapsed());
+    options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(spent));
     let is_taken =
         flags.print.draws_on_stdout() || flags.proof.as_deref().is_some_and(output::is_stdout);
     let prints = !(flags.lists() || flags.exports() || flags.fen || is_taken);

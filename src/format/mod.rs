@@ -1,5 +1,6 @@
 //! What people type, read; and answers as sentences, tables and pictures.
 
+pub mod table;
 pub mod input;
 pub mod evidence;
 pub mod ponder;

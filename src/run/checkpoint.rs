@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
+use crate::kernel::question::Question;
 use crate::run::file::{self, Survives};
 use crate::run::shard::{Goal, Jobs, Task};
 
@@ -105,9 +106,21 @@ impl Checkpoint {
     }
 }
 
+/// The question with the symbol of each army spelled out, as earlier releases stored a puzzle.
+fn with_symbols(question: &Value) -> Value {
+    let Ok(Question::Puzzle(mut puzzle)) = Question::deserialize(question) else {
+        return question.clone();
+    };
+    let symbols = puzzle.symbols();
+    puzzle.armies.iter_mut().zip(symbols).for_each(|(army, symbol)| army.symbol = Some(symbol));
+    serde_json::to_value(Question::Puzzle(puzzle)).unwrap_or_else(|_| question.clone())
+}
+
 impl State {
     fn difference(&self, other: &Self) -> Option<String> {
-        if self.question != other.question {
+        if self.question != other.question
+            && with_symbols(&self.question) != with_symbols(&other.question)
+        {
             let question: String = self.question.to_string().chars().take(200).collect();
             return Some(format!("another question, {question}"));
         }

@@ -112,6 +112,16 @@ fn the_frozen_checkpoint_still_resumes() {
 }
 
 #[test]
+fn a_puzzle_resumes_from_a_release_that_stored_its_symbols() {
+    let folder = Folder::new();
+    for name in ["rooks.toml", "rooks.checkpoint"] {
+        std::fs::copy(repository("tests/frozen/runs").join(name), folder.path(name)).unwrap();
+    }
+    let resumed = folder.run("solve rooks.toml --count --json --checkpoint rooks.checkpoint");
+    assert_eq!(resumed.expect_status(0).json()["count"], "24");
+}
+
+#[test]
 fn a_survey_resumes_from_each_format() {
     let question = "survey knight --rows 3..5 --cols 4..6 --json";
     let verdicts = |output: Output| -> Vec<_> {

@@ -70,9 +70,11 @@ fn the_first_bad_move_is_named_with_what_it_really_is() {
 }
 
 #[test]
-fn a_partial_path_is_accepted_as_a_path() {
-    let output =
-        run_with_input("check - --piece knight --board 3", "a1 b3 c1 a2 c3").expect_status(0);
+fn a_path_that_misses_cells_of_the_board_is_accepted_only_as_partial() {
+    run_with_input("check - --piece knight --board 3", "a1 b3 c1 a2 c3")
+        .expect_error(1, "misses 4 of the cells: b1, b2, c2, a3");
+    let output = run_with_input("check - --piece knight --board 3 --partial", "a1 b3 c1 a2 c3")
+        .expect_status(0);
     assert!(
         output.stdout.contains("not a tour") && output.stdout.contains("(4): b1, b2, c2, a3"),
         "{output:?}"
@@ -155,7 +157,7 @@ fn a_typed_placement_is_checked() {
 #[test]
 fn a_tour_may_be_the_numbers_of_its_squares() {
     let ring = "[0, 7, 2, 3, 8, 1, 6, 5]";
-    let report = run_with_input("check - --board 3 --json", ring).expect_status(0).json();
+    let report = run_with_input("check - --board 3 --partial --json", ring).expect_status(0).json();
     assert_eq!((&report["size"], &report["closed"]), (&8.into(), &true.into()));
     run_with_input("check - --board 3 --piece knight", "[0, 7, 2, 3, 8, 1, 5, 6]")
         .expect_error(2, "--read-as");
@@ -186,4 +188,74 @@ fn a_placement_is_written_as_fen() {
     let large = fen("place queen 12");
     assert_eq!(fen(&format!("place queen 12 --fixed {large}")), large);
     run("tour knight 5 --fen").expect_error(2, "drop --fen");
+}
+
+#[test]
+fn a_fen_reads_back_as_it_was_written_or_is_refused() {
+    for (piece, board) in [
+        ("rook", "2x3"),
+        ("bishop", "4 --omit a1,c2"),
+        ("nightrider", "3"),
+        ("2,3", "3 --omit b2"),
+        ("wazir", "2x300 --pieces 1"),
+    ] {
+        let placed = json(&format!("place {piece} {board} --threads 1"));
+        let fen = run(&format!("place {piece} {board} --threads 1 --fen")).stdout;
+        let report = run_with_input(&format!("check - --piece {piece} --json"), &fen)
+            .expect_status(0)
+            .json();
+        let seen = |answer: &serde_json::Value| {
+            [&answer["cells"], &answer["question"]["board"], &answer["question"]["omit"]]
+                .map(Clone::clone)
+        };
+        assert_eq!(seen(&report), seen(&placed), "{fen}");
+    }
+    assert!(!run("place nightrider 3 --fen").stdout.contains('N'));
+    assert_eq!(
+        json("place knight 2 --fixed N1/N1")["question"]["fixed"],
+        serde_json::json!([[0, 0], [1, 0]])
+    );
+    run("place queen 1x4 --fen").expect_error(2, "single rank");
+    run("place queen 3 --fixed Q2/3/2*").expect_error(2, "a hole at c1");
+    for (fen, cause) in
+        [("Q2/3/1q1", "both"), ("Q2/3/1Q2", "has 4 squares"), ("Q2/3/1Q1\n1Q1/3/Q2", "several")]
+    {
+        run_with_input("check -", fen).expect_error(2, cause);
+    }
+}
+
+#[test]
+fn no_mark_of_a_drawing_is_passed_over() {
+    let folder = Folder::new();
+    folder.write("maze.txt", "#####\n#S.E#\n#####\n");
+    folder.run("tour wazir maze.txt").expect_error(2, "the marks # . E S");
+    assert_eq!(
+        folder.run("tour wazir maze.txt --read-as inverse --json").json()["cells"]
+            .as_array()
+            .map(Vec::len),
+        Some(3)
+    );
+    folder.write("minus.txt", "-1 0 0\n0 0 0\n0 0 -1\n");
+    folder.run("tour wazir minus.txt").expect_status(2);
+    // The queens attack each other, and that is no reason to take the rook alone.
+    run_with_input("check -", "Q.Q\n...\n.R.").expect_error(2, "both Q and R");
+    run_with_input("check - --piece knight", "Start: h8\na1 b3 c1 a2").expect_error(2, "line 1");
+}
+
+#[test]
+fn another_board_sets_the_parameters_that_name_its_sides() {
+    let rooks = |board: &str| {
+        format!(
+            "board = '{board}'\nsymbols = 'X .'\nrequire = ['count(X) == n', 'count(X, l) <= 1 for l in ranks + files']\n[parameters]\nn = 8\nm = 8"
+        )
+    };
+    for (own, other, count) in
+        [("n", "4", "24"), ("n x m", "2x3", "6"), ("{m}x{n}", "3x2", "6"), ("n x n+1", "2x3", "6")]
+    {
+        let answer = run_with_input(&format!("solve - --board {other} --count --json"), rooks(own));
+        assert_eq!(answer.expect_status(0).json()["count"], count, "{own}");
+    }
+    for (own, flags) in [("n", "--board 4x5"), ("n", "--board 4 --set n=5"), ("2*n", "--board 4")] {
+        run_with_input(&format!("solve - {flags}"), rooks(own)).expect_error(2, "--set");
+    }
 }

@@ -30,7 +30,7 @@ fn every_spelling_of_a_graph_reads_the_same() {
     assert_eq!([graph_of("DQc\n"), graph_of(">>graph6<<DQc")], [example.clone(), example]);
     let words =
         json!({"vertices": ["New York", "c", "e", "p"], "edges": [["New York", "p"], ["c", "e"]]});
-    assert_eq!(graph_of("c e\np \"New York\""), words);
+    assert_eq!(graph_of("# format: edges\nc e\np \"New York\""), words);
 }
 
 #[test]
@@ -50,10 +50,10 @@ fn a_malformed_file_gets_its_line_and_cause() {
         ("p cnf 3 1\n1 2 0", "line 1: the problem line"),
         ("DQ", "line 1: in graph6"),
         ("DQc\nDQc", "line 2: a second graph"),
-        (":Fa@x^", "sparse6"),
+        ("&DI?AO?", "line 1: this is digraph6"),
         ("~~~~~~~~", "limit"),
-        ("1 2\n2 3 0.5", "line 2: \"2 3 0.5\" has 3 fields"),
-        ("a -> b", "line 1: an arrow"),
+        ("1 2\n2 3 5", "line 2: \"2 3 5\" has 3 fields"),
+        ("a -> b", "line 1: this is an arrow"),
         ("3 3\n1 2\n2 3\n3 1", "line 1: this could be the size"),
         ("", "no vertex"),
     ] {
@@ -64,15 +64,52 @@ fn a_malformed_file_gets_its_line_and_cause() {
 #[test]
 fn each_format_that_is_written_reads_back() {
     let folder = Folder::new();
-    folder.run("graph knight 3x3x8 --hcp a.hcp --dimacs b --graph6 c --edges d").expect_status(0);
+    folder
+        .run("graph knight 3x3x8 --hcp a.hcp --dimacs b --graph6 c --edges d --dot e")
+        .expect_status(0);
     let shape = |subject: &str| {
         let shape = folder.run(&format!("graph {subject} --json")).json()["graph"].take();
         json!([shape["cells"], shape["moves"], shape["degrees"], shape["bipartite"]])
     };
-    for file in ["a.hcp", "b", "c", "d"] {
+    for file in ["a.hcp", "b", "c", "d", "e"] {
         assert_eq!(shape(&format!("--graph {file}")), shape("knight 3x3x8"), "{file}");
     }
     assert_eq!(run("graph --graph puzzles/petersen.g6 --graph6").stdout, "IheA@GUAo\n");
+}
+
+#[test]
+fn the_solutions_of_other_solvers_are_judged() {
+    let folder = Folder::new();
+    folder.write("g.gr", "p ds 5 6\n1 2\n2 3\n3 4\n4 5\n5 1\n1 3\n");
+    let tsplib = |size: u32, list: &str| {
+        format!("NAME : t\nTYPE : TOUR\nDIMENSION : {size}\nTOUR_SECTION\n{list}\n-1\nEOF\n")
+    };
+    for (name, text, flags, status, size) in [
+        ("a.tour", &tsplib(5, "1\n2\n3\n4\n5")[..], "", 0, 5),
+        ("open.tour", &tsplib(5, "2 1 3 4 5"), "", 1, 0),
+        ("short.tour", &tsplib(3, "1 2 3"), "", 1, 0),
+        ("miscounted.tour", &tsplib(6, "1 2 3 4 5"), "", 1, 0),
+        ("cut.tour", "TOUR_SECTION\n1 2 3", "", 2, 0),
+        ("concorde.sol", "5\n0 1 2\n3 4\n", "--closed", 0, 5),
+        ("a.sol", "c found\n2\n1\n4\n", "--dominate", 0, 2),
+        // With its count as a vertex, this would dominate.
+        ("b.sol", "1\n4\n", "--dominate", 1, 0),
+        ("b.txt", "1\n4\n", "--dominate", 2, 0),
+        ("b.txt", "1\n4\n", "--dominate --read-as cells", 0, 2),
+        ("miscounted.sol", "3\n1\n4\n", "--dominate", 2, 0),
+        ("ended.txt", "2 1 3 4 5 -1", "", 0, 5),
+        ("titled.txt", "Tour\n1 2 3 4 5", "", 2, 0),
+        ("path.txt", "1 2 3 4", "", 1, 0),
+        ("path.txt", "1 2 3 4", "--partial", 0, 4),
+    ] {
+        folder.write(name, text);
+        let output =
+            folder.run(&format!("check {name} --graph g.gr {flags} --json")).expect_status(status);
+        assert!(status != 0 || output.json()["size"] == size, "{output:?}");
+    }
+    // A board's cells are numbered as in the file that `graph --hcp` writes.
+    folder.write("ring.tour", tsplib(4, "1 2 4 3"));
+    folder.run("check ring.tour --piece wazir --board 2").expect_status(0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::api;
 use crate::cli::flags::{self, PieceOnBoard, PrintFlags};
 use crate::cli::{Status, ask, output};
 use crate::format::dot;
-use crate::format::graph::GraphFormat;
+use crate::format::graph::WrittenFormat;
 use crate::kernel::board::Squares;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::GraphQuestion;
@@ -54,10 +54,10 @@ impl Args {
         let (piece, board) = self.subject.read()?;
         let question = GraphQuestion { piece, board, squares: self.squares, open: self.open };
         let formats = [
-            (&self.hcp, GraphFormat::Hcp),
-            (&self.dimacs, GraphFormat::Dimacs),
-            (&self.graph6, GraphFormat::Graph6),
-            (&self.edges, GraphFormat::EdgeList),
+            (&self.hcp, WrittenFormat::Hcp),
+            (&self.dimacs, WrittenFormat::Dimacs),
+            (&self.graph6, WrittenFormat::Graph6),
+            (&self.edges, WrittenFormat::EdgeList),
         ];
         let files: Vec<_> =
             formats.iter().filter_map(|(path, format)| Some((path.as_deref()?, *format))).collect();

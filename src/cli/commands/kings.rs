@@ -30,12 +30,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
+        let options = self.flags.start()?;
         let read_as = self.read.read_as();
         let reading = input::read_queens(&input::text_argument(&self.queens)?, &read_as)?;
         read_as.require_heeded()?;
         reading.note("the queens").inspect(|note| output::note(note));
         let mut question = KingsQuestion::new(reading.cells);
         question.kings = self.kings.unwrap_or(question.kings);
-        ask(&question.into(), &self.flags, self.flags.options()?)
+        ask(&question.into(), &self.flags, options)
     }
 }

@@ -107,6 +107,7 @@ impl Args {
     }
 
     pub fn run(self) -> Result<Status> {
-        ask(&self.question()?, &self.flags, self.split.apply(self.flags.options()?))
+        let options = self.split.apply(self.flags.start()?);
+        ask(&self.question()?, &self.flags, options)
     }
 }

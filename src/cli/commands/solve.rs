@@ -19,7 +19,8 @@ Examples:
 pub struct Args {
     /// A puzzle file in TOML, or - for standard input
     puzzle: PathBuf,
-    /// Use this board in place of the file's: ROWSxCOLS, N for a square, or a drawing's file
+    /// Use this board in place of the file's: ROWSxCOLS, N for a square, or a drawing's file. It
+    /// sets the parameters that name the sides
     #[arg(long)]
     board: Option<String>,
     #[command(flatten)]
@@ -43,6 +44,7 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
+        let options = self.split.apply(self.flags.start()?);
         let text = input::read_file(&self.puzzle)?;
         let read_as = self.shape.read_as();
         let overrides = puzzle::Overrides {
@@ -58,6 +60,6 @@ impl Args {
         let question = puzzle::read(&text, overrides)
             .map_err(|error| error.within(format_args!("{:?}", self.puzzle)))?;
         read_as.require_heeded()?;
-        ask(&question, &self.flags, self.split.apply(self.flags.options()?))
+        ask(&question, &self.flags, options)
     }
 }

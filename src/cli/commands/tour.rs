@@ -83,8 +83,7 @@ impl Args {
     }
 
     pub fn run(self) -> Result<Status> {
-        let question = self.question()?;
-        let options = Options { by_ends: self.by_ends, ..self.split.apply(self.flags.options()?) };
-        ask(&question, &self.flags, options)
+        let options = Options { by_ends: self.by_ends, ..self.split.apply(self.flags.start()?) };
+        ask(&self.question()?, &self.flags, options)
     }
 }

@@ -75,8 +75,8 @@ impl ReadFlags {
 /// A graph from a file.
 #[derive(Debug, Args)]
 pub struct GraphFlags {
-    /// A graph in place of the piece and the board: TSPLIB .hcp, DIMACS edges, graph6 or a list of
-    /// edges; - for standard input
+    /// A graph in place of the piece and the board: a list or CSV of edges, a matrix, DOT, GraphML,
+    /// graph6, DIMACS, TSPLIB .hcp and more; - for standard input
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
     /// The format of that file [default: as its name or its text shows]
@@ -85,13 +85,11 @@ pub struct GraphFlags {
 }
 
 fn graph_format() -> impl TypedValueParser<Value = GraphFormat> {
-    PossibleValuesParser::new(["hcp", "dimacs", "graph6", "edges"]).map(|name| {
-        match name.as_str() {
-            "hcp" => GraphFormat::Hcp,
-            "dimacs" => GraphFormat::Dimacs,
-            "graph6" => GraphFormat::Graph6,
-            _ => GraphFormat::EdgeList,
-        }
+    PossibleValuesParser::new(GraphFormat::ALL.map(|format| format.0)).map(|name| {
+        GraphFormat::ALL
+            .into_iter()
+            .find(|format| format.0 == name)
+            .map_or(GraphFormat::Table, |format| format.1)
     })
 }
 

@@ -58,6 +58,11 @@ impl QuestionFlags {
         self.exports.apply(options)
     }
 
+    /// The same, before the question is read. From here on, the limits hold.
+    pub fn start(&self) -> Result<Options> {
+        self.options().inspect(|options| crate::cli::watchdog::start_clock(options.timeout))
+    }
+
     /// The options of a run, if it asks for the default method's count and nothing else.
     pub fn plain_count(&self, split: &SplitFlags) -> Option<Options> {
         let options = split.apply(self.options().ok()?);

@@ -3,11 +3,11 @@
 
 use std::io::{self, Write};
 
-use super::{Listing, lines, on_line, whole_number};
+use super::{Listing, directed, lines, on_line, whole_number};
 use crate::kernel::board::{MoveGraph, quoted, require_graph_size};
 use crate::kernel::error::{Result, bail, ensure};
 
-const PROBLEMS: [&str; 7] = ["edge", "edges", "col", "clq", "tw", "td", "ds"];
+const PROBLEMS: [&str; 8] = ["edge", "edges", "col", "clq", "tw", "td", "ds", "cep"];
 
 pub fn is_marked_by(line: &str) -> bool {
     let mut words = line.split_whitespace();
@@ -32,7 +32,7 @@ pub fn read(text: &str, listing: &mut Listing) -> Result<()> {
     // Published files that list each edge in both directions count either the lines or the edges.
     let listed = listing.edges.len() as u64 + listing.loops;
     ensure!(
-        promised == listed || promised == listing.distinct_edges() + listing.loops,
+        promised == listed || promised == listing.distinct_edges().len() as u64 + listing.loops,
         Input,
         Line(number),
         "line {number}: it promises {promised} edges, and the file lists {listed}: correct it, unless the file is cut off"
@@ -53,6 +53,9 @@ fn read_line(line: &str, listing: &mut Listing) -> Result<Option<u64>> {
             require_graph_size(0, edges)?;
             listing.declare(1, whole_number(vertices, "vertices")?)?;
             return Ok(Some(edges));
+        }
+        ["p", "sp" | "arc" | "max" | "min", ..] | ["a", _, _, ..] => {
+            return directed("a list of arcs");
         }
         ["p", ..] => bail!(
             Input,

@@ -1,19 +1,67 @@
-//! Graphs in the files that other programs use: one module to read and write each format.
+//! Graphs in the files that other programs use: one module for each format.
+//!
+//! A format is known by its marks, and read by its own grammar. Text with none of them must plainly
+//! be a list of edges. A graph whose file gives its edges a direction is refused.
 
+mod adjacency;
 mod dimacs;
+mod dot;
 mod edge_list;
+mod gml;
 mod graph6;
+mod heading;
+mod literal;
+mod matrix;
+mod nodes;
+mod plausible;
+mod sections;
+#[cfg(test)]
+mod tests;
 mod tsplib;
+mod xml;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::kernel::board::{Board, Cell, MoveGraph, quoted, require_graph_size};
-use crate::kernel::error::{Error, Result, ensure};
+use peg::error::ParseError;
+use peg::str::LineCol;
+use rustc_hash::FxHashSet;
 
+use super::table;
+use crate::kernel::board::{Board, Cell, MoveGraph, quoted, require_graph_size};
+use crate::kernel::error::{Error, Result, bail, ensure};
+
+/// Brackets or elements inside each other. The parsers recurse on them.
+const MAX_DEPTH: usize = 32;
+
+/// A format that is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphFormat {
     /// TSPLIB's Hamiltonian cycle problem.
+    Hcp,
+    Dimacs,
+    /// With sparse6.
+    Graph6,
+    Dot,
+    /// GraphML and GEXF.
+    Xml,
+    Gml,
+    Pajek,
+    Tgf,
+    /// With Matrix Market.
+    Matrix,
+    Adjacency,
+    /// JSON, Python and the like.
+    Literal,
+    /// A table of edges, with or without a heading.
+    Table,
+    /// The same, where every line is known to be an edge or a vertex.
+    EdgeList,
+}
+
+/// A format that is written too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenFormat {
     Hcp,
     Dimacs,
     Graph6,
@@ -30,35 +78,71 @@ pub struct GraphReading {
 #[derive(Default)]
 struct Listing {
     vertices: Vec<Cell>,
+    /// Those of the vertices that were added one by one.
+    seen: FxHashSet<Cell>,
     edges: Vec<(Cell, Cell)>,
     loops: u64,
     notes: Vec<String>,
 }
 
 impl GraphFormat {
+    /// The names that a user may give.
+    pub const ALL: [(&str, Self); 15] = [
+        ("edges", Self::EdgeList),
+        ("csv", Self::Table),
+        ("hcp", Self::Hcp),
+        ("dimacs", Self::Dimacs),
+        ("graph6", Self::Graph6),
+        ("sparse6", Self::Graph6),
+        ("dot", Self::Dot),
+        ("graphml", Self::Xml),
+        ("gexf", Self::Xml),
+        ("gml", Self::Gml),
+        ("pajek", Self::Pajek),
+        ("tgf", Self::Tgf),
+        ("matrix", Self::Matrix),
+        ("adjacency", Self::Adjacency),
+        ("json", Self::Literal),
+    ];
+
     /// The format that a file's name promises.
     fn of_name(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "hcp" => Some(Self::Hcp),
             "col" | "clq" => Some(Self::Dimacs),
-            "g6" | "graph6" => Some(Self::Graph6),
+            "g6" | "graph6" | "s6" | "sparse6" | "d6" => Some(Self::Graph6),
+            "dot" | "gv" => Some(Self::Dot),
+            "graphml" | "gexf" | "xml" => Some(Self::Xml),
+            "gml" => Some(Self::Gml),
+            "tgf" => Some(Self::Tgf),
+            "adjlist" => Some(Self::Adjacency),
             _ => None,
         }
     }
 
     /// The format that the text shows. No list of edges has the marks of another format.
     fn of_text(text: &str) -> Self {
-        if lines(text).any(|(_, line)| tsplib::is_marked_by(line)) {
-            Self::Hcp
-        } else if lines(text).any(|(_, line)| dimacs::is_marked_by(line)) {
-            Self::Dimacs
-        } else if graph6::is_written_in(text) {
-            Self::Graph6
-        } else {
-            Self::EdgeList
-        }
+        type Test = fn(&str) -> bool;
+        let tests: [(Self, Test); 13] = [
+            (Self::Xml, xml::is_written_in),
+            (Self::Dot, dot::is_written_in),
+            (Self::Gml, gml::is_written_in),
+            (Self::Pajek, sections::is_pajek),
+            (Self::Matrix, matrix::is_market),
+            (Self::Hcp, |text| lines(text).any(|(_, line)| tsplib::is_marked_by(line))),
+            (Self::Dimacs, |text| lines(text).any(|(_, line)| dimacs::is_marked_by(line))),
+            (Self::Adjacency, adjacency::is_from_networkx),
+            (Self::Graph6, graph6::is_written_in),
+            (Self::Tgf, sections::is_tgf),
+            (Self::Matrix, matrix::is_written_in),
+            (Self::Literal, literal::is_written_in),
+            (Self::Adjacency, adjacency::is_written_in),
+        ];
+        tests.into_iter().find(|(_, test)| test(text)).map_or(Self::Table, |(format, _)| format)
     }
+}
 
+impl WrittenFormat {
     /// Refuses a graph that this format cannot hold, or not in a file that could be read again.
     pub fn require_holds(self, graph: &MoveGraph) -> Result<()> {
         match self {
@@ -86,9 +170,18 @@ pub fn read(text: &str, path: &Path, declared: Option<GraphFormat>) -> Result<Gr
         GraphFormat::Hcp => tsplib::read(text, &mut listing),
         GraphFormat::Dimacs => dimacs::read(text, &mut listing),
         GraphFormat::Graph6 => graph6::read(text, &mut listing),
-        GraphFormat::EdgeList => edge_list::read(text, &mut listing, declared.is_some()),
+        GraphFormat::Dot => dot::read(text, &mut listing),
+        GraphFormat::Xml => xml::read(text, &mut listing),
+        GraphFormat::Gml => gml::read(text, &mut listing),
+        GraphFormat::Pajek => sections::read_pajek(text, &mut listing),
+        GraphFormat::Tgf => sections::read_tgf(text, &mut listing),
+        GraphFormat::Matrix => matrix::read(text, &mut listing),
+        GraphFormat::Adjacency => adjacency::read(text, &mut listing, declared.is_some()),
+        GraphFormat::Literal => literal::read(text, &mut listing),
+        GraphFormat::Table => edge_list::read(text, &mut listing, false),
+        GraphFormat::EdgeList => edge_list::read(text, &mut listing, true),
     }?;
-    let Listing { vertices, edges, loops, mut notes } = listing;
+    let Listing { vertices, edges, loops, mut notes, .. } = listing;
     if loops > 0 {
         notes.push(format!("Left out the edges that join a vertex to itself: {loops}."));
     }
@@ -96,7 +189,8 @@ pub fn read(text: &str, path: &Path, declared: Option<GraphFormat>) -> Result<Gr
 }
 
 impl Board {
-    /// Reads a graph: TSPLIB's `.hcp`, DIMACS edges, graph6 or a list of edges. Loops are left out.
+    /// Reads a graph in any format that `--graph` knows by its text, such as DOT, GraphML, graph6
+    /// or a list of edges. Loops are left out.
     ///
     /// ```
     /// use boardsat::{Board, Options, Piece, PlaceQuestion};
@@ -112,6 +206,14 @@ impl Board {
 }
 
 impl Listing {
+    /// Adds the vertex, unless it has been added.
+    fn vertex(&mut self, vertex: Cell) -> Result<Cell> {
+        if self.seen.insert(vertex) {
+            self.vertices.push(vertex);
+        }
+        require_graph_size(self.vertices.len() as u64, 0).map(|()| vertex)
+    }
+
     fn join(&mut self, from: Cell, to: Cell) -> Result<()> {
         if from == to {
             self.loops += 1;
@@ -143,12 +245,71 @@ impl Listing {
     }
 
     /// The different edges so far, loops apart.
-    fn distinct_edges(&self) -> u64 {
-        let mut edges: Vec<_> = self.edges.iter().map(|&(u, v)| (u.min(v), u.max(v))).collect();
-        edges.sort_unstable();
-        edges.dedup();
-        edges.len() as u64
+    fn distinct_edges(&self) -> FxHashSet<(Cell, Cell)> {
+        self.edges.iter().map(|&(u, v)| (u.min(v), u.max(v))).collect()
     }
+
+    /// The first edge that is listed both ways, and the first that is not.
+    fn directions(&self) -> [Option<(Cell, Cell)>; 2] {
+        let arcs: FxHashSet<_> = self.edges.iter().collect();
+        [true, false].map(|wanted| {
+            self.edges.iter().copied().find(|&(u, v)| arcs.contains(&(v, u)) == wanted)
+        })
+    }
+
+    /// Refuses neighbours that do not list each other, since that is how a direction is written.
+    fn require_both_ways(&self) -> Result<()> {
+        let [_, Some((from, to))] = self.directions() else { return Ok(()) };
+        bail!(
+            Input,
+            "{from} has the neighbour {to}, but not the other way round, and these graphs have no direction: list each edge at both its ends, or write a list of edges"
+        )
+    }
+
+    /// Says so if a list has some of its edges both ways, as one of arcs would.
+    fn note_reversals(&mut self) {
+        if self.edges.iter().any(|(u, v)| u > v)
+            && let [Some((from, to)), Some(_)] = self.directions()
+        {
+            self.notes.push(format!(
+                "Took {from} {to} and {to} {from} as one edge: these graphs have no direction."
+            ));
+        }
+    }
+}
+
+/// The vertex of this name. A spreadsheet or NumPy may write 4 as `4.0` or `4.0e+00`.
+fn name(text: &str) -> Cell {
+    let number = text.contains('.').then(|| table::whole_number(text)).flatten();
+    number.map_or_else(|| Cell::vertex(text), |number| Cell::vertex(&number.to_string()))
+}
+
+fn directed<T>(what: &str) -> Result<T> {
+    bail!(
+        Input,
+        "this is {what}, and these graphs have no direction: save it as an undirected graph, if that is meant"
+    )
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with(['#', '%']) || text.starts_with("//")
+}
+
+/// The text from its first line that is neither blank nor a comment.
+fn uncommented(text: &str) -> &str {
+    let is_skipped = |line: &&str| line.trim().is_empty() || is_comment(line.trim());
+    text[text.split_inclusive('\n').take_while(is_skipped).map(str::len).sum()..].trim_start()
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text[..offset].matches('\n').count()
+}
+
+fn syntax_error(text: &str, format: &str, error: &ParseError<LineCol>) -> Error {
+    let found = text[error.location.offset..].lines().next();
+    let found = found.map_or("the end of the file".into(), quoted);
+    Error::input(format!("as {format}, the text needs {}, and has {found}", error.expected))
+        .on_line(error.location.line)
 }
 
 /// The lines that are not blank, trimmed, with their numbers.

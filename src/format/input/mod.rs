@@ -6,11 +6,13 @@ mod keywords;
 mod places;
 pub mod puzzle;
 mod region;
+mod solution;
 mod stored;
 mod text;
 mod typed;
 
 pub use conditions::{read_clues, read_moves};
+pub use solution::read_solution;
 pub use stored::{Stored, is_json, is_stored, read_stored};
 pub use text::{board_argument, read_file, text_argument};
 pub use typed::{Form, ReadAs, Reading, read_claim, read_fixed, read_holes, read_queens};

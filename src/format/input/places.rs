@@ -1,6 +1,7 @@
 //! Lists of cells of a board with layers, and of vertices of a graph.
 
 use super::require_typed_size;
+use crate::format::table::whole_number;
 use crate::kernel::board::{Board, Cell, quoted};
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::limits::MAX_NAME_BYTES;
@@ -15,7 +16,12 @@ pub fn read_places(text: &str, board: &Board) -> Result<Vec<Cell>> {
         return path;
     }
     let text = lines.join("\n");
-    let (mut places, mut rest) = (Vec::new(), text.as_str());
+    // TSPLIB's closing -1 is not a dash and the vertex 1.
+    let text = text.trim_end().trim_end_matches("EOF").trim_end();
+    let is_ended =
+        |before: &&str| before.ends_with(char::is_whitespace) && !before.contains(is_dash);
+    let text = text.strip_suffix("-1").filter(is_ended).unwrap_or(text);
+    let (mut places, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next() {
         let place = place_at(rest, board)?;
         places.extend(place.map(|(cell, _)| cell));
@@ -87,7 +93,24 @@ fn place_at(text: &str, board: &Board) -> Result<Option<(Cell, usize)>> {
             Some((Cell::known_vertex(&text[..end]).filter(|&v| board.contains(v))?, end))
         };
         let unknown = || (!word.is_empty()).then(|| (Cell::vertex(word), word.len()));
-        return Ok(ends.filter_map(known).last().or_else(unknown));
+        let place = ends.filter_map(known).last();
+        // Among numbered vertices a word is a title or a slip, and says nothing false.
+        let is_numbered = board
+            .graph()
+            .is_some_and(|graph| graph.vertices().last().and_then(|last| last.word()).is_none());
+        if place.is_none() && is_numbered && !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            let number = whole_number(word).and_then(|number| number.try_into().ok());
+            let not_a_vertex = || {
+                Error::input(format!(
+                    "{} is not the number of a vertex: keep only the list, or put # before the rest",
+                    quoted(word)
+                ))
+            };
+            return number
+                .map(|number| Some((Cell::numbered(number), word.len())))
+                .ok_or_else(not_a_vertex);
+        }
+        return Ok(place.or_else(unknown));
     }
     if word.is_empty() {
         return Ok(None);

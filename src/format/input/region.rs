@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::keywords::{normal, singular, suggestion};
 use super::places::read_places;
-use super::typed::{is_dash, read_cells};
+use super::typed::read_cells;
+use crate::format::table::{Table, is_dash};
 use crate::kernel::board::{Board, Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::place::Region;
@@ -159,31 +160,25 @@ impl<'a> Regions<'a> {
     }
 
     /// A drawing of the whole board with a mark for each cell: one character, or a field of a
-    /// separated line. A dot marks nothing. Layers are drawn one below another, from the first.
+    /// separated line. A dot or a blank marks nothing. Layers are drawn one below another, from the first.
     pub fn map(&self, text: &str) -> Result<BTreeMap<Cell, String>> {
         let text = text.replace('…', "...");
         let (rows, cols) =
             (self.board.area() / self.board.cols() as usize, self.board.cols() as usize);
-        let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
-        let marks_of = |line: &str| -> Vec<String> {
-            let fields = || line.split(is_gap).filter(|field| !field.is_empty());
-            match fields().count() == cols {
-                true => fields().map(String::from).collect(),
-                false => fields().flat_map(str::chars).map(String::from).collect(),
-            }
-        };
-        let ranks: Vec<_> = text.lines().map(marks_of).filter(|rank| !rank.is_empty()).collect();
+        let mut table = Table::read(&text);
         ensure!(
-            ranks.len() == rows && ranks.iter().all(|rank| rank.len() == cols),
+            table.take_shape(rows, cols),
             Input,
             "the drawing does not fit the board: give it {rows} lines of {cols} marks, with . for a cell that is left out"
         );
         let height = self.board.rows();
-        let marks = (0..).zip(ranks).flat_map(|(line, rank)| {
+        let marks = (0..).zip(table.rows).flat_map(|(line, rank)| {
             let cell =
                 move |col| self.board.cell_at([line / height, height - 1 - line % height, col]);
-            (0..).map(cell).zip(rank)
+            (0..).map(cell).zip(rank.fields.into_iter().map(|field| field.text.to_string()))
         });
-        Ok(marks.filter(|(cell, mark)| mark != "." && self.board.contains(*cell)).collect())
+        Ok(marks
+            .filter(|(cell, mark)| !["", "."].contains(&&mark[..]) && self.board.contains(*cell))
+            .collect())
     }
 }

@@ -1,11 +1,11 @@
-//! The one way from a user's bytes to text: any common encoding, any line ending.
+//! The one way from a user's bytes to text: UTF-8, or what a byte-order mark names.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use super::typed::{ReadAs, read_board};
 use crate::kernel::board::Board;
@@ -84,19 +84,13 @@ pub fn board_argument(argument: &str, read_as: &ReadAs) -> Result<(Board, Option
     }
 }
 
-/// Decodes the encodings that the manual lists. The decoder itself heeds a byte-order mark.
+/// The text of the bytes, with `\n` line endings. The decoder itself heeds a byte-order mark.
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
-    let unmarked = match bytes[..] {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let (text, encoding, is_malformed) = unmarked.decode(&bytes);
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
     ensure!(
-        !text.contains('\0') && (!is_malformed || encoding == UTF_8),
+        !is_malformed && !text.contains('\0'),
         Input,
-        "it is not text, or it was cut off: save it as plain text or CSV, in UTF-8 or UTF-16"
+        "it is not UTF-8 text, or it was cut off: save it as plain text or CSV in UTF-8"
     );
     // Text that is UTF-8 already is not copied: a proof may take most of the memory.
     let mut text = match text {
@@ -141,21 +135,20 @@ mod tests {
             text.encode_utf16().flat_map(bytes).collect()
         };
         for ending in ["\n", "\r\n", "\r"] {
-            for mark in ["", "\u{FEFF}"] {
-                let text = mark.to_string() + &plain.replace('\n', ending);
-                for bytes in
-                    [units(&text, u16::to_le_bytes), units(&text, u16::to_be_bytes), text.into()]
-                {
-                    assert_eq!(decode(bytes).as_deref(), Ok(plain));
-                }
+            let text = plain.replace('\n', ending);
+            let marked = format!("\u{FEFF}{text}");
+            let (little, big) =
+                (units(&marked, u16::to_le_bytes), units(&marked, u16::to_be_bytes));
+            for bytes in [little, big, marked.into(), text.into()] {
+                assert_eq!(decode(bytes).as_deref(), Ok(plain));
             }
         }
-        assert_eq!(decode(b"a1\x96b3\r\n5\xD716\r\n\x1A".into()).as_deref(), Ok(plain));
     }
 
     #[test]
-    fn what_is_not_text_is_refused() {
-        for bytes in [&b"PK\x03\x04\0\0"[..], b"\xFF\xFEa\0b", b"\0\0\0\0"] {
+    fn what_is_not_text_or_names_no_encoding_is_refused() {
+        for bytes in [&b"PK\x03\x04\0\0"[..], b"\xFF\xFEa\0b", b"\0\0\0\0", b"a\x001\0", b"5\xD716"]
+        {
             assert!(decode(bytes.into()).is_err(), "{bytes:?}");
         }
     }

@@ -25,10 +25,11 @@ Examples:
   boardsat tour giraffe 8 --closed --proof giraffe.json
   boardsat check giraffe.json
   boardsat tour zebra 5x16 --json | boardsat check -
-  echo a1 b3 c1 a2 c3 b1 a3 c2 | boardsat check - --piece knight --board 3
+  echo a1 b3 c1 a2 c3 b1 a3 c2 | boardsat check - --piece knight --board 3 --omit b2
   echo 2 4 1 3 | boardsat check - --piece queen")]
 pub struct Args {
-    /// The output of --json or --proof, a folder of those, or a typed list, board or FEN; -
+    /// The output of --json or --proof, a folder of those, a TSPLIB .tour, a PACE .sol, or a typed list,
+    /// board or FEN; -
     /// for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -47,6 +48,9 @@ pub struct Args {
     /// Require a typed tour to end a move away from its start
     #[arg(long)]
     closed: bool,
+    /// Accept a typed path that misses cells of --board or --graph
+    #[arg(long, conflicts_with_all = ["dominate", "attacks_at_most"])]
+    partial: bool,
     /// Require the moves of a typed tour not to cross
     #[arg(long)]
     uncrossed: bool,
@@ -94,7 +98,7 @@ impl Args {
                     stored::check_text(&self, &expected, &text)
                 } else {
                     ensure!(self.lrat.is_none(), Input, "typed text has no SAT proof: drop --lrat");
-                    typed::check(&self, &expected, &read_as, &text)
+                    typed::check(&self, &expected, &read_as, file, &text)
                 }
             }
             _ => {
@@ -112,10 +116,14 @@ impl Args {
     fn refuse_typed_flags(&self, read_as: &ReadAs) -> Result<()> {
         read_as.require_heeded()?;
         ensure!(
-            !(self.closed || self.uncrossed || self.dominate || self.attacks_at_most.is_some())
+            !(self.closed
+                || self.partial
+                || self.uncrossed
+                || self.dominate
+                || self.attacks_at_most.is_some())
                 && (self.board.is_some() || self.shape.is_empty()),
             Input,
-            "an answer or a proof states its own question: drop --closed, --uncrossed, --dominate, --attacks-at-most, --omit and --wrap"
+            "an answer or a proof states its own question: drop --closed, --partial, --uncrossed, --dominate, --attacks-at-most, --omit and --wrap"
         );
         Ok(())
     }

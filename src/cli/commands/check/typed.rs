@@ -1,5 +1,7 @@
 //! Checking a tour or a placement that somebody typed or published.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use super::line_sums::LineSums;
@@ -59,7 +61,11 @@ impl<'a> Claim<'a> {
             }
         };
         let is_unordered = matches!(reading.form, Form::Drawing | Form::Columns);
-        let wants_tour = read_as.heed(Form::Tour) || args.closed || args.uncrossed;
+        let wants_tour = read_as.heed(Form::Tour)
+            || args.closed
+            || args.uncrossed
+            || args.partial
+            || reading.is_closed;
         let wants_placement =
             read_as.heed(Form::Placement) || args.dominate || args.attacks_at_most.is_some();
         ensure!(
@@ -103,7 +109,7 @@ impl<'a> Claim<'a> {
         let cells = &self.reading.cells;
         let mut path = typed_tour::check(&self.piece, &self.board, cells, self.first_number())?;
         ensure!(
-            path.closed || !self.args.closed,
+            path.closed || !(self.args.closed || self.reading.is_closed),
             Rejected,
             "the path is not closed: that needs three cells or more, and a move from the last, {}, to the first, {}",
             cells[cells.len() - 1],
@@ -164,18 +170,29 @@ fn rides(piece: &Piece) -> bool {
     !piece.flat_vectors()[1].is_empty()
 }
 
-pub fn check(args: &Args, expected: &Expected, read_as: &ReadAs, text: &str) -> Result<Status> {
+pub fn check(
+    args: &Args,
+    expected: &Expected,
+    read_as: &ReadAs,
+    path: &Path,
+    text: &str,
+) -> Result<Status> {
     let holds = |reading: &Reading| {
         let claim = Claim::new(args, expected, read_as, reading)?;
         if claim.is_tour { claim.path().map(drop) } else { claim.placement().map(drop) }
     };
     let is_rider = expected.piece.as_ref().is_some_and(rides);
-    let reading = input::read_claim(text, expected.board.as_ref(), is_rider, read_as, holds)?;
+    let (board, is_placement) =
+        (expected.board.as_ref(), args.dominate || args.attacks_at_most.is_some());
+    let reading = match input::read_solution(text, path, board, read_as, is_placement)? {
+        Some(reading) => reading,
+        None => input::read_claim(text, board, is_rider, read_as, holds)?,
+    };
     reading.note("the text").inspect(|note| output::note(note));
     let claim = Claim::new(args, expected, read_as, &reading)?;
     read_as.require_heeded()?;
     claim.notes.iter().for_each(output::note);
-    if claim.is_tour { report_tour(claim) } else { report_placement(&claim) }
+    if claim.is_tour { report_tour(claim, board.is_some()) } else { report_placement(&claim) }
 }
 
 fn report_placement(claim: &Claim) -> Result<Status> {
@@ -194,8 +211,17 @@ fn report_placement(claim: &Claim) -> Result<Status> {
     claim.args.report(&report, &format!("Accepted. {shown}\n"))
 }
 
-fn report_tour(claim: Claim) -> Result<Status> {
+/// A path on a board that `is_given` must cover it. Any other board is only inferred from the path.
+fn report_tour(claim: Claim, is_given: bool) -> Result<Status> {
     let path = claim.path()?;
+    ensure!(
+        path.missed.is_empty() || !is_given || claim.args.partial,
+        Rejected,
+        "the path is no tour, since it misses {} of the {}: {}. --partial accepts such a path",
+        path.missed_count,
+        claim.board.nouns().0,
+        typed_tour::named(&path.missed, path.missed_count)
+    );
     let sums = LineSums::of(&claim.board, &path, claim.first_number());
     let Claim { args, piece, board, .. } = claim;
     let question = TourQuestion {

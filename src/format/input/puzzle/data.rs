@@ -1,73 +1,234 @@
 //! The `[data]` table: lists and tables as they are typed, written out as expressions.
 
+use std::borrow::Cow;
+
 use super::table::Value;
 use crate::format::input::text::plain;
+use crate::format::table::{Field, Layout, Row, Separator, Table, has_decimal_comma, plain_number};
 use crate::kernel::board::{Board, quoted};
-use crate::kernel::error::Result;
+use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::place::Fraction;
 
 /// A number if it reads as one, or else text.
-pub fn entry(field: &str) -> Option<String> {
-    let is_number =
-        field.contains(|c: char| c.is_ascii_digit()) && field.parse::<Fraction>().is_ok();
+pub fn entry(field: &str) -> Result<Cow<'_, str>> {
+    match plain_number(field) {
+        Some(number) if number.len() < 19 || number.parse::<Fraction>().is_ok() => {
+            return Ok(number);
+        }
+        Some(_) if field.contains(['.', 'e', 'E']) && field.contains(['.', '+', '-']) => {
+            bail!(Input, "{} has too many digits to be held exactly: round it to 18", quoted(field))
+        }
+        _ if field.contains('/') && field.parse::<Fraction>().is_ok() => return Ok(field.into()),
+        _ => {}
+    }
     match ['"', '\''].into_iter().find(|&quote| !field.contains([quote, '\n'])) {
-        _ if is_number => Some(field.into()),
-        quote => quote.map(|quote| format!("{quote}{field}{quote}")),
+        Some(quote) => Ok(format!("{quote}{field}{quote}").into()),
+        None => bail!(
+            Input,
+            "{} cannot be an entry: leave out its quotes and line breaks",
+            quoted(field)
+        ),
     }
 }
 
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+fn list<T: AsRef<str>>(items: impl IntoIterator<Item = Result<T>>) -> Result<String> {
+    let mut list = String::from("[");
+    for item in items {
+        list.extend([if list.len() > 1 { ", " } else { "" }, item?.as_ref()]);
+    }
+    Ok(list + "]")
 }
 
 /// A TOML value as it is; but a string as a list of its fields, or a table of its lines.
 pub fn literal(value: Value, board: &Board) -> Result<String> {
-    if value.is_text() { table(value, board) } else { nested(value) }
+    if value.is_text() { value.locate(text_literal(&value.text()?, board)) } else { nested(value) }
 }
 
 fn nested(value: Value) -> Result<String> {
     if value.is_list() {
-        return Ok(list(value.items().into_iter().map(nested).collect::<Result<Vec<_>>>()?));
+        return list(value.items().into_iter().map(nested));
     }
     let text = value.text()?;
     let is_truth = !value.is_text() && text.parse::<bool>().is_ok();
-    if is_truth { Ok(text) } else { checked_entry(&text, value) }
+    if is_truth { Ok(text) } else { value.locate(entry(&text).map(Cow::into_owned)) }
 }
 
-fn checked_entry(field: &str, value: Value) -> Result<String> {
-    entry(field).ok_or_else(|| {
-        value.error(&format!(
-            "{} cannot be an entry: leave out its quotes and line breaks",
-            quoted(field)
-        ))
-    })
-}
-
-fn table(value: Value, board: &Board) -> Result<String> {
-    let text = plain(&value.text()?).replace('…', "...").replace(['−', '–'], "-");
-    let is_gap = |c: char| c.is_whitespace() || ",;|".contains(c);
-    let fields = |line: &str| {
-        line.split(is_gap).filter(|field| !field.is_empty()).map(String::from).collect::<Vec<_>>()
-    };
-    let mut lines: Vec<_> = text.lines().map(fields).filter(|line| !line.is_empty()).collect();
-
-    // A drawing of the board needs no gaps between its marks.
-    let [layers, rows, cols] = board.sides().map(|side| side as usize);
-    let has_rows = lines.len() == layers * rows;
-    if has_rows
-        && lines.iter().all(|line| line.concat().chars().count() == cols)
-        && lines.iter().any(|line| line.len() < cols)
-    {
-        lines =
-            lines.iter().map(|line| line.concat().chars().map(String::from).collect()).collect();
+/// The list or the table that a text holds, as an expression. A blank field is `'.'`.
+pub fn text_literal(text: &str, board: &Board) -> Result<String> {
+    let text = plain(text).replace(['−', '–'], "-");
+    let mut table = Table::read(&text);
+    if let Layout::Nested { stray: Some(line) } = table.layout {
+        bail!(
+            Input,
+            "an entry on line {line} of the table is in no row: put every row in its own brackets"
+        );
     }
-    let line = |fields: &Vec<String>| {
-        fields.iter().map(|field| checked_entry(field, value)).collect::<Result<Vec<_>>>().map(list)
+    let commas = Commas::of(&table, &text)?;
+    let [layers, rows, cols] = board.sides().map(|side| side as usize);
+    let is_drawn = table.take_shape(layers * rows, cols);
+    if !is_drawn {
+        settle_blanks(&mut table, &text, board)?;
+        split_drawing(&mut table)?;
+    }
+
+    let is_deep = matches!(table.layout, Layout::Nested { .. })
+        && text.replace(char::is_whitespace, "").contains("[[[");
+    ensure!(
+        !is_deep || (layers > 1 && table.rows.len() == layers * rows),
+        Input,
+        "brackets three deep are the layers of the board: write any other such list as a TOML array, without quotes"
+    );
+
+    let field = |field: &Field| match field.unescaped() {
+        _ if field.is_blank() => Ok("\".\"".into()),
+        text => entry(&commas.resolve(&text)?).map(Cow::into_owned),
     };
-    let lines = lines.iter().map(line).collect::<Result<Vec<_>>>()?;
-    Ok(match &lines[..] {
-        _ if has_rows && layers > 1 => list(lines.chunks(rows).map(|layer| list(layer.to_vec()))),
-        [only] if !(has_rows && text.contains('\n')) => only.clone(),
-        _ => list(lines),
-    })
+    let row = |row: &Row| list(row.fields.iter().map(field));
+    let is_line = matches!(table.layout, Layout::Lines) || !text.contains("[[");
+    match &table.rows[..] {
+        all if all.len() == layers * rows && layers > 1 => {
+            list(all.chunks(rows).map(|layer| list(layer.iter().map(row))))
+        }
+        [only] if is_line && !(rows == 1 && text.contains('\n')) => row(only),
+        all => list(all.iter().map(row)),
+    }
+}
+
+/// Decides the blanks of a table that is not the board. Lists of different lengths have one for
+/// each rank or file, as a nonogram's clues do, and that tells an empty one from spacing.
+fn settle_blanks(table: &mut Table, text: &str, board: &Board) -> Result<()> {
+    let is_padded =
+        |row: &Row| row.fields.iter().skip_while(|field| !field.is_blank()).all(Field::is_blank);
+    let is_list = table.rows.iter().filter(|row| !row.fields.is_empty()).count() == 1;
+    if is_list || table.rows.iter().all(is_padded) {
+        // A spreadsheet pads short rows, and a list may end with a comma.
+        for row in table.rows.iter_mut().filter(|row| !row.is_blank()) {
+            let end =
+                row.fields.iter().rposition(|field| !field.is_blank()).map_or(0, |last| last + 1);
+            let is_kept = is_list && (row.fields.len() > end + 1 || end > row.filled().count());
+            row.fields.truncate(if is_kept { usize::MAX } else { end });
+        }
+        table
+            .rows
+            .iter_mut()
+            .filter(|row| row.is_blank() && !is_list)
+            .for_each(|row| row.fields.clear());
+    }
+    if table.layout != Layout::Lines {
+        return Ok(());
+    }
+
+    // An empty row may be spelled out, as `[]` or `,,`.
+    let lines: Vec<&str> = text.lines().collect();
+    let is_written = |row: &Row| !lines[row.line - 1].trim_matches(' ').is_empty();
+    let first = table.rows.iter().position(is_written).unwrap_or(0);
+    let end = table.rows.iter().rposition(is_written).map_or(0, |last| last + 1);
+    let written = table.rows.iter().filter(|row| is_written(row)).count();
+    let (rows, cols) = (board.rows() as usize, board.cols() as usize);
+    let fits = |count: usize| [rows, cols, rows + cols].contains(&count);
+    let is_even = table.rows[first..end]
+        .iter()
+        .all(|row| [0, table.rows[first].fields.len()].contains(&row.fields.len()));
+    let blank = table.rows[first..end].iter().find(|row| !is_written(row)).map(|row| row.line);
+    match (blank, fits(written), fits(end - first)) {
+        (_, false, false) if fits(table.rows.len()) && written > 1 => {}
+        (Some(_), false, true) => table.rows = table.rows.drain(first..end).collect(),
+        (Some(line), true, true) | (Some(line), false, false) if fits(written) || !is_even => {
+            bail!(
+                Input,
+                "line {line} of the table is blank, and could be an empty row or only spacing: write [] for an empty row, or remove it"
+            )
+        }
+        _ => table.rows.retain(is_written),
+    }
+    Ok(())
+}
+
+/// Splits a drawing that has no gaps and is not the board, and refuses one that could be numbers.
+fn split_drawing(table: &mut Table) -> Result<()> {
+    let words: Option<Vec<&str>> =
+        table.rows.iter().map(|row| (row.fields.len() == 1).then(|| row.fields[0].text)).collect();
+    let Some(words) = words.filter(|words| words.len() > 1) else { return Ok(()) };
+    let length = words[0].chars().count();
+    if length == 1 || words.iter().any(|word| word.chars().count() != length) {
+        return Ok(());
+    }
+    let is_bits =
+        length > 2 && words.iter().all(|word| word.bytes().all(|byte| b"01".contains(&byte)));
+    let is_padded =
+        |word: &&str| word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_drawn = |word: &&str| word.contains(['.', '#', '*']) && plain_number(word).is_none();
+    if words.iter().any(is_drawn) {
+        table.rows.iter_mut().for_each(Row::split_marks);
+    } else if is_bits || words.iter().any(is_padded) {
+        bail!(
+            Input,
+            "{} could be one number or a row of digits, and the table has not the board's shape: put blanks between the digits, or the numbers on one line",
+            quoted(words[0])
+        );
+    }
+    Ok(())
+}
+
+/// What a comma inside a field means.
+#[derive(Clone, Copy)]
+enum Commas {
+    /// The table has fields such as `12,` or `,5`, so `12,5` is a pair too, and stays text.
+    Pairs,
+    /// Semicolons or tabs part the fields, and some field cannot be thousands.
+    Decimal,
+    Unknown,
+}
+
+impl Commas {
+    fn of(table: &Table, text: &str) -> Result<Self> {
+        let fields = || table.rows.iter().flat_map(Row::filled).filter(|field| field.contains(','));
+        let is_half =
+            |field: &str| field.len() > 1 && (field.starts_with(',') || field.ends_with(','));
+        if fields().any(is_half) {
+            return Ok(Self::Pairs);
+        }
+        // On one line, `1,5; 2,5` is as likely two rows; and `1,5 2,5` is so on any.
+        let is_line = !text.trim().contains('\n') && table.separator != Separator::Tab;
+        let mut words =
+            text.split(|c: char| c == ';' || c.is_whitespace()).filter(|word| !word.is_empty());
+        if is_line
+            && words.clone().nth(1).is_some()
+            && let Some(word) = words.find(|word| has_decimal_comma(word))
+        {
+            return Err(unclear_comma(word));
+        }
+        let is_decimal = |field: &str| {
+            has_decimal_comma(field)
+                && field
+                    .split_once(',')
+                    .is_some_and(|(before, after)| after.len() != 3 || before == "0")
+        };
+        let is_european = matches!(table.separator, Separator::Semicolon | Separator::Tab);
+        Ok(if is_european && fields().any(is_decimal) { Self::Decimal } else { Self::Unknown })
+    }
+
+    fn resolve(self, field: &str) -> Result<Cow<'_, str>> {
+        let is_numeric =
+            |text: &str| plain_number(&text.replace([',', '.', ' ', '\''], "")).is_some();
+        match self {
+            Self::Decimal if has_decimal_comma(field) => Ok(field.replace(',', ".").into()),
+            Self::Decimal if field.contains('.') && is_numeric(field) => bail!(
+                Input,
+                "{} has a point, and other numbers have a decimal comma: write all with a decimal point, and no thousands marks",
+                quoted(field)
+            ),
+            Self::Decimal | Self::Unknown if field.contains([',', ' ']) && is_numeric(field) => {
+                Err(unclear_comma(field))
+            }
+            _ => Ok(field.into()),
+        }
+    }
+}
+
+fn unclear_comma(field: &str) -> Error {
+    Error::input(format!(
+        "{} could be one number, with a decimal comma or a thousands mark, or several: write one like 1.5 or 1500, and several like 1, 5",
+        quoted(field)
+    ))
 }

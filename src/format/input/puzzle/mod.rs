@@ -2,7 +2,7 @@
 
 pub mod archive;
 mod armies;
-mod data;
+pub mod data;
 mod expressions;
 mod parameters;
 mod region;
@@ -116,7 +116,10 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
             format!("this is puzzle format {version}, and this boardsat reads format {PUZZLE_FORMAT}: use a version that matches")
         })?;
     }
-    let parameters = Parameters::read(source.root(&none).find("parameters"), overrides.settings)?;
+    let table = source.root(&none).find("parameters");
+    let sides =
+        sides_as_settings(source.root(&Parameters::read(table, overrides.settings)?), &overrides)?;
+    let parameters = Parameters::read(table, &[&sides, overrides.settings].concat())?;
     let file = source.root(&parameters).table("the top of the file", &KEYS)?;
     let board = board(&file, &overrides)?;
     let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
@@ -190,12 +193,6 @@ fn read_placement(file: &Table, board: Board, parameters: &Parameters) -> Result
         puzzle.expressions.require.extend(shorthand::expressions(&puzzle));
         puzzle.rules.clear();
     }
-    // A version that knows no expressions refuses an army with a symbol, where it would overlook
-    // them.
-    if !puzzle.is_stated_by_keys() {
-        let symbols = puzzle.symbols();
-        puzzle.armies.iter_mut().zip(symbols).for_each(|(army, symbol)| army.symbol = Some(symbol));
-    }
     Ok(puzzle)
 }
 
@@ -206,10 +203,29 @@ fn as_meant(text: &str) -> String {
     unfenced.collect::<Vec<_>>().join("\n").replace('\u{A0}', " ")
 }
 
+/// The values that another board gives to the parameters that name its sides, as in `m x n`.
+fn sides_as_settings(root: Value, overrides: &Overrides) -> Result<Vec<(String, String)>> {
+    let (Some(board), Some(own)) = (&overrides.board, root.find("board")) else {
+        return Ok(Vec::new());
+    };
+    let (text, [layers, rows, cols]) = (own.text()?.replace('×', "x"), board.sides());
+    let names = text.split('x').map(|side| side.trim_matches([' ', '{', '}']));
+    let sides = names.zip([rows, cols, layers]).filter(|side| root.parameters.has(side.0));
+    Ok(sides.map(|(name, side)| (name.into(), side.to_string())).collect())
+}
+
 fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
     let value = file.need("board", "board = \"8x8\"")?;
     let text = value.numbers_in(&value.text()?.replace('×', "x"), "x")?;
     let own = value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?;
+    if let Some(other) = &overrides.board
+        && value.parameters.are_in(&value.text()?)
+    {
+        // The rules may use the parameters, and would then be those of another board.
+        value.require(other.sides() == own.sides(), || {
+            format!("the file's parameters give its board, and they cannot make it {other}: choose the size with the setting `set`, and drop the setting `board`")
+        })?;
+    }
     let mut board = overrides.board.clone().unwrap_or(own);
     if let Some(omit) = file.get("omit") {
         let holes = region::cells(omit, &mut Regions::new(&board))?;

@@ -28,7 +28,8 @@ impl Parameters {
                 .map_or(&own, |setting| &setting.1)
                 .trim();
             let is_truth = |text: &str| text.parse::<bool>().is_ok();
-            let is_number = |text: &str| data::entry(text).is_some_and(|entry| entry == text);
+            let is_number =
+                |text| data::entry(text).is_ok_and(|entry| !entry.starts_with(['"', '\'']));
             let literal = match data::entry(text) {
                 _ if is_truth(&own) && is_truth(text) => text.to_string(),
                 _ if is_truth(&own) => {
@@ -37,12 +38,8 @@ impl Parameters {
                 _ if !value.is_text() && !is_number(text) => {
                     bail!(Input, "{name} must be a number, not {}", quoted(text))
                 }
-                Some(entry) => entry,
-                None => bail!(
-                    Input,
-                    "{name} cannot be {}: leave out its quotes and line breaks",
-                    quoted(text)
-                ),
+                Ok(entry) => entry.into_owned(),
+                Err(error) => bail!(Input, "{name}: {error}"),
             };
             parameters.names.push(name.into());
             parameters.definitions.push(value.source_of(&format!("{name} = {literal}")));
@@ -62,9 +59,13 @@ impl Parameters {
         }
     }
 
-    fn are_in(&self, text: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
+    }
+
+    pub fn are_in(&self, text: &str) -> bool {
         let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| self.names.iter().any(|name| name == word))
+        words.any(|word| self.has(word))
     }
 
     fn evaluate(&self, expression: &str) -> Result<String> {

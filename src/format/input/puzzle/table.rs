@@ -69,7 +69,7 @@ pub struct Value<'a> {
     text: &'a str,
     key: &'a str,
     inner: &'a Spanned<DeValue<'a>>,
-    parameters: &'a Parameters,
+    pub parameters: &'a Parameters,
 }
 
 impl<'a> Value<'a> {

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::grid::Grid;
 use super::list::{List, usual_width};
 use super::reading::{Form, ReadAs, Reading};
-use super::table::Table;
 use super::tokens::{is_permutation, number};
+use crate::format::fen::Fen;
 use crate::kernel::board::{Board, Cell};
 use crate::kernel::error::{Error, Result, bail, ensure};
 
@@ -18,33 +19,53 @@ const SIGNS: &str = "XOS";
 const FIGURINES: [(char, &str); 5] =
     [('Q', "♛♕"), ('K', "♚♔"), ('R', "♜♖"), ('B', "♝♗"), ('N', "♞♘")];
 
+/// The one character that stands for a mark: a capital for a piece, and a dash for -1.
+pub fn kind(text: &str) -> char {
+    let figurine = FIGURINES.iter().find(|each| each.1.contains(text)).map(|each| each.0);
+    figurine.or(text.chars().next()).unwrap_or('.').to_ascii_uppercase()
+}
+
 /// A reading for each kind of mark that the drawing could be about.
-pub fn drawings(table: &Table) -> Vec<Result<Reading>> {
-    let kind = |text: &str| {
-        let figurine = FIGURINES.iter().find(|each| each.1.contains(text)).map(|each| each.0);
-        figurine.or(text.chars().next()).unwrap_or('.').to_ascii_uppercase()
-    };
-    let mut kinds: BTreeSet<char> = table.squares.iter().map(|square| kind(square.1)).collect();
+pub fn drawings(grid: &Grid) -> Vec<Result<Reading>> {
+    let mut kinds: BTreeSet<char> = grid.squares.iter().map(|square| kind(square.1)).collect();
     let is_letter = |mark: &char| mark.is_alphabetic() && !SIGNS.contains(*mark);
     let has_letter = kinds.iter().any(is_letter);
     kinds.retain(|mark| !EMPTY.contains(*mark) && (is_letter(mark) || !has_letter));
     let reading = |&mark: &char| {
-        let cells = table.squares.iter().filter(|x| kind(x.1) == mark).map(|x| x.0).collect();
+        let cells = grid.squares.iter().filter(|x| kind(x.1) == mark).map(|x| x.0).collect();
         Ok(Reading {
             how: format!("the marks {mark} of a drawing, with a1 at the bottom left"),
-            drawn: Some(table.board.clone()),
+            drawn: Some(grid.board.clone()),
             mark: Some(mark),
-            is_doubtful: table.is_doubtful || table.has_blanks || kinds.len() > 1,
+            is_doubtful: grid.is_doubtful || grid.has_blanks || kinds.len() > 1,
             ..Reading::new(Form::Drawing, cells, None)
         })
     };
     kinds.iter().map(reading).collect()
 }
 
+/// The pieces of a FEN, which are all of one kind.
+pub fn from_fen(Fen { board, pieces }: Fen) -> Result<Reading> {
+    let mark = pieces.first().map(|piece| piece.1);
+    if let Some((_, other)) = pieces.iter().find(|piece| Some(piece.1) != mark) {
+        bail!(
+            Input,
+            "the FEN holds both {} and {other}, and this takes one army: keep only one",
+            pieces[0].1
+        );
+    }
+    Ok(Reading {
+        how: "a FEN".into(),
+        drawn: Some(board),
+        mark: mark.map(|mark| mark.to_ascii_uppercase()),
+        ..Reading::new(Form::Drawing, pieces.into_iter().map(|piece| piece.0).collect(), None)
+    })
+}
+
 /// Each number of the table with its cell, in order. Several zeros mark empty squares.
-pub fn visits(table: &Table) -> Vec<(u32, Cell)> {
+pub fn visits(grid: &Grid) -> Vec<(u32, Cell)> {
     let mut visits: Vec<_> =
-        table.squares.iter().filter_map(|x| Some((number(x.1)?, x.0))).collect();
+        grid.squares.iter().filter_map(|x| Some((number(x.1)?, x.0))).collect();
     visits.sort_unstable();
     if visits.get(1).is_some_and(|second| second.0 == 0) {
         visits.retain(|visit| visit.0 != 0);
@@ -54,12 +75,12 @@ pub fn visits(table: &Table) -> Vec<(u32, Cell)> {
 
 /// The path of a numbered board. It is `None` if the numbers repeat as the pairs of a list do.
 /// Numbers that skip, or a few that repeat, are a false claim.
-pub fn numbered(table: &Table) -> Option<Result<Reading>> {
-    let (visits, board) = (visits(table), &table.board);
+pub fn numbered(grid: &Grid) -> Option<Result<Reading>> {
+    let (visits, board) = (visits(grid), &grid.board);
     let (first, side) = (visits.first()?.0, board.rows().min(board.cols()));
     let distinct = visits.chunk_by(|a, b| a.0 == b.0).count();
     let is_doubtful =
-        table.is_doubtful || side <= 2 || (table.has_blanks && visits.len() * 3 > board.area() * 2);
+        grid.is_doubtful || side <= 2 || (grid.has_blanks && visits.len() * 3 > board.area() * 2);
     let pairs = || visits.windows(2).map(|pair| (pair[0], pair[1]));
     let missing =
         (first > 1).then_some(1).or(pairs().find(|(a, b)| b.0 - a.0 > 1).map(|x| x.0.0 + 1));

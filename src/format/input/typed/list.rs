@@ -5,10 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tokens::{
-    CLOSERS, OPENERS, Token, fields, is_cell, is_dash, is_permutation, is_prose, is_word, number,
-    token, words,
-};
+use super::tokens::{Token, is_cell, is_permutation, is_prose, is_word, number, token, words};
+use crate::format::table::{CLOSERS, Dialect, OPENERS, is_dash};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
 
@@ -67,7 +65,7 @@ pub fn split_label(line: &str) -> Option<(&str, &str)> {
 
 /// Which fields of a header such as `col;row`, `x,y` or `move rank file` name the row and column.
 fn read_header(line: &str) -> Option<(usize, usize, usize)> {
-    let fields = fields(line);
+    let fields = Dialect::of(line, [line].into_iter()).split(line);
     let place = |names: &[&str]| {
         let is_named = |word: &str| names.contains(&word.to_lowercase().trim_end_matches('s'));
         fields.iter().position(|field| words(field.text).any(is_named))
@@ -275,6 +273,11 @@ impl List {
                 return Err(misfit(place));
             }
             if has_cells && words(line).any(|word| is_cell(&word)) {
+                // `Start: a1` beside a list that lacks a1 is more likely an entry than a title.
+                let is_new = |word| matches!(token(word), Ok(Token::Cell(cell)) if !list.cells.contains(&cell));
+                if is_beside && words(line).count() <= 4 && words(line).any(is_new) {
+                    return Err(misfit(place));
+                }
                 let line = quoted(line.trim());
                 list.remark.get_or_insert(format!(
                     "Passed over line {number}, {line}, as a title or a remark."

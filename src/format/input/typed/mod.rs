@@ -1,13 +1,13 @@
 //! The one reader of typed lists and drawings.
 //!
-//! Text is reduced to a `list` of numbers and cells, and to a `table` of numbers and marks. `forms`
+//! Text is reduced to a `list` of numbers and cells, and to a `grid` of numbers and marks. `forms`
 //! makes cells of those in each way that it can. The functions here say which forms their command
 //! takes and what fits it, and `reading::choose` takes the one that fits or names the rivals.
 
 mod forms;
+mod grid;
 mod list;
 mod reading;
-mod table;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -17,17 +17,18 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 pub use reading::{Form, ReadAs, Reading};
-pub(super) use tokens::is_dash;
 
 use super::places::read_places;
 use super::region::Regions;
 use super::stored::{TYPED_KEYS, json_field};
 use super::text::plain;
+use crate::format::fen;
+use crate::format::table::{Layout, Table};
 use crate::kernel::board::{Board, Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
+use grid::{Extent, Grid};
 use list::{List, without_comment};
 use reading::choose;
-use table::{Table, unfolded};
 use tokens::{Token, is_cell, is_permutation, number, token, words};
 
 /// Bytes in a typed placement or tour: enough for a tour of 1000x1000.
@@ -59,24 +60,54 @@ pub(super) fn require_typed_size(text: &str) -> Result<()> {
     Ok(())
 }
 
-/// The readings of the text as a drawing of marks, on a board of the given size if there is one.
-fn drawings(text: &str, size: Option<&Board>) -> Vec<Result<Reading>> {
-    let text = unfolded(text);
-    let is_numeric = |table: &Table| table.squares.iter().all(|square| number(square.1).is_some());
-    match (Table::read(&text, false, size), size) {
+/// The readings of the table as a drawing, one for each kind of mark.
+fn drawings(table: &Table, extent: Extent) -> Vec<Result<Reading>> {
+    let is_numeric = |grid: &Grid| grid.squares.iter().all(|square| number(square.1).is_some());
+    match (Grid::read(table, false, extent), extent.size()) {
         // A list of pairs may hold only zeros and ones too.
-        (Some(Ok(table)), _)
-            if is_numeric(&table) && table.board.rows().min(table.board.cols()) <= 2 =>
+        (Some(Ok(grid)), _)
+            if is_numeric(&grid) && grid.board.rows().min(grid.board.cols()) <= 2 =>
         {
             Vec::new()
         }
-        (Some(Ok(table)), Some(size)) => match require_size(&table.board, size) {
-            Ok(()) => forms::drawings(&table),
+        (Some(Ok(grid)), Some(size)) => match require_size(&grid.board, size) {
+            Ok(()) => forms::drawings(&grid),
             Err(error) => vec![Err(error)],
         },
-        (Some(Ok(table)), None) => forms::drawings(&table),
+        (Some(Ok(grid)), None) => forms::drawings(&grid),
         (other, _) => other.and_then(Result::err).map(Err).into_iter().collect(),
     }
+}
+
+/// The same where every piece must be read, so that no kind of mark may be passed over.
+fn drawing(table: &Table, extent: Extent) -> Vec<Result<Reading>> {
+    match &drawings(table, extent)[..] {
+        [Ok(Reading { mark: Some(first), .. }), Ok(Reading { mark: Some(second), .. }), ..] => {
+            vec![Err(Error::input(format!(
+                "the drawing has both {first} and {second}: keep only one kind of mark"
+            )))]
+        }
+        found => found.to_vec(),
+    }
+}
+
+/// The pieces of a FEN, if the text holds one. Its board must be the one that is known.
+fn read_fen(text: &str, board: Option<&Board>, read_as: &ReadAs) -> Result<Option<Reading>> {
+    let Some(fen) = fen::read(text, board)?.filter(|_| !read_as.names(Form::Cells)) else {
+        return Ok(None);
+    };
+    if let Some(board) = board {
+        require_size(&fen.board, board)?;
+        if let Some(hole) = fen.board.holes().iter().find(|&&hole| board.contains(hole)) {
+            bail!(
+                Input,
+                Field("omit"),
+                "the FEN has a hole at {hole}, and the board has none there: add it with the setting `omit`"
+            );
+        }
+    }
+    read_as.heed(Form::Drawing);
+    forms::from_fen(fen).map(Some)
 }
 
 fn require_size(drawn: &Board, board: &Board) -> Result<()> {
@@ -174,7 +205,15 @@ pub fn read_queens(text: &str, read_as: &ReadAs) -> Result<Reading> {
             || List::read(text, "queen"),
             |digits| Ok(List { records: vec![digits], ..List::default() }),
         );
-        let mut drawn = drawings(text, None);
+        let mut drawn = match fen::read(text, None)? {
+            Some(mut fen) => {
+                fen.pieces.retain(|piece| piece.1 != 'K');
+                let reading = forms::from_fen(fen)?;
+                read_as.heed(Form::Drawing);
+                return fits(&reading).map(|_| reading);
+            }
+            None => drawings(&Table::read(text), Extent::Tight),
+        };
         // A printed answer shows its kings too.
         drawn.retain(|each| !matches!(each, Ok(Reading { mark: Some('K'), .. })));
         let reading = choose(with_list(drawn, list, as_list), read_as, |reading| {
@@ -256,23 +295,28 @@ pub fn read_fixed(
     allows: impl Fn(&[Cell]) -> Result<()>,
 ) -> Result<Reading> {
     open(text, &["cells", "queens"], |text| {
+        if board.is_flat()
+            && let Some(reading) = read_fen(text, Some(board), read_as)?
+        {
+            return on_board(vec![Ok(reading)], board).remove(0);
+        }
         if let Some(reading) = region(text, board)? {
             return Ok(reading);
         }
         let list = List::read(text, "fixed");
         // The column of each rank may be a list, or a table of one line with gaps in it.
-        let line = unfolded(text);
-        let table = Table::read(&line, true, None)
+        let table = Table::read(text);
+        let line = Grid::read(&table, true, Extent::AsDrawn)
             .and_then(Result::ok)
             .filter(|x| x.board.rows() == 1 && x.board.cols() == board.rows());
         let numbers =
             list.as_ref().ok().and_then(flat).filter(|x| x.len() == board.rows() as usize);
         let mut entries: Vec<_> = numbers.into_iter().flatten().map(Some).collect();
-        if let Some(table) = table.filter(|_| entries.is_empty()) {
+        if let Some(line) = line.filter(|_| entries.is_empty()) {
             entries.resize(board.rows() as usize, None);
-            table.squares.iter().for_each(|(cell, text)| entries[cell.col as usize] = number(text));
+            line.squares.iter().for_each(|(cell, text)| entries[cell.col as usize] = number(text));
         }
-        let mut found = drawings(text, Some(board));
+        let mut found = drawing(&table, Extent::Known(board));
         let is_gapped = entries.contains(&None);
         let mut columns = Vec::new();
         if entries.len() > 2 || (!entries.is_empty() && read_as.names(Form::Columns)) {
@@ -323,6 +367,37 @@ fn or_inverse(found: &mut Vec<Result<Reading>>, expects_most: bool, read_as: &Re
     }
 }
 
+/// Refuses a third kind of mark, which could stand for a cell as well as for a hole.
+fn require_two_marks(grid: &Grid, advice: &str) -> Result<()> {
+    let kinds: BTreeSet<char> = grid.squares.iter().map(|square| forms::kind(square.1)).collect();
+    let marks = kinds.iter().map(char::to_string).collect::<Vec<_>>().join(" ");
+    ensure!(
+        kinds.len() <= 2
+            && !(kinds.len() == 2
+                && kinds.contains(&'#')
+                && grid.has_blanks
+                && !kinds.contains(&'.')),
+        Input,
+        "the drawing has the marks {marks}, and each could be a cell or a hole: {advice}"
+    );
+    Ok(())
+}
+
+/// A maze of `#` and `.` without the letters that mark its ends, which are open cells.
+fn without_ends(text: &str) -> String {
+    let is_corridor = |line: &str| {
+        line.trim().starts_with('#') && line.trim().ends_with('#')
+            || line.contains("#.")
+            || line.contains(".#")
+    };
+    let open =
+        |line: &str| match is_corridor(line) && line.matches(char::is_alphabetic).count() <= 2 {
+            true => line.replace(char::is_alphabetic, ".") + "\n",
+            false => line.to_string() + "\n",
+        };
+    text.lines().map(open).collect()
+}
+
 /// The cells to make holes of.
 pub fn read_holes(text: &str, board: &Board, read_as: &ReadAs) -> Result<Reading> {
     let whole = &board.whole();
@@ -330,7 +405,13 @@ pub fn read_holes(text: &str, board: &Board, read_as: &ReadAs) -> Result<Reading
         if let Some(reading) = region(text, whole)? {
             return Ok(reading);
         }
-        let mut found = drawings(text, Some(whole));
+        let table = Table::read(text);
+        let mut found = drawing(&table, Extent::Known(whole));
+        if let Some(Ok(grid)) =
+            Grid::read(&table, false, Extent::Known(whole)).filter(|_| matches!(found[..], [Ok(_)]))
+        {
+            require_two_marks(&grid, "draw the holes with # and the other cells with .")?;
+        }
         or_inverse(&mut found, false, read_as);
         let as_list = |list: &List| forms::coordinates(list, read_as, |_| Cell::new(0, 0));
         let found = on_board(with_list(found, List::read(text, "hole"), as_list), whole);
@@ -341,14 +422,19 @@ pub fn read_holes(text: &str, board: &Board, read_as: &ReadAs) -> Result<Reading
 /// A drawn board, and how it was read.
 pub fn read_board(text: &str, read_as: &ReadAs) -> Result<(Board, Reading)> {
     let text = require_typed_size(text).map(|()| plain(text))?;
-    let mut found = drawings(&text, None);
-    let advice = "draw the board with # for a cell and . for a hole";
+    let text = if read_as.names(Form::Inverse) { without_ends(&text) } else { text.into_owned() };
+    let (table, advice) = (Table::read(&text), "draw the board with # for a cell and . for a hole");
+    let grid = Grid::read(&table, false, Extent::AsDrawn).transpose()?;
+    grid.iter().try_for_each(|grid| require_two_marks(grid, advice))?;
+    let mut found = drawings(&table, Extent::AsDrawn);
     ensure!(found.len() == 1, Input, "there is no drawing with one kind of mark: {advice}");
-    let has_blanks =
-        Table::read(&unfolded(&text), false, None).is_some_and(|x| x.is_ok_and(|x| x.has_blanks));
     or_inverse(&mut found, true, read_as);
     let reading = choose(found, read_as, |_| {
-        ensure!(!has_blanks, Input, "blanks may have moved its marks, so {advice}");
+        ensure!(
+            !grid.as_ref().is_some_and(|grid| grid.has_blanks),
+            Input,
+            "blanks may have moved its marks, so {advice}"
+        );
         Ok(())
     })?;
     let Some(drawn) = reading.drawn.clone() else { bail!(Input, "{advice}") };
@@ -364,11 +450,18 @@ pub(super) fn read_drawing(text: &str) -> Result<Board> {
 /// A numbered board with gaps: each number with its cell, in order.
 pub fn read_clues(text: &str, board: &Board) -> Result<Vec<(u32, Cell)>> {
     let text = require_typed_size(text).map(|()| plain(text))?;
-    let text = unfolded(&text);
-    let Some(table) = Table::read(&text, true, Some(board)).transpose()? else {
+    let table = Table::read(&text);
+    if let Layout::Nested { stray: Some(line) } = table.layout {
+        bail!(
+            Input,
+            Line(line),
+            "line {line}: a number stands in no rank: put every rank in its own brackets"
+        );
+    }
+    let Some(grid) = Grid::read(&table, true, Extent::Known(board)).transpose()? else {
         bail!(Input, "there is no numbered board: give each square a number, or . for none")
     };
-    require_size(&table.board, board).map(|()| forms::visits(&table))
+    require_size(&grid.board, board).map(|()| forms::visits(&grid))
 }
 
 /// A tour or a placement to be checked. `holds` says whether a reading passes. A lone permutation
@@ -424,22 +517,26 @@ pub fn read_claim(
         if let Some(board) = board.filter(|board| !board.is_flat()) {
             return Ok(Reading::new(Form::Cells, read_places(text, board)?, None));
         }
-        let lines = unfolded(text);
-        let mut found = match Table::read(&lines, true, None) {
+        if let Some(reading) = read_fen(text, board, read_as)? {
+            ensure!(!reading.cells.is_empty(), Input, "the FEN holds no piece to check");
+            return Ok(reading);
+        }
+        let (table, extent) = (Table::read(text), board.map_or(Extent::AsDrawn, Extent::Known));
+        let mut found = match Grid::read(&table, true, extent) {
             // One line is a list, unless the board is known to have one rank.
-            Some(Ok(table))
-                if table.board.rows().min(table.board.cols()) == 1
+            Some(Ok(grid))
+                if grid.board.rows().min(grid.board.cols()) == 1
                     && board.is_none_or(|x| {
-                        x.area() != table.board.area() || x.rows().min(x.cols()) > 1
+                        x.area() != grid.board.area() || x.rows().min(x.cols()) > 1
                     })
                     && !read_as.names(Form::Numbered) =>
             {
                 Vec::new()
             }
-            Some(Ok(table)) => forms::numbered(&table).into_iter().collect(),
+            Some(Ok(grid)) => forms::numbered(&grid).into_iter().collect(),
             other => other.and_then(Result::err).map(Err).into_iter().collect(),
         };
-        let drawn = drawings(text, board);
+        let drawn = drawing(&table, extent);
         // A drawing of zeros and ones is no numbered board, and a printed tour is no drawing.
         if drawn.iter().any(Result::is_ok) && !found.iter().flatten().any(|x| x.cells.len() > 1) {
             found.clear();

@@ -92,15 +92,17 @@ pub struct Reading {
     pub mark: Option<char>,
     /// Whether the text makes the cells a path.
     pub is_path: bool,
+    /// Whether it makes that path a circuit.
+    pub is_closed: bool,
     /// Whether it rests on a guess, so that a fault in it may be ours.
-    pub(super) is_doubtful: bool,
+    pub(in crate::format::input) is_doubtful: bool,
     /// How the text was taken, in words.
-    pub(super) how: String,
-    pub(super) remark: Option<String>,
+    pub(in crate::format::input) how: String,
+    pub(in crate::format::input) remark: Option<String>,
 }
 
 impl Reading {
-    pub(super) fn new(form: Form, cells: Vec<Cell>, base: Option<u32>) -> Self {
+    pub fn new(form: Form, cells: Vec<Cell>, base: Option<u32>) -> Self {
         let counted = base.map_or(String::new(), |base| format!(", counted from {base}"));
         let how = format!("{}{counted}", Form::ALL[form as usize].2);
         Self { cells, form, base: base.unwrap_or(0), how, ..Self::default() }

@@ -1,12 +1,9 @@
-//! Splits a line into numbers, cells and words, or into the fields of a table. Among words all
-//! punctuation separates, except where dropping it would change a number.
+//! Splits a line into numbers, cells and words. All punctuation separates, except where dropping
+//! it would change a number.
 
+use crate::format::table::is_dash;
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Result, bail};
-
-pub const RULES: [char; 3] = ['|', '│', '║'];
-pub const OPENERS: [char; 3] = ['(', '[', '{'];
-pub const CLOSERS: [char; 3] = [')', ']', '}'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -14,18 +11,6 @@ pub enum Token<'a> {
     /// Letters and then digits, like `c2`.
     Cell(Cell),
     Word(&'a str),
-}
-
-/// A field without its padding and quotes. It may be empty.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Field<'a> {
-    pub text: &'a str,
-    /// In a spaced line, the characters before it.
-    pub column: Option<u32>,
-}
-
-pub fn is_dash(c: char) -> bool {
-    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−')
 }
 
 /// The runs of letters and digits in a line. A dot between digits stays inside its run, and so
@@ -116,34 +101,6 @@ pub fn is_prose(word: &str) -> bool {
     let is_size =
         word.split_once('x').is_some_and(|(a, b)| a.parse::<u32>().and(b.parse::<u32>()).is_ok());
     is_size || (word.chars().filter(|c| c.is_alphabetic()).count() > 2 && !is_missing)
-}
-
-pub fn is_wrapping(c: char) -> bool {
-    c.is_whitespace() || "\"'“”‘’`[](){}".contains(c)
-}
-
-/// The fields of one line of a table: separated as in CSV, ruled with bars, or spaced.
-pub fn fields(line: &str) -> Vec<Field<'_>> {
-    // A LaTeX row ends here, and a ruling may follow.
-    let line = line.split_once(r"\\").map_or(line, |(row, _)| row);
-    let inner = line.trim_matches(|c: char| c == ' ' || "[](){}".contains(c));
-    let separator = [';', ',', '&', '\t'].into_iter().chain(RULES).find(|&c| inner.contains(c));
-    // A spaced line may be indented with a tab, end in a comma, or stand in a frame.
-    let is_spaced = |field: &str| field.trim_matches(is_wrapping).contains(' ');
-    if let Some(separator) = separator.filter(|&c| !inner.split(c).any(is_spaced)) {
-        let inner = inner.strip_prefix(RULES).unwrap_or(inner);
-        let texts = inner.strip_suffix(RULES).unwrap_or(inner).split(separator);
-        return texts
-            .map(|text| Field { text: text.trim_matches(is_wrapping), column: None })
-            .collect();
-    }
-    let is_gap = |c: char| is_wrapping(c) || ",;:&".contains(c) || RULES.contains(&c);
-    let placed = line.split(is_gap).scan(0, |column, text| {
-        let field = Field { text, column: Some(*column) };
-        *column += text.chars().count() as u32 + 1;
-        Some(field)
-    });
-    placed.filter(|field| !field.text.is_empty()).collect()
 }
 
 /// Whether the numbers are all those from 0 or from 1 up, each once.
