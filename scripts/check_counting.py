@@ -61,7 +61,9 @@ def graph(question: dict[str, Any]) -> tuple[int, list[tuple[int, int]], list[in
 
 
 def check(proof: dict[str, Any]) -> None:
-    require(proof["format"] == 1 and proof["claim"] == {"kind": "impossible"}, "not a refutation")
+    # A step that is unknown here is refused, whatever the format.
+    require(proof["format"] in (1, 2), "an unknown format")
+    require(proof["claim"] == {"kind": "impossible"}, "not a refutation")
     size, edges, named = graph(proof["question"])
     rows: list[Row] = [({}, 2, 2) for _ in range(size)]
     for x, (u, v) in enumerate(edges, 1):

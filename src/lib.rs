@@ -11,6 +11,7 @@
 //! | [`export`] | A [`Cnf`], to write as DIMACS, or to add your own clauses to and solve. |
 //! | [`export_as`], [`veripb`] | The question as OPB, WCNF or LP, and a proof for VeriPB. |
 //! | [`survey`] | Open and closed tours over ranges of boards. |
+//! | [`sequence`] | A count or an optimum for each n of a range, and its recurrence. |
 //! | [`theorem`] | Which rectangles of any size a leaper can tour, with one certificate. |
 //! | [`picture`] | An answer as SVG. |
 //!
@@ -46,6 +47,7 @@ mod cli;
 pub use api::answer::{Answer, PlacementDetails, Reason, Verdict};
 pub use api::batch::survey::{Entry, Standing, Survey, survey};
 pub use api::grid::Grid;
+pub use api::sequence::{Recurrence, Sequence, Term, Terms, sequence};
 pub use api::{BoardFamily, Theorem, check_theorem, theorem};
 pub use api::{
     Checked, Cnf, Literal, Model, VeriPb, check, check_proof, count, decode, decode_all, enumerate,
@@ -68,7 +70,7 @@ pub use kernel::question::{
     TourConditions, TourQuestion,
 };
 pub use kernel::theorem::{Sides, TheoremProof, TheoremQuestion};
-pub use num_bigint::BigUint;
+pub use num_bigint::{BigInt, BigUint};
 pub use run::{
     CycleEncoding, Headway, Interrupt, Method, Options, Progress, STRATEGIES, SolverChoice,
 };

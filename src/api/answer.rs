@@ -84,7 +84,7 @@ pub struct Answer {
     /// Whether the independent checker accepted the witness or the proof.
     pub checked: bool,
     /// What each claim rests on. It is empty in an answer that an older version stored.
-    #[serde(default = "Evidence::unstated", skip_serializing_if = "Evidence::is_unstated")]
+    #[serde(default)]
     pub evidence: Evidence,
     /// How the answer was found.
     pub method: String,

@@ -18,6 +18,18 @@ pub fn require_drawable(question: &Question, run: &Run) -> Result<()> {
             "only tours and placements can be drawn uniformly: drop the setting `random`"
         );
         run.require_undivided("a uniform draw")?;
+        match question {
+            Question::Tour(tour) => {
+                drivers::tour::count::refuse_senseless(tour, request(run), run)?
+            }
+            Question::Puzzle(puzzle) => ensure!(
+                puzzle.expressions.stages.is_none(),
+                Input,
+                Field("random"),
+                "a puzzle with choose cannot be drawn uniformly: drop the setting `random`"
+            ),
+            _ => {}
+        }
     }
     Ok(())
 }

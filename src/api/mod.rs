@@ -8,6 +8,7 @@ pub mod exports;
 pub mod grid;
 mod draw;
 mod record;
+pub mod sequence;
 mod theorem;
 mod stopping;
 
@@ -18,7 +19,7 @@ use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
 use crate::run::shard::Goal;
-use crate::run::{Options, Run};
+use crate::run::{Method, Options, Run};
 use crate::solve::{self as drivers, Outcome, Request};
 use answer::{Answer, Reason, Verdict};
 pub use checking::{Checked, check, check_proof};
@@ -66,6 +67,9 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
             drivers::ponder::count(question, request(run), run)
         }
         Question::Place(_) | Question::Puzzle(_) => {
+            if run.options().method == Method::Sat {
+                run.require_undivided("the SAT loop")?;
+            }
             drivers::place::count(question, request(run), run)
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),

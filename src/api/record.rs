@@ -15,8 +15,9 @@ impl Answer {
     /// The outcome as an answer, not yet verified.
     pub(super) fn of(question: &Question, outcome: Outcome) -> Result<Self> {
         let mut answer = Self::new(question.clone(), Verdict::Yes, &outcome.method);
-        answer.proof = outcome.certificate.map(|(claim, steps)| {
-            Proof::new(question.clone(), claim, steps).narrowed_if(outcome.is_narrowed)
+        answer.proof = outcome.certificate.map(|(claim, steps)| Proof {
+            narrowed: outcome.is_narrowed,
+            ..Proof::new(question.clone(), claim, steps)
         });
         answer.record(outcome.finding).map(|()| answer)
     }

@@ -1,20 +1,18 @@
 //! Puts a question to the engine, and delivers what the flags ask for.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 
+use super::certificates::{write_lrat, write_proof, write_veripb};
 use super::flags::{PrintFlags, QuestionFlags};
 use super::progress::Reporter;
 use super::{Status, export, output, text, watchdog};
-use crate::api;
-use crate::api::answer::{Answer, Verdict};
+use crate::api::answer::Answer;
+use crate::api::{self, exports};
 use crate::format::{fen, picture};
-use crate::kernel::check::{self, Basis};
+use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::proof::Proof;
 use crate::kernel::question::Question;
 use crate::run::Options;
-use crate::sat::dimacs;
 
 /// Answers a question. `options` start from `flags.options()`.
 pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> Result<Status> {
@@ -22,14 +20,10 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     let question = reaching.as_ref().unwrap_or(question);
     refuse_senseless(question, flags, &options)?;
     question.validate()?;
-    let [cnf, lrat] =
-        flags.lrat.as_deref().map(lrat_paths).map_or([None, None], |paths| paths.map(Some));
-    let [opb, pbp] = flags.exports.veripb_paths().map_or([None, None], |paths| paths.map(Some));
-    let exported = flags.exports.file().map(|file| file.2.to_path_buf());
-    let files = [&flags.proof, &exported, &options.checkpoint, &cnf, &lrat, &opb, &pbp];
-    flags
-        .print
-        .require_writable(&files.into_iter().flat_map(Option::as_deref).collect::<Vec<_>>())?;
+    let paths = flags.certificate_paths();
+    let others =
+        flags.exports.file().map(|file| file.2).into_iter().chain(options.checkpoint.as_deref());
+    flags.print.require_writable(&Vec::from_iter(paths.all().chain(others)))?;
     watchdog::watch(question, flags, &mut options);
     let reporter = Reporter::attach(&mut options, flags.lists());
     if flags.lists() {
@@ -40,24 +34,34 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
             export::write(question, (format, path), flags.exports.cubes, &options, reporter);
         return written.map(|()| Status::Answered);
     }
+    let formula = paths.veripb.as_ref().map(|_| exports::veripb_formula(question, &options));
+    let formula = formula.transpose()?;
     let find = if flags.count { api::count } else { api::solve };
-    let answer = find(question, &options)?;
+    let found = find(question, &options);
     watchdog::stand_down();
     drop(reporter);
+    if matches!(found, Err(Error::Failed(_) | Error::Rejected(_) | Error::Stopped(_))) {
+        paths.abandon(Some(question))?;
+    }
+    let answer = found?;
+
     // The answer is printed even if its proof cannot be saved.
     let saved = flags.proof.as_deref().map_or(Ok(()), |path| write_proof(&answer, path));
     let paired =
         flags.lrat.as_deref().map_or(Ok(()), |prefix| write_lrat(answer.proof.as_ref(), prefix));
-    let status = if flags.proof.as_deref().is_some_and(output::is_stdout) {
-        draw(&answer, &flags.print).map(|()| Status::of(&answer))
-    } else if let Some(line) = flags.fen.then(|| fen::line(&answer)).transpose()?.flatten() {
-        output::print(&line).and(draw(&answer, &flags.print)).map(|()| Status::of(&answer))
-    } else {
-        show(&answer, &flags.print)
-    };
-    let paths = flags.exports.veripb_paths();
-    let translated = paths.map_or(Ok(()), |paths| export::write_veripb(&answer, &paths, &options));
-    saved.and(paired).and(translated).and(status)
+    let written = saved.and(paired).and(draw(&answer, &flags.print));
+    if let Some(line) = flags.fen.then(|| fen::line(&answer)).transpose()?.flatten() {
+        output::print(&line)?;
+    } else if !flags.has_file_on_stdout() {
+        output::print_answer(&answer, flags.print.json, written.as_ref().err())?;
+    }
+    let mut status = Status::of(&answer);
+    if let Some((formula, paths)) = formula.zip(paths.veripb) {
+        let files = exports::veripb_of(answer, formula, &options)?;
+        write_veripb(&files, &paths)?;
+        status = if files.gave_up { Status::Unsettled } else { status };
+    }
+    written.map(|()| status)
 }
 
 /// Prints an answer and draws its picture. A picture on standard output takes the place of the
@@ -65,7 +69,7 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
 pub fn show(answer: &Answer, flags: &PrintFlags) -> Result<Status> {
     let drawn = draw(answer, flags);
     if !flags.draws_on_stdout() {
-        output::print_answer(answer, flags.json)?;
+        output::print_answer(answer, flags.json, drawn.as_ref().err())?;
     }
     drawn.map(|()| Status::of(answer))
 }
@@ -87,6 +91,11 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
     refuse_numbers(question, &flags.print)?;
     if flags.fen {
         fen::require_placement(question)?;
+        ensure!(
+            !flags.has_file_on_stdout(),
+            Input,
+            "two outputs would share standard output: give one of them a file, or drop --fen"
+        );
     }
     let is_spectrum = matches!(question, Question::Ponder(ponder) if ponder.ways.is_none());
     ensure!(
@@ -117,49 +126,6 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
     }
     ensure!(!(is_spectrum && options.proof), Input, "a spectrum has no certificate: drop --proof");
     export::refuse_senseless(question, flags, options)
-}
-
-fn write_proof(answer: &Answer, path: &Path) -> Result<()> {
-    if let Some(proof) = &answer.proof {
-        return output::write_file(path, &output::json_line(proof)?);
-    }
-    if answer.checked {
-        if answer.optimal.is_some() {
-            output::note("The file certifies the solution, but not that it is the best.");
-        }
-        // A solution is its own certificate.
-        return output::write_file(path, &output::json_line(answer)?);
-    }
-    let cause = match answer.verdict {
-        Verdict::Unknown => "the question is not settled",
-        _ => "this method gives no certificate",
-    };
-    output::note(format_args!("No proof was written to {path:?}: {cause}."));
-    Ok(())
-}
-
-fn lrat_paths(prefix: &Path) -> [PathBuf; 2] {
-    ["cnf", "lrat"].map(|extension| prefix.with_added_extension(extension))
-}
-
-/// Writes the SAT part of a proof for outside checkers, or says that there is none.
-pub fn write_lrat(proof: Option<&Proof>, prefix: &Path) -> Result<()> {
-    let [cnf, lrat] = lrat_paths(prefix);
-    let Some(pair) = proof.map(check::lrat_pair).transpose()?.flatten() else {
-        output::note(format_args!(
-            "Nothing was written to {cnf:?} or {lrat:?}: only a no or a bound that the SAT solver proved has such a pair, as with --method sat."
-        ));
-        return Ok(());
-    };
-    output::write_with(&cnf, |out| {
-        pair.notes.iter().try_for_each(|note| dimacs::write_comment(out, note))?;
-        dimacs::write_clauses(out, &pair.formula, &[])
-    })?;
-    output::write_with(&lrat, |out| {
-        pair.lines.iter().try_for_each(|line| writeln!(out, "{line}"))
-    })?;
-    output::note(format_args!("Wrote {cnf:?} and {lrat:?}. {}", pair.notes.join(" ")));
-    Ok(())
 }
 
 /// Streams the solutions. Standard output holds nothing else, so that its lines can be counted.

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod address_space;
 mod ask;
+mod certificates;
 mod commands;
 #[cfg(unix)]
 mod environment;
@@ -81,23 +82,39 @@ impl Status {
     }
 }
 
-fn start_logging(cli: &Cli) {
-    let level = match cli.verbose {
-        _ if cli.quiet => LevelFilter::Error,
-        0 => LevelFilter::Warn,
-        1 => LevelFilter::Info,
-        2 => LevelFilter::Debug,
-        _ => LevelFilter::Trace,
-    };
-    let mut logger = env_logger::Builder::new();
-    let from_environment = std::env::var("RUST_LOG").ok().filter(|filters| !filters.is_empty());
-    match from_environment {
-        Some(filters) if cli.verbose == 0 && !cli.quiet => logger.parse_filters(&filters),
-        _ => logger.filter_module("boardsat", level),
-    };
-    // A host program may have a logger already.
-    let _ = logger.try_init();
-    output::set_quiet(cli.quiet);
+impl Cli {
+    fn log_level(&self) -> Option<LevelFilter> {
+        match self.verbose {
+            _ if self.quiet => Some(LevelFilter::Error),
+            0 => None,
+            1 => Some(LevelFilter::Info),
+            2 => Some(LevelFilter::Debug),
+            _ => Some(LevelFilter::Trace),
+        }
+    }
+
+    fn start_logging(&self) {
+        let mut logger = env_logger::Builder::new();
+        let filters = std::env::var("RUST_LOG").ok().filter(|filters| !filters.is_empty());
+        let filters = filters.filter(|_| self.log_level().is_none());
+        match &filters {
+            Some(filters) => logger.parse_filters(filters),
+            None => logger.filter_module("boardsat", LevelFilter::Trace),
+        };
+        // A host program may have a logger already.
+        if logger.try_init().is_ok() && filters.is_none() {
+            log::set_max_level(LevelFilter::Warn);
+        }
+        self.heed_logging();
+    }
+
+    /// Applies any `-v` or `-q`. The command of a sequence may have its own.
+    fn heed_logging(&self) {
+        if let Some(level) = self.log_level() {
+            log::set_max_level(level);
+            output::set_quiet(self.quiet);
+        }
+    }
 }
 
 /// The first paragraph of what clap would print, which is the cause.
@@ -125,7 +142,7 @@ pub fn run_command_line() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    start_logging(&cli);
+    cli.start_logging();
     watchdog::start();
     let _budget = Run::new(&Options::default()).enter();
     let outcome = cli.command.run();

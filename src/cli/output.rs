@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -17,6 +18,7 @@ use crate::run::file::{self, Survives};
 const BUFFER_BYTES: usize = 1 << 16;
 
 static QUIET: AtomicBool = AtomicBool::new(false);
+static CAPTURE: Mutex<Option<Vec<u8>>> = Mutex::new(None);
 static JSON: AtomicBool = AtomicBool::new(false);
 
 pub fn set_quiet(quiet: bool) {
@@ -30,6 +32,14 @@ pub fn set_json(json: bool) {
 
 pub fn is_quiet() -> bool {
     QUIET.load(Ordering::Relaxed)
+}
+
+/// Does some work with no notes.
+pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    let was_quiet = QUIET.swap(true, Ordering::Relaxed);
+    let done = work();
+    set_quiet(was_quiet);
+    done
 }
 
 /// Tells the user something beside the answer, on standard error, unless `-q` was given.
@@ -56,20 +66,21 @@ pub fn complain_beside(report: Value, error: &Error) {
 }
 
 /// Under `--json`, prints `report` with the error as a further field.
-pub fn print_error(mut report: Value, error: &Error) {
-    if !JSON.load(Ordering::Relaxed) {
-        return;
+pub fn print_error(report: Value, error: &Error) {
+    if JSON.load(Ordering::Relaxed) {
+        // Standard error has the message already.
+        let _ = print_json(&report, Some(error));
     }
+}
+
+fn error_json(error: &Error) -> Value {
     let kind = match error {
         Error::Input(_) => "input",
         Error::Rejected(_) => "rejected",
         Error::Failed(_) => "failed",
         Error::Stopped(_) => "stopped",
     };
-    let message = with_flags(&error.to_string());
-    report["error"] = json!({"kind": kind, "message": message, "location": error.location()});
-    // Standard error has the message already.
-    let _ = print(&format!("{report}\n"));
+    json!({"kind": kind, "message": with_flags(&error.to_string()), "location": error.location()})
 }
 
 /// A message of the library, with each setting that it names written as its flag.
@@ -93,9 +104,33 @@ pub fn style() -> Style {
     Style { width: Some(width), colour: !refuses_colour }
 }
 
+fn capture() -> MutexGuard<'static, Option<Vec<u8>>> {
+    CAPTURE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a command within another, and gives what it would have printed on standard output.
+pub fn captured<T>(command: impl FnOnce() -> T) -> (T, String) {
+    let json = JSON.load(Ordering::Relaxed);
+    *capture() = Some(Vec::new());
+    let ended = command();
+    set_json(json);
+    (ended, end_capture())
+}
+
+pub fn end_capture() -> String {
+    String::from_utf8_lossy(&capture().take().unwrap_or_default()).into_owned()
+}
+
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ControlFlow<()>> {
-    let mut out = io::stdout().lock();
-    match write(&mut out).and_then(|()| out.flush()) {
+    let mut captured = capture();
+    let written = if let Some(bytes) = &mut *captured {
+        write(bytes)
+    } else {
+        drop(captured);
+        let mut out = io::stdout().lock();
+        write(&mut out).and_then(|()| out.flush())
+    };
+    match written {
         Ok(()) => Ok(ControlFlow::Continue(())),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
         Err(error) => Err(Error::failed(format!("cannot write to standard output: {error}"))),
@@ -118,10 +153,22 @@ pub fn json_line(value: &impl Serialize) -> Result<String> {
         .map_err(|error| Error::failed(format!("cannot write JSON: {error}")))
 }
 
-pub fn print_answer(answer: &Answer, json: bool) -> Result<()> {
-    // The output stays one object, whatever fails later.
+/// Prints a command's one object, with the `error` that befell its files, if any. So that the
+/// output stays one object, a later error goes to standard error alone.
+pub fn print_json(value: &impl Serialize, error: Option<&Error>) -> Result<()> {
+    #[derive(Serialize)]
+    struct Object<'a, T> {
+        #[serde(flatten)]
+        value: &'a T,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<Value>,
+    }
     set_json(false);
-    print(&if json { json_line(answer)? } else { text::answer(answer, style()) })
+    print(&json_line(&Object { value, error: error.map(error_json) })?)
+}
+
+pub fn print_answer(answer: &Answer, json: bool, error: Option<&Error>) -> Result<()> {
+    if json { print_json(answer, error) } else { print(&text::answer(answer, style())) }
 }
 
 pub fn is_stdout(path: &Path) -> bool {
@@ -129,7 +176,7 @@ pub fn is_stdout(path: &Path) -> bool {
 }
 
 /// Whether the path is a device, a pipe or an open descriptor, which cannot be replaced.
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     path.starts_with("/dev/fd")
         || path == Path::new("/dev/stderr")
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())

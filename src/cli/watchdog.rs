@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::flags::QuestionFlags;
 use super::{interrupt, output};
-use crate::api;
+use crate::api::{self, answer::Answer};
 use crate::kernel::error::{Error, Stop};
 use crate::kernel::question::Question;
 use crate::run::{BestSoFar, Options, gauge};
@@ -20,24 +20,20 @@ const GRACE: Duration = Duration::from_millis(650);
 const BYTES_PER_MILLISECOND: u64 = 4 << 20;
 const LONGEST_REST: u64 = 25;
 
-/// An answer that the command has yet to print.
-struct Owed {
-    question: Question,
-    options: Options,
-    counts: bool,
-    json: bool,
-}
+/// What a command does if the watchdog has to end it. It returns whether it has said why.
+type LastWord = Box<dyn FnOnce(Stop) -> bool + Send>;
 
 struct Duty {
     started: Option<Instant>,
     timeout: Option<Duration>,
-    owed: Option<Owed>,
+    last_word: Option<LastWord>,
     /// Once an answer is in hand, it is worth more than a limit.
     is_over: bool,
 }
 
-const IDLE: Duty = Duty { started: None, timeout: None, owed: None, is_over: false };
+const IDLE: Duty = Duty { started: None, timeout: None, last_word: None, is_over: false };
 static DUTY: Mutex<Duty> = Mutex::new(IDLE);
+static ENCLOSING: Mutex<Option<LastWord>> = Mutex::new(None);
 
 /// The watchdog holds this while it ends the process, so nothing is printed twice.
 fn duty() -> MutexGuard<'static, Duty> {
@@ -54,8 +50,14 @@ pub fn start() {
 }
 
 /// Watches the time too, so that reading the question counts against it.
-pub fn start_clock(timeout: Option<Duration>) {
-    *duty() = Duty { started: Some(Instant::now()), timeout, ..IDLE };
+pub fn start_clock(timeout: Option<Duration>, flags: &QuestionFlags) {
+    let paths = flags.certificate_paths();
+    let last_word = move |_| {
+        paths.abandon(None).unwrap_or_else(output::note);
+        false
+    };
+    let last_word = Some(Box::new(last_word) as LastWord);
+    *duty() = Duty { started: Some(Instant::now()), timeout, last_word, ..IDLE };
 }
 
 /// Leaves the work what remains of the time, and takes over the answer if the flags ask for one on
@@ -63,14 +65,30 @@ pub fn start_clock(timeout: Option<Duration>) {
 pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) {
     let spent = duty().started.map_or(Duration::ZERO, |started| started.elapsed());
     options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(spent));
-    let is_taken =
-        flags.print.draws_on_stdout() || flags.proof.as_deref().is_some_and(output::is_stdout);
-    let prints = !(flags.lists() || flags.exports() || flags.fen || is_taken);
+    let prints = !(flags.lists() || flags.exports() || flags.fen || flags.has_file_on_stdout());
     options.best_so_far = prints.then(BestSoFar::default);
-    let (counts, json) = (flags.count, flags.print.json);
-    let owed =
-        prints.then(|| Owed { question: question.clone(), options: options.clone(), counts, json });
-    *duty() = Duty { started: Some(Instant::now()), timeout: options.timeout, owed, ..IDLE };
+    let (question, own, started) = (question.clone(), options.clone(), Instant::now());
+    let (paths, counts, json) = (flags.certificate_paths(), flags.count, flags.print.json);
+    let last_word = move |stop| {
+        let cleared = paths.abandon(Some(&question));
+        let print = |answer| {
+            let answer = Answer { seconds: started.elapsed().as_secs_f64(), ..answer };
+            output::print_answer(&answer, json, cleared.as_ref().err())
+        };
+        prints && api::last_word(&question, &own, counts, stop).and_then(print).is_ok()
+    };
+    let last_word = Some(Box::new(last_word) as LastWord);
+    *duty() = Duty { started: Some(started), timeout: options.timeout, last_word, ..IDLE };
+}
+
+/// For a command that runs others: what it does after their last word, which is then not its own.
+pub fn enclose(last_word: impl FnOnce(Stop) -> bool + Send + 'static) {
+    *ENCLOSING.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(last_word));
+}
+
+/// An enclosed command has ended, and memory and Ctrl-C are watched again.
+pub fn resume() {
+    *duty() = IDLE;
 }
 
 /// The answer is in hand, and may take its time to be printed.
@@ -95,13 +113,9 @@ fn patrol() {
             .or(is_overdue(deadline).then_some(Stop::Timeout));
         if let Some(stop) = stop.filter(|_| !duty.is_over) {
             log::info!("the work has not come back, so the process ends here");
-            let printed = duty.owed.take().map(|Owed { question, options, counts, json }| {
-                let mut answer = api::last_word(&question, &options, counts, stop)?;
-                answer.seconds =
-                    duty.started.map_or(0.0, |started| started.elapsed().as_secs_f64());
-                output::print_answer(&answer, json)
-            });
-            if printed.is_none_or(|printed| printed.is_err()) {
+            let enclosing = ENCLOSING.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let last_words = duty.last_word.take().into_iter().chain(enclosing);
+            if !last_words.fold(false, |_, last_word| last_word(stop)) {
                 output::complain(&Error::Stopped(stop));
             }
             interrupt::exit(if stop == Stop::Interrupted { interrupt::STATUS } else { 3 });

@@ -15,10 +15,10 @@ use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::limits::MAX_FILE_BYTES;
 use crate::kernel::question::Question;
 use crate::run::file::{self, Survives};
-use crate::run::shard::{Goal, Jobs, Task};
+use crate::run::shard::{Jobs, Task};
 
 /// The version of the checkpoint format. It covers what each unit of each job means.
-/// Format 2 packs the tours of a survey, and every other run still writes format 1.
+/// Format 1 differs only in that the tours of a survey are not packed.
 const FORMAT: u32 = 2;
 const KIND: &str = "checkpoint";
 const LEAST_PAUSE: Duration = Duration::from_millis(50);
@@ -48,15 +48,18 @@ pub struct Checkpoint {
     next_save: Instant,
 }
 
+/// The error for a file that cannot be resumed from. `why` goes on from its name.
+pub fn refusal(path: &Path, why: &str) -> Error {
+    Error::input(format!(
+        "the checkpoint {path:?} {why}. It is left as it is: name another file, or remove it to start again"
+    ))
+}
+
 impl Checkpoint {
     /// Gives `state` the jobs saved in the file, if there is one. A file that is refused is not
     /// touched.
     pub fn open(path: &Path, state: &mut State) -> Result<Self> {
-        let refuse = |why: String| {
-            Error::input(format!(
-                "the checkpoint {path:?} {why}. It is left as it is: name another file, or remove it to start again"
-            ))
-        };
+        let refuse = |why: String| refusal(path, &why);
         ensure!(path != Path::new("-"), Input, "a checkpoint is read and written: give it a file");
         match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -97,8 +100,8 @@ impl Checkpoint {
         if body.len() as u64 >= MAX_FILE_BYTES {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let format = if state.task.goal == Goal::Survey { FORMAT } else { 1 };
-        let header = Header { format, kind: KIND.into(), crc32: crc32fast::hash(body.as_bytes()) };
+        let header =
+            Header { format: FORMAT, kind: KIND.into(), crc32: crc32fast::hash(body.as_bytes()) };
         file::replace(&self.path, Survives::APowerCut, |out| {
             out.write_all((serde_json::to_string(&header)? + "\n").as_bytes())?;
             out.write_all(body.as_bytes())

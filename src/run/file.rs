@@ -54,6 +54,11 @@ pub fn protect(path: &Path) {
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(path.canonicalize());
 }
 
+/// Whether this process has read any input.
+pub fn has_inputs() -> bool {
+    !INPUTS.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+}
+
 pub fn is_protected(path: &Path) -> bool {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
     path.canonicalize().is_ok_and(|file| inputs.contains(&file))

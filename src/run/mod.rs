@@ -2,7 +2,7 @@
 //! restarts.
 
 mod best;
-mod checkpoint;
+pub mod checkpoint;
 mod context;
 pub mod file;
 pub mod gauge;

@@ -1,12 +1,17 @@
 //! A certificate of any kind of question, with the premises that its translation to VeriPB needs.
+//!
+//! The formula states the question and no more. A model also has constraints that only follow from
+//! the question. Each of those is derived in the proof, or else is left blank, which keeps the
+//! numbers of the others; if the steps needed it, a search finds others that do not.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::tour;
 use crate::algo::pseudo_boolean::{Decision, NoLazyConstraints, SatSearch, Trail};
-use crate::kernel::check;
+use crate::kernel::check::{self, refutation::CutRule};
 use crate::kernel::constraint::{Constraint, System, Var};
-use crate::kernel::error::Result;
-use crate::kernel::graph::Subset;
+use crate::kernel::error::{Error, Result};
 use crate::kernel::lower::place::{Model, Role};
 use crate::kernel::lower::ponder::{king_cells, kings_system};
 use crate::kernel::lower::tour::{TourModel, TourProblem};
@@ -19,57 +24,95 @@ use crate::sat::veripb::{self, Premises};
 
 /// The solver's budget for showing that a constraint is implied.
 const IMPLIED_CONFLICTS: u64 = 10_000;
+/// Its budget for a proof without such constraints, where there is no time limit.
+const AFRESH_CONFLICTS: u64 = 1_000_000;
+/// The same for each strategy of a tour's search, in nanoseconds by its own count.
+const AFRESH_WORK: u64 = 5_000_000_000;
 
 pub struct Files {
     pub export: Export,
-    /// False if the formula also asks to beat the bound.
-    pub is_whole_question: bool,
     pub proof: String,
 }
 
-/// The files for a certificate, unless it is of something other than a "no" or a bound.
-pub fn translate(proof: &Proof, run: &Run) -> Result<Option<Files>> {
+pub enum Translated {
+    Done(Box<Files>),
+    /// The certificate is of something other than a "no" or a bound.
+    Absent,
+    /// No proof from the question alone was found within the limits.
+    GivenUp,
+}
+
+/// The files for a certificate. `searching` has the limits of a search for other steps.
+pub fn translate(proof: &Proof, run: &Run, searching: &Run) -> Result<Translated> {
     match (&proof.question, &proof.claim) {
         (Question::Kings(kings), Claim::Ways(certificate)) if certificate.ways == 0u8.into() => {
             of_kings(kings, None, run)
         }
-        (_, Claim::Witness { .. } | Claim::Ways(_)) => Ok(None),
-        (Question::Tour(tour), _) => of_tour(tour, proof).map(Some),
+        (_, Claim::Witness { .. } | Claim::Ways(_)) => Ok(Translated::Absent),
+        (Question::Tour(tour), _) => of_tour(tour, proof, searching),
         (Question::Kings(kings), _) => of_kings(kings, Some(proof.steps.clone()), run),
-        _ => of_placement(proof, run).map(Some),
+        _ => of_placement(proof, run, searching),
     }
 }
 
-fn files(export: Export, premises: &Premises, steps: &[Step]) -> Result<Files> {
+fn files(export: Export, premises: &Premises, steps: Option<&[Step]>) -> Result<Translated> {
+    let Some(steps) = steps else { return Ok(Translated::GivenUp) };
     let veripb::Translation { formula, objective, proof } = veripb::translate(premises, steps)?;
     let export = Export { system: formula, objective, ..export };
-    Ok(Files { export, is_whole_question: true, proof })
+    Ok(Translated::Done(Box::new(Files { export, proof })))
 }
 
-fn of_tour(question: &TourQuestion, proof: &Proof) -> Result<Files> {
+/// A constraint with no limits, which has no line in the formula.
+fn blank() -> Constraint {
+    Constraint::new([] as [(Var, i64); 0], None, None)
+}
+
+/// The steps if they still refute the system, and otherwise those that `afresh` finds in time.
+fn adapted<'a>(
+    steps: &'a [Step],
+    system: &System,
+    cut: Option<CutRule>,
+    afresh: impl FnOnce() -> Result<Option<Vec<Step>>>,
+) -> Result<Option<Cow<'a, [Step]>>> {
+    if steps.is_empty() || check::refutation::check(system, steps, cut).is_ok() {
+        return Ok(Some(steps.into()));
+    }
+    match afresh() {
+        Err(Error::Stopped(_)) => Ok(None),
+        found => Ok(found?.map(Cow::Owned)),
+    }
+}
+
+fn of_tour(question: &TourQuestion, proof: &Proof, searching: &Run) -> Result<Translated> {
     let graph = question.graph()?;
     let problem = TourProblem::on_board(question, &graph)?;
     let bound = match &proof.claim {
         Claim::Bound { bound } => bound.parse::<u32>().ok(),
         _ => None,
     };
-    let model = TourModel::new(&problem, bound.map_or(1, |most| most + 1))?;
-    let mut export = encode::tour::named(&model, &graph, ExportFormat::Opb);
+    let target = bound.map_or(1, |most| most + 1);
+    let (mut model, mut asked) = (TourModel::new(&problem, target)?, TourModel::new(&problem, 1)?);
+    let mut export = encode::tour::named(&asked, &graph, ExportFormat::Opb);
     export.notes.push(encode::tour::FLOW_NOTE.into());
 
-    // How a symmetry can act on the cycle depends on its length.
-    let is_symmetric = problem.demanded != Subset::TRIVIAL;
-    if is_symmetric {
-        export
-            .notes
-            .push("Some constraints say how many places of a cycle each symmetry can fix.".into());
-        export.notes.extend(bound.map(|most| format!("It asks for more than {most} cells.")));
+    // The model for the target may say more than its length: what a symmetry does to a cycle so
+    // long, and which numbers are then in use. Only the length is kept.
+    let demand = model.skip_constraint.filter(|_| bound.is_some());
+    let implied = encode::tour::implied_by_symmetry(&asked);
+    asked.system.constraints[implied].fill(blank());
+    if let Some(number) = demand.map(|number| number as usize) {
+        asked.system.constraints[number] = model.system.constraints[number].clone();
     }
-    let demand = model.skip_constraint.filter(|_| bound.is_some() && !is_symmetric);
-    let (system, tour) = (&model.system, Some(&model));
-    let premises = Premises { system, demand, derived: BTreeMap::new(), tour };
-    let is_whole_question = bound.is_none() || demand.is_some();
-    Ok(Files { is_whole_question, ..files(export, &premises, &proof.steps)? })
+    let mut steps = Some(Cow::from(&proof.steps));
+    if model.system != asked.system {
+        (model.system, model.numbering) = (asked.system, asked.numbering);
+        let cut = |vertices: &[u32], inside, outside| model.cut(vertices, inside, outside);
+        let budget = searching.options().timeout.map_or(AFRESH_WORK, |_| u64::MAX);
+        let afresh = || tour::refutation(&model, target, budget, searching);
+        steps = adapted(&proof.steps, &model.system, Some(&cut), afresh)?;
+    }
+    let premises = Premises { demand, tour: Some(&model), ..Premises::new(&model.system) };
+    files(export, &premises, steps.as_deref())
 }
 
 fn refutation(system: &System, conflicts: Option<u64>, run: &Run) -> Result<Option<Vec<Step>>> {
@@ -81,34 +124,27 @@ fn refutation(system: &System, conflicts: Option<u64>, run: &Run) -> Result<Opti
 }
 
 /// A count of ways has no steps, so the solver finds some.
-fn of_kings(
-    question: &KingsQuestion,
-    steps: Option<Vec<Step>>,
-    run: &Run,
-) -> Result<Option<Files>> {
+fn of_kings(question: &KingsQuestion, steps: Option<Vec<Step>>, run: &Run) -> Result<Translated> {
     let export = encode::ponder::export_kings(question, ExportFormat::Opb, run)?;
     let system = &kings_system(&king_cells(&question.queens), Some(question.kings));
     let steps = if steps.is_some() { steps } else { refutation(system, None, run)? };
-    let premises = Premises { system, demand: None, derived: BTreeMap::new(), tour: None };
-    steps.map(|steps| files(export, &premises, &steps)).transpose()
+    files(export, &Premises::new(system), steps.as_deref())
 }
 
-fn of_placement(proof: &Proof, run: &Run) -> Result<Files> {
+fn of_placement(proof: &Proof, run: &Run, searching: &Run) -> Result<Translated> {
     let puzzle = proof.question.puzzle()?;
     let model = check::place::model_of(&puzzle, proof)?;
     let spots: Vec<_> = (0..model.layout.spot_count()).collect();
     let mut export = encode::place::named(&puzzle, &model, &spots, ExportFormat::Opb);
 
+    let (mut system, mut is_weakened) = (model.system.clone(), false);
     let (mut derived, uses) = (BTreeMap::new(), model.system.occurrences());
     for (number, _) in (0..).zip(&model.roles).filter(|each| *each.1 == Role::Implied) {
         match derivation(&model, &uses, number, run)? {
             Some(step) => drop(derived.insert(number, step)),
-            None => export
-                .notes
-                .push(format!("Constraint {number} of the model is implied, and is stated.")),
+            None => (system.constraints[number as usize], is_weakened) = (blank(), true),
         }
     }
-    let mut system = model.system.clone();
     let mut demand = None;
     if let Claim::Bound { bound } = &proof.claim {
         demand = Some(system.constraints.len() as u32);
@@ -116,7 +152,17 @@ fn of_placement(proof: &Proof, run: &Run) -> Result<Files> {
             .constraints
             .push(model.demand(model.scoring.beating(check::place::fraction(bound)?)));
     }
-    files(export, &Premises { system: &system, demand, derived, tour: None }, &proof.steps)
+    let mut steps = Some(Cow::from(&proof.steps));
+    if is_weakened {
+        let conflicts = searching.options().timeout.is_none().then_some(AFRESH_CONFLICTS);
+        steps = adapted(&proof.steps, &system, None, || refutation(&system, conflicts, searching))?;
+    }
+    let reach = puzzle.reach.map(|value| model.demand(model.scoring.reaching(value)));
+    export
+        .notes
+        .extend(puzzle.reach.map(|value| format!("The last constraint asks to reach {value}.")));
+    let premises = Premises { demand, reach, derived, ..Premises::new(&system) };
+    files(export, &premises, steps.as_deref())
 }
 
 /// The step that derives one of the model's implied constraints from the others near it.

@@ -1,9 +1,12 @@
 //! The `sequence` command: its terms, its checkpoint and its recurrences. A-numbers are the OEIS's.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use num_bigint::BigInt;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, repository, run};
+use crate::support::{Folder, command, repository, run};
 
 fn sequence(arguments: &str) -> Value {
     run(&format!("sequence --json {arguments}")).expect_status(0).json()
@@ -26,7 +29,7 @@ fn it_prints_a_b_file_of_any_field() {
         b_file("4..5 --field distinct -- tour knight {n} --count --distinct"),
         "4 0\n5 112\n"
     );
-    assert_eq!(b_file("2..3 -- 'boardsat tour knight {n} --closed --longest'"), "2 0\n3 8\n");
+    assert_eq!(b_file("3..4 -- 'boardsat tour knight {n} --closed --longest'"), "3 8\n4 14\n");
 
     for (arguments, cause) in [
         ("1..3 -- tour knight 5", "no place for the number"),
@@ -35,6 +38,7 @@ fn it_prints_a_b_file_of_any_field() {
         ("5..6 -- tour knight {n}", "--field"),
         ("5..6 -- tour knight {n} --all", "one whole answer"),
         ("5..6 -- tour nobody {n} --count", "nobody"),
+        ("5..6 -- tour knight {n} --count --use=-", "only one term"),
     ] {
         run(&format!("sequence {arguments}")).expect_error(2, cause);
     }
@@ -136,4 +140,78 @@ fn a_limit_ends_the_terms_and_a_checkpoint_resumes_them() {
     assert!(saved.contains(r#""7":"40""#));
     resume("rook").expect_error(2, "another command");
     assert_eq!(folder.read("saved.json"), saved);
+}
+
+#[test]
+fn a_b_file_has_no_term_for_none_and_no_fraction() {
+    let b_file =
+        |flags| run(&format!("sequence 2..3 {flags} -- tour knight {{n}} --closed --longest"));
+    assert_eq!(b_file("").stdout, "# a(2) does not exist: there is no solution.\n3 8\n");
+    assert_eq!(b_file("--none -1").stdout, "2 -1\n3 8\n");
+    let report = b_file("--json").json();
+    assert_eq!((&report["terms"], &report["none"]), (&json!({"3": "8"}), &json!([2])));
+
+    let folder = Folder::new();
+    folder
+        .write("half.toml", "board = 1\ngoal = 'most'\narmy = [{piece = 'stone', value = '1/2'}]");
+    let halves =
+        |flags| folder.run(&format!("sequence 2..3 {flags} -- solve half.toml --board {{n}}"));
+    assert_eq!(halves("").expect_error(2, "a(3) is 9/2").stdout, "2 2\n");
+    assert_eq!(halves("--json").expect_status(0).json()["terms"]["3"], "9/2");
+}
+
+#[test]
+fn a_saved_term_is_good_only_for_the_question_that_it_answered() {
+    let folder = Folder::new();
+    for (file, command, [before, after], terms) in [
+        ("g3.txt", "tour --graph g{n}.txt --count", ["a b\nb c", "a b\nb c\nc a"], ["1", "3"]),
+        ("moves.txt", "tour wazir 2x{n} --count --use=moves.txt", ["a1-a2", "b1-b2"], ["7", "2"]),
+    ] {
+        let resume = || {
+            let report =
+                folder.run(&format!("sequence 3 --json --checkpoint {file}.saved -- {command}"));
+            let report = report.expect_status(0).json();
+            [report["terms"]["3"].clone(), report["evidence"]["count"].clone()]
+        };
+        folder.write(file, before);
+        assert_eq!([resume(), resume()], [[terms[0], "search"], [terms[0], "external"]]);
+        folder.write(file, after);
+        assert_eq!([resume(), resume()], [[terms[1], "search"], [terms[1], "external"]]);
+    }
+}
+
+#[test]
+fn a_sweep_serves_only_the_boards_that_it_is_about() {
+    let folder = Folder::new();
+    for (name, length) in [2, 3, 2, 5].into_iter().enumerate() {
+        folder.write(&format!("b{name}.txt"), format!("{}\n", "#".repeat(length)).repeat(2));
+    }
+    let report = folder.run("sequence 0..3 -- tour wazir b{n}.txt --count");
+    assert_eq!(report.expect_status(0).stdout, "0 4\n1 8\n2 4\n3 22\n");
+}
+
+#[test]
+fn a_printed_term_is_in_the_checkpoint() {
+    let folder = Folder::new();
+    let mut program = command("sequence 1..100000 --checkpoint saved -- tour wazir 2x{n} --count");
+    let mut program = program.current_dir(folder.path("")).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(program.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let first = lines.next();
+    program.kill().unwrap();
+    program.wait().unwrap();
+    let saved: Value = serde_json::from_str(&folder.read("saved")).unwrap();
+    for line in first.into_iter().chain(lines) {
+        let (n, term) = line.split_once(' ').unwrap();
+        assert_eq!(saved["terms"][n], term);
+    }
+}
+
+#[test]
+fn the_flags_of_the_command_hold_for_each_term() {
+    let folder = Folder::new();
+    for command in ["-q sequence 4..5 -- place queen {n}", "sequence 4..5 -- place queen {n} -q"] {
+        let output = folder.run(&format!("{command} --dominate --proof p{{n}}.json"));
+        assert_eq!((output.stdout.as_str(), output.stderr.as_str()), ("4 2\n5 3\n", ""));
+    }
+    folder.run("check p4.json p5.json").expect_status(0);
 }

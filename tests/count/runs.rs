@@ -143,7 +143,9 @@ fn frozen_answers_are_still_read_and_still_written() {
     ] {
         let text = std::fs::read_to_string(repository("tests/frozen/census").join(file)).unwrap();
         let stored: boardsat::Answer = serde_json::from_str(&text).unwrap();
-        let (stored, fresh) = (serde_json::to_value(stored).unwrap(), json(command));
+        let (mut stored, fresh) = (serde_json::to_value(stored).unwrap(), json(command));
+        // These answers are older than that field.
+        assert_eq!(stored.as_object_mut().unwrap().remove("evidence"), Some(serde_json::json!({})));
         assert_eq!(stored, serde_json::from_str::<Value>(&text).unwrap());
         for (field, value) in stored.as_object().unwrap() {
             assert!(

@@ -140,6 +140,96 @@ fn a_model_may_be_projected_or_a_string_of_bits() {
 }
 
 #[test]
+fn wcnf_and_opb_are_as_the_competitions_have_them() {
+    let rooks = exported("place rook 2 --wcnf -");
+    let mut lines: Vec<_> = rooks.lines().filter(|line| !line.starts_with('c')).collect();
+    let soft = lines.split_off(lines.len() - 4);
+    assert!(!lines.is_empty() && lines.iter().all(|line| line.starts_with("h ")), "{rooks}");
+    assert_eq!(soft, ["1 1 0", "1 2 0", "1 3 0", "1 4 0"]);
+    for model in ["v 1001", "v 10\nv 01", "v 1000\nv 1001", "v 100100", "v 1 -2 -3 4"] {
+        let answer = decoded(&rooks, &format!("s OPTIMUM FOUND\n{model}")).expect_status(0).json();
+        assert_eq!(
+            (&answer["cells"], &answer["optimal"]),
+            (&json!([[0, 0], [1, 1]]), &json!(true))
+        );
+    }
+    let lone = decoded(&exported("place rook 1 --wcnf -"), "o 0\ns OPTIMUM FOUND\nv 1");
+    assert_eq!(lone.json()["bound"], 1);
+
+    for question in ["tour knight 3x4 --longest", "place queen 4 --pieces 3", "place rook 9"] {
+        let export = exported(&format!("{question} --opb -"));
+        let lines = || export.lines().filter(|line| !line.starts_with('*'));
+        let total = |line: &str| -> u64 {
+            line.split(' ').filter_map(|word| word.parse().ok()).map(i64::unsigned_abs).sum()
+        };
+        let sizes = format!(
+            " #constraint= {} #equal= {} intsize= {}",
+            lines().filter(|line| !line.starts_with("min:")).count(),
+            lines().filter(|line| line.contains(" = ")).count(),
+            lines().map(total).max().unwrap().ilog2() + 1
+        );
+        assert!(export.lines().next().unwrap().ends_with(&sizes), "{question}: {sizes}");
+    }
+}
+
+#[test]
+fn a_reply_that_is_cut_short_gives_no_false_optimum() {
+    for (format, program) in [
+        ("opb", "sat4j"),
+        ("opb", "clasp"),
+        ("wcnf", "rc2"),
+        ("lp", "cbc"),
+        ("lp", "glpk"),
+        ("lp", "highs"),
+    ] {
+        let (export, reply) =
+            (frozen(&format!("queens.{format}")), frozen(&format!("{program}.txt")));
+        let unvalued: String =
+            reply.split_inclusive('\n').filter(|x| !x.starts_with("o ")).collect();
+        for reply in [&reply, &unvalued] {
+            for answer in
+                (0..reply.len()).filter_map(|end| boardsat::decode(&export, &reply[..end]).ok())
+            {
+                assert_ne!(answer.verdict, boardsat::Verdict::No, "{program}");
+                assert!(
+                    answer.optimal.is_none() || answer.size == Some(4),
+                    "{program}: {answer:?}"
+                );
+            }
+        }
+    }
+    let rooks = exported("place rook 2 --wcnf -");
+    decoded(&rooks, "s OPTIMUM FOUND\nv 10").expect_error(1, "cut off");
+    decoded(&rooks, "o 2\ns OPTIMUM FOUND\nv 1000").expect_error(1, "the optimum is 2");
+}
+
+#[test]
+fn a_log_or_a_gap_gives_no_optimum() {
+    let export = frozen("queens.lp");
+    for log in [
+        "Optimal - objective value 4\nOptimal objective 4 - 5 iterations\nResult - Optimal solution found",
+        "OPTIMAL LP SOLUTION FOUND\nInteger optimization begins...\nINTEGER OPTIMAL SOLUTION FOUND",
+        "Solving report\n  Status            Optimal\n  Primal bound      4\nModel status: Optimal",
+        "Optimal solution found (tolerance 1.00e-04)",
+        "Infeasible subproblems: 3",
+    ] {
+        decoded(&export, log).expect_error(2, "not its log");
+    }
+    let highs = |bound| format!("Model status\nOptimal\n\nObjective 1\n{bound}# Columns 9\nx1 1\n");
+    for within_gap in [
+        "Optimal (within gap tolerance) - objective value 1.00000000\n 0 x1 1 1\n".into(),
+        "solution status: gap limit reached\nobjective value: 1\nx1 1 (obj:1)\n".into(),
+        highs("Objective_bound 4\n"),
+        highs(""),
+    ] {
+        let answer = decoded(&export, &within_gap).expect_status(0).json();
+        assert_eq!(answer["evidence"], json!({"solution": "certified"}), "{within_gap}");
+    }
+    // It is HiGHS's word for a file that it did not read.
+    decoded(&export, "Model status\nEmpty\n").expect_status(3);
+}
+
+#[test]
 fn a_count_is_external_and_needs_the_file_as_it_was() {
     let export = exported("place queen 6 --pieces 6 --dimacs -");
     for reply in ["s SATISFIABLE\nc s type pmc\nc s exact arb int 4\n", "s mc 4\n"] {
@@ -204,7 +294,7 @@ fn the_empty_circuit_is_no_model_of_a_longest_one() {
     let skips = export.lines().filter(|line| line.contains(" skip "));
     let visited: String =
         skips.map(|line| format!(" -{}", line.split(' ').nth(2).unwrap())).collect();
-    assert!(clauses(&export).contains(&format!("7{visited} 0").as_str()), "{export}");
+    assert!(clauses(&export).contains(&format!("h{visited} 0").as_str()), "{export}");
 }
 
 #[test]

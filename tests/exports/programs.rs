@@ -7,6 +7,8 @@ use crate::questions::{folder, questions, shell};
 use crate::support::json;
 
 const HIGHS: &str = "python3 -c \"import highspy; h = highspy.Highs(); h.readModel('q.lp'); h.run(); h.writeSolution('out', 0)\"";
+/// clasp 3.3 reads only the form with a `p` line, and OPB only with its shorter first line.
+const TO_OLDER_WCNF: &str = "python3 -c \"import sys; from pysat.formula import WCNF; WCNF(from_file=sys.argv[1]).to_fp(sys.stdout, format='legacy')\"";
 /// The binding reads no files, and prints nothing, so this does both in Ganak's manner.
 const GANAK: &str = "python3 -c \"import pyganak
 counter = pyganak.Counter()
@@ -48,12 +50,12 @@ fn agrees(flag: &str, program: &str, count: usize, fields: &[&str]) {
 const OPTIMUM: [&str; 4] = ["answer", "bound", "value", "optimal"];
 
 #[test]
-#[ignore = "needs clasp"]
+#[ignore = "needs clasp, and python3 with python-sat"]
 fn clasp_agrees_in_three_formats() {
     agrees("dimacs", "clasp q.cnf >out", 40, &["answer", "value"]);
     agrees("dimacs", "clasp -n 0 -q q.cnf >out", 20, &["answer", "count"]);
-    agrees("opb", "clasp q.opb >out", 40, &OPTIMUM);
-    agrees("wcnf", "clasp q.wcnf >out", 40, &OPTIMUM);
+    agrees("opb", "sed '1s/ #equal=.*//' q.opb | clasp >out", 40, &OPTIMUM);
+    agrees("wcnf", &format!("{TO_OLDER_WCNF} q.wcnf | clasp >out"), 40, &OPTIMUM);
     // It exits with 30 where the model is the only one.
     let lone = json("place rook 1 --pieces 1 --method sat --external clasp");
     assert_eq!(lone["answer"], "yes");
@@ -75,6 +77,7 @@ fn sat4j_agrees() {
 #[ignore = "needs python3 with python-sat"]
 fn a_maxsat_solver_agrees() {
     agrees("wcnf", "python3 -m pysat.examples.rc2 -vv q.wcnf >out", 20, &OPTIMUM);
+    agrees("wcnf", "python3 -m pysat.examples.rc2 -vv --vnew q.wcnf >out", 20, &OPTIMUM);
 }
 
 #[test]

@@ -5,6 +5,21 @@ use boardsat::Encoding;
 use crate::questions::{folder, questions, shell};
 use crate::support::{Folder, repository};
 
+/// Among them, those whose own proofs rest on more than the question's constraints.
+const QUESTIONS: [&str; 11] = [
+    "tour giraffe 8",
+    "tour zebra 6 --closed --longest",
+    "tour knight 8 --closed --symmetry quarter-turn",
+    "tour knight 6 --closed --symmetry left-right",
+    "tour knight 5 --closed --longest --symmetry half-turn",
+    "tour knight 4 --longest --reach 16",
+    "tour wazir 3 --longest --clues clues.txt",
+    "place queen 6 --attacks-at-most 1",
+    "place king 4 --reach 5",
+    "place king 4 --reach 9",
+    "place king 5 --dominate --reach 2",
+];
+
 /// Whether the question has a "no" or a bound. VeriPB must then accept its proof.
 fn is_verified(folder: &Folder, question: &str) -> bool {
     let answer = folder.run(&format!("{question} --veripb p --json")).expect_status(0).json();
@@ -19,9 +34,8 @@ fn is_verified(folder: &Folder, question: &str) -> bool {
 #[test]
 fn the_formula_is_the_plain_question() {
     let folder = folder();
-    for question in
-        ["tour giraffe 8", "tour zebra 6 --closed --longest", "place queen 6 --attacks-at-most 1"]
-    {
+    folder.write("clues.txt", "b2=2 c1=4");
+    for question in QUESTIONS {
         folder.run(&format!("{question} --veripb p")).expect_status(0);
         let constraints = |text: &str| -> Vec<String> {
             text.lines().filter(|line| !line.starts_with('*')).map(String::from).collect()
@@ -31,6 +45,14 @@ fn the_formula_is_the_plain_question() {
         assert!(folder.read("p.pbp").ends_with("end pseudo-Boolean proof;\n"));
     }
     folder.run("tour knight 5 --veripb yes").expect_error(0, "No proof was written");
+}
+
+#[test]
+#[ignore = "needs veripb"]
+fn it_accepts_proofs_from_the_plain_question() {
+    let folder = folder();
+    folder.write("clues.txt", "b2=2 c1=4");
+    assert!(QUESTIONS.iter().all(|question| is_verified(&folder, question)));
 }
 
 #[test]

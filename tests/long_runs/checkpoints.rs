@@ -62,7 +62,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_alone() {
         (&saved, &format!("{SPECTRUM} --method sat"), "differs in --method"),
         (&saved[..saved.len() - 9], SPECTRUM, "damaged"),
         (&saved.replace("\"done\":", "\"done\":1"), SPECTRUM, "damaged"),
-        (&saved.replacen("\"format\":1", "\"format\":3", 1), SPECTRUM, "format 3"),
+        (&saved.replacen("\"format\":2", "\"format\":3", 1), SPECTRUM, "format 3"),
         ("my notes", SPECTRUM, "no checkpoint"),
     ] {
         folder.write("file", text);

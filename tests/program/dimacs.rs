@@ -74,7 +74,7 @@ fn a_damaged_export_is_refused_by_name() {
     let export = sample("knight-3x4.cnf");
     let arguments = "decode - tests/frozen/export-1/minisat.txt";
     for (damaged, cause) in [
-        (export.replace("export format 1", "export format 3"), "format \"3\""),
+        (export.replace("export format 1", "export format 99"), "format \"99\""),
         (export.replace("c question", "c"), "no boardsat header"),
         (export[..export.trim_end().rfind('\n').unwrap()].to_string(), "cut off"),
     ] {

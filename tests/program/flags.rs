@@ -111,7 +111,8 @@ fn a_list_holds_one_solution_a_line_and_nothing_else() {
 
 #[test]
 fn a_file_on_standard_output_replaces_the_text() {
-    assert_eq!(run("tour zebra 8 --proof -").expect_status(0).json()["format"], 1);
+    let proof = run("tour zebra 8 --proof -").expect_status(0).json();
+    assert_eq!(proof["claim"]["kind"], "impossible");
     let picture = run("tour knight 5 --svg -").expect_status(0).stdout;
     assert!(roxmltree::Document::parse(&picture).is_ok());
 }

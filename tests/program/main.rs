@@ -1,10 +1,12 @@
 //! The program as a user meets it: flags, output, exit statuses, typed input and outside solvers.
 
+mod certificates;
 mod check;
 mod damage;
 mod dimacs;
 mod evidence;
 mod flags;
+mod frozen;
 mod fuzz;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -127,3 +127,30 @@ fn a_terminal_gets_colour_unless_it_is_refused_and_a_pipe_never_does() {
     assert!(!on_terminal("NO_COLOR=1").contains('\x1B'));
     assert!(!crate::support::run("tour knight 5").stdout.contains('\x1B'));
 }
+
+#[test]
+fn a_killed_program_takes_its_outside_solver_along() {
+    let folder = Folder::new();
+    // The solver's own child holds the pipe open for as long as it lives.
+    folder.write("solver.sh", "(echo \"$1\"; sleep 30; echo survived) > pipe &\nwait\n");
+    shell(&folder, "mkfifo pipe").expect_status(0);
+    let mut program = command("tour knight 5 --method sat --external 'sh solver.sh'");
+    let mut program = program.current_dir(folder.path("")).spawn().unwrap();
+    let mut lines = BufReader::new(fs::File::open(folder.path("pipe")).unwrap()).lines();
+    let formula = std::path::PathBuf::from(lines.next().unwrap().unwrap());
+    assert!(formula.exists());
+    program.kill().unwrap();
+    program.wait().unwrap();
+    assert!(lines.next().is_none() && !formula.exists());
+}
+
+#[test]
+fn an_outside_solver_s_arguments_keep_their_backslashes() {
+    let folder = Folder::new();
+    folder.write("solver.sh", "printf '%s\\n' \"$1\" \"$2\" \"$3\" > arguments");
+    let solver = r#"sh solver.sh C:\tools\new.cfg "\\host\my share\x" a\ b"#;
+    let mut program = command("tour knight 5 --method sat --external");
+    finish(program.arg(solver).current_dir(folder.path("")), &[]).expect_status(3);
+    let arguments = [r"C:\tools\new.cfg", r"\\host\my share\x", "a b"];
+    assert_eq!(Vec::from_iter(folder.read("arguments").lines()), arguments);
+}

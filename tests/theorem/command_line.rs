@@ -43,6 +43,14 @@ fn a_limit_leaves_families_unknown_and_a_certificate_for_the_rest() {
         folder.run("theorem 5,6 --timeout 0.2 --proof part.json --json").expect_status(3).json();
     assert!(cut["families"].as_array().unwrap().iter().any(|family| family["answer"] == "unknown"));
     assert_eq!(cut["reason"]["kind"], "timeout");
+    // How far it gets depends on the machine, and a theorem that shows nothing is not written.
+    assert_eq!(folder.path("part.json").exists(), cut["checked"] == true);
+
+    folder.run("theorem knight --closed --rows 3 --proof whole.json").expect_status(0);
+    let mut part: serde_json::Value = serde_json::from_str(&folder.read("whole.json")).unwrap();
+    let rest = json!({"rows": {"from": 3, "step": 0}, "cols": {"from": 1, "step": 1}});
+    part["cases"] = json!([part["cases"][0], {"family": rest, "by": {"rule": "unknown"}}]);
+    folder.write("part.json", part.to_string());
     assert!(folder.run("check part.json").expect_status(0).stdout.contains("not settled"));
 }
 

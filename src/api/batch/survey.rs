@@ -70,9 +70,25 @@ pub struct Entry {
     pub open: Answer,
 }
 
+fn file_name((rows, cols): (u32, u32), kind: &str) -> String {
+    format!("{rows}x{cols}-{kind}.json")
+}
+
+/// Refuses a name that holds the certificate of another question.
+fn require_own(archive: &dyn Archive, name: &str, question: &Question) -> Result<()> {
+    ensure!(
+        archive.question(name).is_none_or(|stored| stored == *question),
+        Input,
+        Field("proof"),
+        "{name} in the folder of the setting `proof` is about another piece or kind of board, and is left as it is: name another folder"
+    );
+    Ok(())
+}
+
 /// Where the tours and proofs of a survey are kept, by file name.
 pub trait Archive: Sync {
-    fn has(&self, name: &str) -> bool;
+    /// The question of the file with this name, if there is one.
+    fn question(&self, name: &str) -> Option<Question>;
     fn store(&self, name: &str, proof: &Proof) -> Result<()>;
 }
 
@@ -84,10 +100,6 @@ impl Entry {
 
     pub(crate) fn name(&self) -> String {
         format!("{}x{}", self.rows, self.cols)
-    }
-
-    fn file_name(&self, kind: &str) -> String {
-        format!("{}-{kind}.json", self.name())
     }
 
     /// The two answers in a word.
@@ -188,10 +200,12 @@ impl Survey {
     ) -> Result<()> {
         self.validate()?;
         let part = self.shard_part(options)?;
+        archive.map_or(Ok(()), |archive| self.require_room(archive))?;
         let whole = Options { timeout: None, proof: archive.is_some(), ..options.clone() };
         let run = Run::start(self, Goal::Survey, &whole)?;
         let is_stored = |entry: &Entry, archive: &dyn Archive| {
-            entry.answers().iter().all(|(kind, _)| archive.has(&entry.file_name(kind)))
+            let names = entry.answers().map(|(kind, _)| file_name((entry.rows, entry.cols), kind));
+            names.iter().all(|name| archive.question(name).is_some())
         };
         let is_final = |Packed { entry, .. }: &Packed| {
             entry.is_settled() && archive.is_none_or(|archive| is_stored(entry, archive))
@@ -204,7 +218,10 @@ impl Survey {
             let entry = self.decide(self.size(number), options.timeout, peers, run)?;
             for (kind, answer) in entry.answers() {
                 if let (Some(archive), Some(proof)) = (archive, &answer.proof) {
-                    archive.store(&entry.file_name(kind), proof)?;
+                    // Another survey may have come since the start.
+                    let name = file_name(self.size(number), kind);
+                    require_own(archive, &name, proof.question())?;
+                    archive.store(&name, proof)?;
                 }
             }
             Ok(Packed::new(entry))
@@ -220,6 +237,16 @@ impl Survey {
             deliver(entry)
         })?;
         run.close_checkpoint();
+        Ok(())
+    }
+
+    /// Refuses an archive in which it would replace another survey's files.
+    fn require_room(&self, archive: &dyn Archive) -> Result<()> {
+        for size in (0..self.boards()).map(|number| self.size(number)) {
+            for (kind, closed) in [("closed", true), ("open", false)] {
+                require_own(archive, &file_name(size, kind), &self.question(size, closed)?)?;
+            }
+        }
         Ok(())
     }
 

@@ -6,6 +6,8 @@
 
 use std::io::{self, Write};
 
+use num_rational::BigRational;
+use num_traits::{One, Zero};
 use serde::Deserialize;
 
 use crate::kernel::board::quoted;
@@ -16,8 +18,11 @@ use crate::kernel::question::{Question, unknown_key};
 use crate::sat::encode::renumbered;
 use crate::sat::encode::{Export, ExportFormat};
 
-const EXPORT_FORMAT: u32 = 2;
-const FORMAT_LINE: &str = "boardsat export format ";
+/// Format 1 has a checksum of the clauses alone, and in format 2 WCNF has a `p` line.
+const EXPORT_FORMAT: u32 = 3;
+/// The first line of DIMACS, which asks model counters to project.
+pub const COUNTERS_LINE: &str = "c t pmc";
+pub const FORMAT_LINE: &str = "boardsat export format ";
 const QUESTION_LINE: &str = "question ";
 const NUMBERS_LINE: &str = "numbers ";
 const OBJECTIVE_LINE: &str = "objective ";
@@ -86,12 +91,11 @@ fn ranges(numbers: &[Var]) -> String {
     runs.map(|run| format!("{}-{}", run[0], run[run.len() - 1])).collect::<Vec<_>>().join(",")
 }
 
-/// Writes the header. With no body there is no checksum.
 pub fn write(
     out: &mut dyn Write,
     question: &Question,
     export: &Export,
-    body: Option<Body>,
+    body: Body,
     more_notes: &[String],
 ) -> io::Result<()> {
     let mark = export.format.comment_mark();
@@ -107,9 +111,7 @@ pub fn write(
     parts.into_iter().try_for_each(|part| line(QUESTION_LINE, part))?;
     let numbers = ranges(&export.numbers);
     pieces(&numbers).into_iter().try_for_each(|part| line(NUMBERS_LINE, part))?;
-    if let Some(body) = body {
-        line(CHECKSUM_LINE, &checksum(&covered(&json, &numbers, body), body))?;
-    }
+    line(CHECKSUM_LINE, &checksum(&covered(&json, &numbers, body), body))?;
     if export.objective.is_some() {
         line(OBJECTIVE_LINE, &export.objective_meaning)?;
     }
@@ -126,7 +128,8 @@ pub struct Header {
     numbers: Vec<Var>,
     /// Whether the question and the constraints are still those that were written.
     pub is_intact: bool,
-    pub has_objective: bool,
+    /// What the objective stands for, in a sentence.
+    objective: Option<String>,
     pub keeps_count: bool,
     /// The highest variable that has a meaning.
     pub shown: u32,
@@ -153,7 +156,7 @@ impl Header {
             (values(QUESTION_LINE).collect(), values(NUMBERS_LINE).collect());
         let covered = match values(FORMAT_LINE).next().filter(|_| !json.is_empty()) {
             Some("1") => String::new(),
-            Some("2") => covered(&json, &numbers, body),
+            Some("2" | "3") => covered(&json, &numbers, body),
             Some(format) => bail!(
                 Input,
                 "the export has format {}, and this version of boardsat reads up to format {EXPORT_FORMAT}: use the version that wrote it",
@@ -179,10 +182,29 @@ impl Header {
             question,
             numbers: read_ranges(&numbers).ok_or_else(|| damaged("has damaged numbers"))?,
             is_intact: values(CHECKSUM_LINE).next() == Some(&checksum(&covered, body)),
-            has_objective: values(OBJECTIVE_LINE).next().is_some(),
+            objective: values(OBJECTIVE_LINE).next().map(String::from),
             keeps_count: values("note ").any(|note| note == KEEPS_COUNT),
             shown: named.max().unwrap_or(0),
         })
+    }
+
+    pub fn has_objective(&self) -> bool {
+        self.objective.is_some()
+    }
+
+    /// The size or the value of a solution for which the sum to be minimised is `sum`.
+    pub fn value_of(&self, sum: i128) -> Option<BigRational> {
+        let words = self.objective.as_ref()?.split(' ');
+        let (zero, step) = match &words.collect::<Vec<_>>()[..] {
+            ["The", "path", "has", cells, ..] => (cells.parse().ok()?, -BigRational::one()),
+            ["The", "value", "is", step, "times", ..] => (BigRational::zero(), step.parse().ok()?),
+            ["The", "value", "is", zero, .., one, "if", "it", "is", "1,", "and", "so", "on."] => {
+                let zero: BigRational = zero.parse().ok()?;
+                (zero.clone(), one.parse::<BigRational>().ok()? - zero)
+            }
+            _ => return None,
+        };
+        Some(zero + step * BigRational::from_integer(sum.into()))
     }
 
     /// A model of the file, in the question's own numbering.

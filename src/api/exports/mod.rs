@@ -4,19 +4,21 @@ mod decode;
 mod header;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 pub use decode::{decode, decode_all};
 
 use super::Cnf;
 use super::answer::Answer;
 use crate::kernel::constraint::{ClauseSink, Lit, Var};
-use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::run::{Options, Run};
 use crate::sat::dimacs::{write_lines, write_weighted};
 use crate::sat::encode::{Export, ExportFormat};
 use crate::sat::linear::{lp, opb};
 use crate::solve;
+use crate::solve::veripb::Translated::{Absent, Done, GivenUp};
 use header::Body;
 
 pub(super) fn state(
@@ -48,11 +50,10 @@ pub(super) fn state(
 /// # Ok::<(), boardsat::Error>(())
 /// ```
 pub fn export_as(question: &Question, format: ExportFormat, options: &Options) -> Result<String> {
-    text(question, &state(question, format, options)?, true)
+    text(question, &state(question, format, options)?)
 }
 
-/// The file. Unless it `is_whole_question`, a solver's verdict on it says nothing of the question.
-fn text(question: &Question, export: &Export, is_whole_question: bool) -> Result<String> {
+fn text(question: &Question, export: &Export) -> Result<String> {
     let written = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let mut bytes = Vec::new();
         write(&mut bytes).map_err(|error| Error::failed(error.to_string()))?;
@@ -72,8 +73,9 @@ fn text(question: &Question, export: &Export, is_whole_question: bool) -> Result
         ExportFormat::Opb => opb::write(&export.system, objective),
         ExportFormat::Lp => (String::new(), lp::write(&export.system, objective, &export.flows)),
     };
-    let covered = is_whole_question.then_some(Body::Text(&body));
-    Ok(first + &written(&|out| header::write(out, question, export, covered, &[]))? + &body)
+    Ok(first
+        + &written(&|out| header::write(out, question, export, Body::Text(&body), &[]))?
+        + &body)
 }
 
 /// The first `own` clauses are the question's. No comment follows the `p` line, since Sat4j would
@@ -92,8 +94,8 @@ fn write_dimacs(
     if formula.clause_count() > own {
         notes.push(format!("The clauses after the first {own} were added to the question's."));
     }
-    writeln!(out, "c t pmc")?;
-    header::write(out, question, export, Some(Body::Clauses(formula, own)), &notes)?;
+    writeln!(out, "{}", header::COUNTERS_LINE)?;
+    header::write(out, question, export, Body::Clauses(formula, own), &notes)?;
     write!(out, "c p show ")?;
     let shown: Vec<Lit> = export.shown().into_iter().map(Var::positive).collect();
     write_lines(out, std::iter::once(&shown[..]))?;
@@ -119,24 +121,43 @@ pub struct VeriPb {
     pub formula: String,
     /// The proof of the "no" or the bound, if the answer has a certificate for one.
     pub proof: Option<String>,
+    /// Whether the certificate rests on an argument that VeriPB cannot follow, and the search for
+    /// a proof without it reached a limit. There is then no `proof`.
+    pub gave_up: bool,
 }
 
 /// Solves a question, and writes its certificate for the outside checker VeriPB.
 pub fn veripb(question: &Question, options: &Options) -> Result<VeriPb> {
-    options.validate_strategies()?;
     let options = Options { proof: true, proof_without_symmetry: true, ..options.clone() };
-    veripb_of(super::solve(question, &options)?, &options)
+    let formula = veripb_formula(question, &options)?;
+    veripb_of(super::solve(question, &options)?, formula, &options)
 }
 
-/// The same for an answer that was found with `proof_without_symmetry`.
-pub(crate) fn veripb_of(answer: Answer, options: &Options) -> Result<VeriPb> {
-    let run = Run::new(options);
-    let translated = answer.proof.as_ref().map(|proof| solve::veripb::translate(proof, &run));
-    let (formula, proof) = match translated.transpose()?.flatten() {
-        Some(files) => {
-            (text(&answer.question, &files.export, files.is_whole_question)?, Some(files.proof))
-        }
-        None => (export_as(&answer.question, ExportFormat::Opb, options)?, None),
+/// The question in OPB. It is made before the search, so that a question with no such form is
+/// refused at once.
+pub(crate) fn veripb_formula(question: &Question, options: &Options) -> Result<String> {
+    ensure!(
+        !matches!(question, Question::Ponder(_)),
+        Input,
+        Field("veripb"),
+        "the search for queens is no single formula: drop the setting `veripb`, or ask `kings` about given queens"
+    );
+    export_as(question, ExportFormat::Opb, &Options { timeout: None, ..options.clone() })
+}
+
+/// [`veripb`] for an answer that was found with `proof_without_symmetry`.
+pub(crate) fn veripb_of(answer: Answer, formula: String, options: &Options) -> Result<VeriPb> {
+    // The search may have used up the time, and still have a bound to show.
+    let left =
+        options.timeout.map(|all| all.saturating_sub(Duration::from_secs_f64(answer.seconds)));
+    let [run, searching] = [None, left].map(|timeout| {
+        Run::new(&Options { timeout, progress: None, best_so_far: None, ..options.clone() })
+    });
+    let translate = |proof| solve::veripb::translate(proof, &run, &searching);
+    let (formula, proof, gave_up) = match answer.proof.as_ref().map_or(Ok(Absent), translate)? {
+        Done(files) => (text(&answer.question, &files.export)?, Some(files.proof), false),
+        Absent => (formula, None, false),
+        GivenUp => (formula, None, true),
     };
-    Ok(VeriPb { answer, formula, proof })
+    Ok(VeriPb { answer, formula, proof, gave_up })
 }

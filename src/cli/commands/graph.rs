@@ -50,9 +50,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
+    pub fn question(&self) -> Result<GraphQuestion> {
         let (piece, board) = self.subject.read()?;
-        let question = GraphQuestion { piece, board, squares: self.squares, open: self.open };
+        Ok(GraphQuestion { piece, board, squares: self.squares, open: self.open })
+    }
+
+    pub fn run(self) -> Result<Status> {
+        let question = self.question()?;
         let formats = [
             (&self.hcp, WrittenFormat::Hcp),
             (&self.dimacs, WrittenFormat::Dimacs),

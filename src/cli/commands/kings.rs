@@ -5,7 +5,7 @@ use crate::cli::flags::{QuestionFlags, ReadFlags};
 use crate::cli::{Status, output};
 use crate::format::input;
 use crate::kernel::error::Result;
-use crate::kernel::question::KingsQuestion;
+use crate::kernel::question::{KingsQuestion, Question};
 
 /// Count the ways to place kings on the safe squares of given queens
 ///
@@ -29,14 +29,18 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let options = self.flags.start()?;
+    pub fn question(&self) -> Result<Question> {
         let read_as = self.read.read_as();
         let reading = input::read_queens(&input::text_argument(&self.queens)?, &read_as)?;
         read_as.require_heeded()?;
         reading.note("the queens").inspect(|note| output::note(note));
         let mut question = KingsQuestion::new(reading.cells);
         question.kings = self.kings.unwrap_or(question.kings);
-        ask(&question.into(), &self.flags, options)
+        Ok(question.into())
+    }
+
+    pub fn run(self) -> Result<Status> {
+        let options = self.flags.start()?;
+        ask(&self.question()?, &self.flags, options)
     }
 }

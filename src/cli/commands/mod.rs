@@ -18,6 +18,7 @@ use clap::Subcommand;
 
 use super::Status;
 use crate::kernel::error::Result;
+use crate::kernel::question::Question;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -38,6 +39,19 @@ pub enum Command {
 }
 
 impl Command {
+    /// What it asks, if it is a command that asks one question.
+    fn question(&self) -> Option<Result<Question>> {
+        Some(match self {
+            Self::Ponder(args) => args.question(),
+            Self::Kings(args) => args.question(),
+            Self::Tour(args) => args.question(),
+            Self::Place(args) => args.question(),
+            Self::Solve(args) => args.question(),
+            Self::Graph(args) => args.question().map(Question::from),
+            _ => return None,
+        })
+    }
+
     pub(super) fn run(self) -> Result<Status> {
         match self {
             Self::Ponder(args) => args.run(),

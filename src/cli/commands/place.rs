@@ -85,7 +85,7 @@ impl Args {
         Ok(fixed)
     }
 
-    fn question(&self) -> Result<Question> {
+    pub fn question(&self) -> Result<Question> {
         let (piece, board, fixed) = self
             .subject
             .read_with(|piece, board, read_as| self.read_fixed(piece, board, read_as))?;

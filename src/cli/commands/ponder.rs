@@ -9,7 +9,7 @@ use crate::cli::{Status, output};
 use crate::format::input::puzzle::{self, archive};
 use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
-use crate::kernel::question::PonderQuestion;
+use crate::kernel::question::{PonderQuestion, Question};
 
 /// Solve a month of IBM's Ponder This
 ///
@@ -90,32 +90,32 @@ fn list(json: bool) -> Result<Status> {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Status> {
-        if self.list {
-            return list(self.flags.print.json);
-        }
+    pub fn question(&self) -> Result<Question> {
         if let Some(month) = &self.month {
-            let (_, text) = archive::month(month)?;
-            if self.show {
-                return output::print(text).map(|()| Status::Answered);
-            }
             let overrides = puzzle::Overrides {
                 settings: &self.settings,
                 symmetry: self.symmetry,
                 ..Default::default()
             };
-            return ask(
-                &puzzle::read(text, overrides)?,
-                &self.flags,
-                self.split.apply(self.flags.options()?),
-            );
+            return puzzle::read(archive::month(month)?.1, overrides);
         }
         let question = PonderQuestion {
             size: self.size,
             kings: self.kings.unwrap_or(self.size),
-            ways: (!self.spectrum).then_some(self.ways),
+            ways: (!self.spectrum).then(|| self.ways.clone()),
         };
+        Ok(question.into())
+    }
+
+    pub fn run(mut self) -> Result<Status> {
+        if self.list {
+            return list(self.flags.print.json);
+        }
+        if let Some(month) = self.month.as_ref().filter(|_| self.show) {
+            return output::print(archive::month(month)?.1).map(|()| Status::Answered);
+        }
         self.flags.count |= self.spectrum;
-        ask(&question.into(), &self.flags, self.split.apply(self.flags.options()?))
+        let options = self.split.apply(self.flags.start()?);
+        ask(&self.question()?, &self.flags, options)
     }
 }

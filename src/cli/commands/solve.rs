@@ -8,6 +8,7 @@ use crate::cli::flags::{self, BoardFlags, QuestionFlags, SplitFlags};
 use crate::format::input::{self, puzzle};
 use crate::kernel::board::Symmetry;
 use crate::kernel::error::Result;
+use crate::kernel::question::Question;
 
 /// Answer the question in a puzzle file
 #[derive(Debug, clap::Args)]
@@ -43,8 +44,7 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let options = self.split.apply(self.flags.start()?);
+    pub fn question(&self) -> Result<Question> {
         let text = input::read_file(&self.puzzle)?;
         let read_as = self.shape.read_as();
         let overrides = puzzle::Overrides {
@@ -59,7 +59,11 @@ impl Args {
         };
         let question = puzzle::read(&text, overrides)
             .map_err(|error| error.within(format_args!("{:?}", self.puzzle)))?;
-        read_as.require_heeded()?;
-        ask(&question, &self.flags, options)
+        read_as.require_heeded().map(|()| question)
+    }
+
+    pub fn run(self) -> Result<Status> {
+        let options = self.split.apply(self.flags.start()?);
+        ask(&self.question()?, &self.flags, options)
     }
 }

@@ -7,11 +7,12 @@ use std::time::Duration;
 use crate::api::batch::survey::{Archive, Entry, Survey};
 use crate::cli::flags::{self, PrintFlags, SearchFlags, SplitFlags};
 use crate::cli::progress::Reporter;
-use crate::cli::{Status, output};
+use crate::cli::{Status, certificates, output};
 use crate::format::survey::{Table, page};
 use crate::kernel::board::{Squares, Wrap};
 use crate::kernel::error::{Error, Result};
 use crate::kernel::proof::Proof;
+use crate::kernel::question::Question;
 
 /// The time for each question, unless `--timeout` is given.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -43,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     table: TableFlags,
     /// Write every tour and proof into this folder, which `check` verifies in one call
-    #[arg(long, value_name = "FOLDER", alias = "proofs", help_heading = "Output")]
+    #[arg(long, value_name = "FOLDER", help_heading = "Output")]
     proof: Option<PathBuf>,
     #[command(flatten)]
     search: SearchFlags,
@@ -126,8 +127,8 @@ impl<'a> Folder<'a> {
 }
 
 impl Archive for Folder<'_> {
-    fn has(&self, name: &str) -> bool {
-        self.0.join(name).is_file()
+    fn question(&self, name: &str) -> Option<Question> {
+        certificates::older(&self.0.join(name))?.question().cloned()
     }
 
     fn store(&self, name: &str, proof: &Proof) -> Result<()> {

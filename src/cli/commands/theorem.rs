@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::api;
+use crate::cli::certificates::write_theorem;
 use crate::cli::flags::{self, PrintFlags, SearchFlags};
 use crate::cli::progress::Reporter;
 use crate::cli::{Status, output, text, watchdog};
@@ -59,16 +60,14 @@ impl Args {
         drop(reporter);
 
         // The statement is printed even if a file cannot be saved.
-        let saved = proof
-            .as_deref()
-            .map_or(Ok(()), |path| output::write_file(path, &output::json_line(theorem.proof())?));
-        let drawn = print.draw(|| picture::theorem(&theorem));
+        let saved = proof.as_deref().map_or(Ok(()), |path| write_theorem(&theorem, path));
+        let written = saved.and(print.draw(|| picture::theorem(&theorem)));
         if print.json {
-            output::print(&output::json_line(&theorem)?)?;
+            output::print_json(&theorem, written.as_ref().err())?;
         } else if !print.draws_on_stdout() && !proof.as_deref().is_some_and(output::is_stdout) {
             output::print(&text::theorem(&theorem, output::style())?)?;
         }
-        saved.and(drawn)?;
+        written?;
         Ok(if theorem.is_settled() { Status::Answered } else { Status::Unsettled })
     }
 }

@@ -60,7 +60,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn question(&self) -> Result<Question> {
+    pub fn question(&self) -> Result<Question> {
         let (piece, board) = self.subject.read()?;
         let question = TourQuestion {
             closed: self.closed,

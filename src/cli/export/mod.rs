@@ -2,16 +2,15 @@
 
 mod flags;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use flags::ExportFlags;
 
 use super::flags::QuestionFlags;
 use super::output;
 use super::progress::Reporter;
-use crate::api::answer::{Answer, Verdict};
+use crate::api;
 use crate::api::batch::cubes;
-use crate::api::{self, exports};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::run::{Method, Options, Run};
@@ -58,24 +57,4 @@ pub fn write(
     let Some(wanted) = cubes else { return output::write_with(path, |out| cnf.write_dimacs(out)) };
     let cubes = cubes::split(&cnf, wanted as usize, &Run::new(options))?;
     output::write_with(path, |out| cubes::write_icnf(&cnf, &cubes, out))
-}
-
-/// Writes the question, and the proof if there is one.
-pub fn write_veripb(answer: &Answer, [opb, pbp]: &[PathBuf; 2], options: &Options) -> Result<()> {
-    // The search may have used up the time, and still have a bound to show.
-    let options = Options { timeout: None, ..options.clone() };
-    let files = exports::veripb_of(answer.clone(), &options)?;
-    output::write_file(opb, &files.formula)?;
-    match files.proof {
-        Some(proof) => output::write_file(pbp, &proof)?,
-        None => {
-            let cause = match answer.verdict {
-                Verdict::Yes if answer.optimal.is_none() => "a solution is its own certificate",
-                Verdict::Unknown => "the question is not settled",
-                _ => "this method gives no certificate",
-            };
-            output::note(format_args!("No proof was written to {pbp:?}: {cause}."));
-        }
-    }
-    Ok(())
 }

@@ -12,4 +12,4 @@ pub use conditions::ConditionFlags;
 pub use print::PrintFlags;
 pub use question::QuestionFlags;
 pub use search::{SearchFlags, SplitFlags};
-pub use values::{duration, squares, symmetry, wrap};
+pub use values::{duration, squares, symmetry, words, wrap};

@@ -6,6 +6,7 @@ use clap::{Args, value_parser};
 
 use super::{PrintFlags, SearchFlags, SplitFlags};
 use crate::cli::export::ExportFlags;
+use crate::cli::{certificates, output};
 use crate::kernel::error::Result;
 use crate::kernel::question::place::Fraction;
 use crate::run::Options;
@@ -60,7 +61,7 @@ impl QuestionFlags {
 
     /// The same, before the question is read. From here on, the limits hold.
     pub fn start(&self) -> Result<Options> {
-        self.options().inspect(|options| crate::cli::watchdog::start_clock(options.timeout))
+        self.options().inspect(|options| crate::cli::watchdog::start_clock(options.timeout, self))
     }
 
     /// The options of a run, if it asks for the default method's count and nothing else.
@@ -74,6 +75,19 @@ impl QuestionFlags {
             && !self.exports();
         (self.count && is_whole && is_bare && self.search.solving_flag().is_none())
             .then_some(options)
+    }
+
+    pub fn certificate_paths(&self) -> certificates::Paths {
+        certificates::Paths {
+            proof: self.proof.clone(),
+            lrat: self.lrat.as_deref().map(certificates::lrat_paths),
+            veripb: self.exports.veripb_paths(),
+        }
+    }
+
+    /// Whether a picture or a proof takes the place of the answer.
+    pub fn has_file_on_stdout(&self) -> bool {
+        self.print.draws_on_stdout() || self.proof.as_deref().is_some_and(output::is_stdout)
     }
 
     pub fn exports(&self) -> bool {

@@ -95,13 +95,12 @@ impl SearchFlags {
     }
 }
 
-/// Splits a command into words as a shell would, with no expansion.
 fn split_command(command: &str) -> Result<Vec<String>> {
     // A path may hold spaces and backslashes that are not meant as syntax.
     if command.contains(std::path::is_separator) && std::path::Path::new(command).is_file() {
         return Ok(vec![command.to_string()]);
     }
-    let Some(words) = shlex::split(command) else {
+    let Some(words) = values::words(command) else {
         bail!(Input, "the command of --external has an unclosed quote: close it")
     };
     ensure!(

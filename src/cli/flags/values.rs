@@ -81,6 +81,20 @@ pub fn shard(text: &str) -> Result<Shard, &'static str> {
     }
 }
 
+/// Splits a command into words as a shell would, with no expansion; `None` if a quote is open. A
+/// backslash escapes only a blank or a quote, so that a Windows path keeps its own.
+pub fn words(command: &str) -> Option<Vec<String>> {
+    // No argument of a program holds a zero byte, so that can stand in for a plain backslash.
+    let next = command.chars().skip(1).map(Some).chain([None]);
+    let hidden = command.chars().zip(next).map(|pair| match pair {
+        ('\\', Some(' ' | '\t' | '\n' | '"' | '\'')) => '\\',
+        ('\\', _) => '\0',
+        (other, _) => other,
+    });
+    let words = shlex::split(&hidden.collect::<String>())?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

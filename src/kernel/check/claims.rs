@@ -58,20 +58,9 @@ pub struct Evidence {
     /// All of `count`, `distinct`, `ways` and `spectrum` that are given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Basis>,
-    #[serde(skip)]
-    is_unstated: bool,
 }
 
 impl Evidence {
-    /// That of an answer which was stored without any, and is written back so.
-    pub(crate) fn unstated() -> Self {
-        Self { is_unstated: true, ..Self::default() }
-    }
-
-    pub(crate) fn is_unstated(&self) -> bool {
-        self.is_unstated
-    }
-
     /// Whether the checker verified any claim.
     pub(crate) fn has_certified(&self) -> bool {
         [self.solution, self.none, self.bound, self.count].contains(&Some(Basis::Certified))
@@ -123,7 +112,6 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
         bound: (!claims.bounds.is_empty())
             .then(|| basis(matches!(proved, Some(Claim::Bound { .. })))),
         count: has_count.then(|| basis(is_counted)),
-        is_unstated: false,
     })
 }
 

@@ -10,7 +10,7 @@ use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Encoding, Lit, Var};
 use crate::kernel::question::Question;
 
-/// The latest version of the proof format. A proof has the least version that holds its steps.
+/// The version of the proof format that is written. Every earlier one is read.
 pub const PROOF_FORMAT: u32 = 2;
 
 /// A self-contained certificate. Its JSON form is what a proof file holds.
@@ -117,15 +117,6 @@ pub struct Supposed {
 }
 
 impl Step {
-    /// The first version of the format that has it.
-    pub fn format(&self) -> u32 {
-        match self {
-            Self::Saturate { .. } | Self::Mirror { .. } | Self::Part { .. } => 2,
-            Self::Lrat { encoding: Some(_), .. } => 2,
-            _ => 1,
-        }
-    }
-
     /// The name of its rule, as stored.
     pub fn rule(&self) -> &'static str {
         match self {
@@ -145,12 +136,7 @@ impl Step {
 
 impl Proof {
     pub(crate) fn new(question: impl Into<Question>, claim: Claim, steps: Vec<Step>) -> Self {
-        let format = steps.iter().map(Step::format).fold(1, u32::max);
-        Self { format, question: question.into(), claim, narrowed: false, steps }
-    }
-
-    pub(crate) fn narrowed_if(self, narrowed: bool) -> Self {
-        Self { narrowed, format: self.format.max(if narrowed { 2 } else { 1 }), ..self }
+        Self { format: PROOF_FORMAT, question: question.into(), claim, narrowed: false, steps }
     }
 
     /// The question that it is about.

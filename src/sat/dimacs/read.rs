@@ -86,6 +86,39 @@ fn read_counts(line: &str, number: u64) -> Result<(u32, usize)> {
     Ok((variables as u32, clauses as usize))
 }
 
+/// What it takes to read a reply to a WCNF file.
+pub struct Weighted {
+    /// The variables of its `p` line, which only the form before 2022 has.
+    pub declared: Option<u32>,
+    /// The highest variable in a clause.
+    pub highest: u32,
+    /// The cost when every variable is false.
+    pub base_cost: i64,
+}
+
+impl Weighted {
+    /// From the lines that are no comments.
+    pub fn read(lines: &[&str]) -> Self {
+        let (mut file, mut hard) = (Self { declared: None, highest: 0, base_cost: 0 }, "h");
+        for line in lines {
+            match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+                ["p", _, variables, _, top] => {
+                    (file.declared, hard) = (variables.parse().ok(), top)
+                }
+                [weight, ref words @ ..] => {
+                    let literals = || words.iter().filter_map(|word| word.parse::<i32>().ok());
+                    file.highest = literals().map(i32::unsigned_abs).fold(file.highest, u32::max);
+                    if weight != hard && literals().all(|literal| literal >= 0) {
+                        file.base_cost = file.base_cost.saturating_add(weight.parse().unwrap_or(0));
+                    }
+                }
+                [] => {}
+            }
+        }
+        file
+    }
+}
+
 /// A literal over the first `variables` variables, or `None` for the 0 that ends a list of them.
 pub(super) fn read_literal(word: &str, variables: u32, line: u64) -> Result<Option<Lit>> {
     let Ok(literal) = word.parse::<i32>() else {

@@ -5,9 +5,10 @@
 
 use num_bigint::BigUint;
 
-use super::read::read_literal;
+use super::read::{Weighted, read_literal};
 use crate::kernel::constraint::{Assignment, Lit, Var};
 use crate::kernel::error::{Result, bail, ensure};
+use crate::kernel::limits::MAX_LITERALS;
 
 /// A solver's verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub struct Reply {
     pub models: Vec<Vec<Lit>>,
     /// A counter's exact number of models.
     pub count: Option<BigUint>,
+    /// The last value that it gives for the file's objective.
+    pub cost: Option<i64>,
 }
 
 /// The values that a model's literals give. A variable that it leaves out is false.
@@ -74,6 +77,11 @@ fn count(line: &str) -> Option<BigUint> {
     }
 }
 
+/// The value on an `o` line. Sat4j may follow it with a remark.
+fn cost(line: &str) -> Option<i64> {
+    line.strip_prefix("o ")?.split_ascii_whitespace().next()?.parse().ok()
+}
+
 /// The words of a line that lists literals.
 fn literal_words(line: &str) -> Option<Vec<&str>> {
     let is_bare = |c: char| c.is_ascii_digit() || " \t-,[]".contains(c);
@@ -85,12 +93,10 @@ fn literal_words(line: &str) -> Option<Vec<&str>> {
     Some(list.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty()).collect())
 }
 
-/// A MaxSAT solver's model as one word, with a digit for each variable.
-fn bit_string(words: &[&str], variables: u32) -> Option<Vec<Lit>> {
-    let [bits] = words else { return None };
-    let is_whole = variables > 1 && bits.len() == variables as usize;
-    let literals = Var::all(variables).zip(bits.chars()).map(|(x, bit)| x.lit(bit == '1'));
-    (is_whole && bits.chars().all(|bit| "01".contains(bit))).then(|| literals.collect())
+/// The digits of a `v` line that gives each variable's value as a bit.
+fn bit_string(line: &str) -> Option<&str> {
+    let bits = line.strip_prefix(['v', 'V'])?.trim();
+    (!bits.is_empty() && bits.bytes().all(|bit| b"01".contains(&bit))).then_some(bits)
 }
 
 impl Reply {
@@ -108,20 +114,53 @@ impl Reply {
         };
         Ok(())
     }
+
+    fn consistent(self) -> Result<Self> {
+        ensure!(
+            self.models.is_empty() || self.status != Some(Status::Unsatisfiable),
+            Input,
+            "the solver lists a model but does not say satisfiable"
+        );
+        Ok(self)
+    }
 }
 
-/// Reads the reply to a formula with so many variables.
+/// Reads the reply to a WCNF file, whose models are strings of bits or else lists of literals. A
+/// string may run over several lines.
+pub fn read_maxsat_reply(text: &str, file: &Weighted) -> Result<Reply> {
+    let variables = file.declared.unwrap_or(file.highest).min(MAX_LITERALS as u32);
+    let (listing, others): (Vec<_>, Vec<_>) =
+        text.lines().map(str::trim).partition(|line| literal_words(line).is_some());
+    let Some(strings) = listing.into_iter().map(bit_string).collect::<Option<Vec<_>>>() else {
+        return read_reply(text, variables);
+    };
+    let (mut reply, mut bits) = (read_reply(&others.join("\n"), variables)?, String::new());
+    for string in strings {
+        bits += string;
+        if bits.len() >= file.highest as usize {
+            let values = Var::all(variables).zip(bits.drain(..));
+            reply.models.push(values.map(|(variable, bit)| variable.lit(bit == '1')).collect());
+        }
+    }
+    ensure!(
+        bits.is_empty(),
+        Rejected,
+        "the model has {} bits, and the formula {} variables: it is cut off, or for another file",
+        bits.len(),
+        file.highest
+    );
+    reply.consistent()
+}
+
+/// Reads the reply to a formula whose last variable is `variables`.
 pub fn read_reply(text: &str, variables: u32) -> Result<Reply> {
     let mut reply = Reply::default();
     let mut has_ended = true;
     for (line, number) in text.lines().map(str::trim).zip(1u64..) {
         verdict(line).map_or(Ok(()), |said| reply.hear(said, number))?;
         reply.count = count(line).or(reply.count);
+        reply.cost = cost(line).or(reply.cost);
         let Some(words) = literal_words(line) else { continue };
-        if let Some(model) = bit_string(&words, variables) {
-            reply.models.push(model);
-            continue;
-        }
         for (place, word) in words.into_iter().enumerate() {
             let literal = read_literal(&word.replacen('x', "", 1), variables, number)?;
             // A pseudo-Boolean model has no closing 0, so the next one shows by starting alike.
@@ -134,14 +173,9 @@ pub fn read_reply(text: &str, variables: u32) -> Result<Reply> {
         }
     }
     ensure!(
-        reply.models.is_empty() || reply.status != Some(Status::Unsatisfiable),
-        Input,
-        "the solver lists a model but does not say satisfiable"
-    );
-    ensure!(
         !text.contains("c s approx") && !text.contains("[appmc]"),
         Input,
         "the count is approximate: use an exact counter, such as Ganak"
     );
-    Ok(reply)
+    reply.consistent()
 }

@@ -15,18 +15,15 @@ pub fn write_clauses(out: &mut dyn Write, formula: &Formula, units: &[Lit]) -> i
     write_lines(out, formula.clauses().chain(units.chunks(1)))
 }
 
-/// Writes WCNF with a `p` line: the formula's clauses are hard, and each term of an objective to be
-/// minimised is a soft unit.
+/// Writes WCNF as the MaxSAT Evaluations have had it since 2022, with no `p` line. The formula's
+/// clauses are hard, and each term of an objective to be minimised is a soft unit.
 pub fn write_weighted(
     out: &mut dyn Write,
     formula: &Formula,
     objective: &[(Var, i64)],
 ) -> io::Result<()> {
-    let hard = 1 + objective.iter().map(|term| term.1.abs()).sum::<i64>();
-    let clauses = formula.clause_count() + objective.len();
-    writeln!(out, "p wcnf {} {clauses} {hard}", formula.variable_count())?;
     for clause in formula.clauses() {
-        write!(out, "{hard} ")?;
+        write!(out, "h ")?;
         write_lines(out, std::iter::once(clause))?;
     }
     let mut soft = objective.iter();

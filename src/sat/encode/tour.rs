@@ -19,12 +19,16 @@ pub fn named(model: &TourModel, graph: &MoveGraph, format: ExportFormat) -> Expo
     Export { objective_meaning, ..Export::new(format, variable_names(model, graph)) }
 }
 
+/// The constraints of the model that only follow from the question's symmetry.
+pub fn implied_by_symmetry(model: &TourModel) -> std::ops::Range<usize> {
+    let symmetry = &model.symmetry_constraints;
+    symmetry.start as usize + usize::from(model.problem.reversed.is_some())..symmetry.end as usize
+}
+
 /// The constraints that define the question, and then those that only follow from its symmetry.
 pub fn defining_and_implied(model: &TourModel) -> (System, Vec<Constraint>) {
     let mut system = model.system.clone();
-    let symmetry = &model.symmetry_constraints;
-    let first = symmetry.start + u32::from(model.problem.reversed.is_some());
-    let implied = system.constraints.drain(first as usize..symmetry.end as usize).collect();
+    let implied = system.constraints.drain(implied_by_symmetry(model)).collect();
     (system, implied)
 }
 

@@ -22,10 +22,26 @@ fn lines(constraint: &Constraint) -> Vec<String> {
     }
 }
 
+/// The bits in the total of the sizes of a line's numbers, which the header gives as `intsize`.
+fn bits(terms: &[(Var, i64)], limit: i64) -> u32 {
+    let numbers = terms.iter().map(|term| term.1).chain([limit]);
+    numbers.map(|number| u128::from(number.unsigned_abs())).sum::<u128>().max(1).ilog2() + 1
+}
+
 /// The file's first line, and all that follows its comments. The objective is minimised.
 pub fn write(system: &System, objective: Option<&[(Var, i64)]>) -> (String, String) {
     let lines: Vec<String> = system.constraints.iter().flat_map(lines).collect();
-    let sizes = format!("* #variable= {} #constraint= {}\n", system.variables.max(1), lines.len());
+    let is_equation = |each: &&Constraint| each.lower.is_some() && each.lower == each.upper;
+    let widths = system.constraints.iter().flat_map(|each| {
+        [each.lower, each.upper].into_iter().flatten().map(|limit| bits(each.terms(), limit))
+    });
+    let sizes = format!(
+        "* #variable= {} #constraint= {} #equal= {} intsize= {}\n",
+        system.variables.max(1),
+        lines.len(),
+        system.constraints.iter().filter(is_equation).count(),
+        widths.fold(bits(objective.unwrap_or_default(), 0), u32::max)
+    );
     let objective = objective.map(|terms| format!("min: {};\n", sum(terms, 1)));
     (sizes, objective.into_iter().chain(lines).collect())
 }

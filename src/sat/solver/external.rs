@@ -10,6 +10,8 @@ use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+#[cfg(unix)]
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -40,14 +42,53 @@ pub struct External {
 }
 
 /// A process that does not outlive the call, and nor do those that it starts.
-struct Running(Child);
+struct Running {
+    solver: Child,
+    #[cfg(unix)]
+    _guard: Guard,
+}
+
+impl Running {
+    #[cfg(unix)]
+    fn start(command: &mut Command, folder: &Path) -> io::Result<Self> {
+        let guard = Guard::start(folder)?;
+        Ok(Self { solver: command.process_group(guard.0.id() as i32).spawn()?, _guard: guard })
+    }
+
+    #[cfg(not(unix))]
+    fn start(command: &mut Command, _folder: &Path) -> io::Result<Self> {
+        Ok(Self { solver: command.spawn()? })
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
         // These fail only if it has ended already.
-        #[cfg(unix)]
+        let _ = self.solver.kill();
+        let _ = self.solver.wait();
+    }
+}
+
+/// The leader of the solver's process group. It waits on a pipe that only this process holds. So
+/// however this process ends, even by SIGKILL, the guard removes the folder and kills the group.
+#[cfg(unix)]
+struct Guard(Child);
+
+#[cfg(unix)]
+impl Guard {
+    fn start(folder: &Path) -> io::Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", r#"read -r line; rm -rf -- "$0"; kill -s KILL 0"#]).arg(folder);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        shell.process_group(0).spawn().map(Self)
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // These fail only if it has ended already.
         let _ = killpg(Pid::from_raw(self.0.id() as i32), Signal::SIGKILL);
-        let _ = self.0.kill();
         let _ = self.0.wait();
     }
 }
@@ -105,7 +146,7 @@ impl External {
     fn wait(&self, mut process: Running) -> Result<ExitStatus> {
         let started = Instant::now();
         loop {
-            if let Some(status) = process.0.try_wait().map_err(file_trouble)? {
+            if let Some(status) = process.solver.try_wait().map_err(file_trouble)? {
                 return Ok(status);
             }
             self.run.check()?;
@@ -124,20 +165,18 @@ impl External {
         });
         let program = &self.program;
         let mut command = Command::new(program);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let process = command
+        command
             .args(arguments)
             .stdin(File::open(&cnf).map_or_else(|_| Stdio::null(), Stdio::from))
             .stdout(File::create(&output).map_err(file_trouble)?)
-            .stderr(File::create(&errors).map_err(file_trouble)?)
-            .spawn()
+            .stderr(File::create(&errors).map_err(file_trouble)?);
+        let process = Running::start(&mut command, folder)
             .map_err(|error| {
                 Error::input(format!(
                     "cannot start the external solver {program:?}: {error}; give the path of a program that you may run"
                 ))
             })?;
-        let status = self.wait(Running(process))?;
+        let status = self.wait(process)?;
         let text = written(&output)? + "\n" + &written(&model)?;
         let reply = read_reply(&text, self.formula.variable_count()).map_err(|error| {
             Error::failed(format!("the output of {program:?} makes no sense: {error}"))

@@ -102,6 +102,12 @@ impl Log {
         self.line(&format!("rup {}{hints}", inequality(clause, 1)))
     }
 
+    /// "The terms sum to at least `at_least`", which constraint `id` implies by itself.
+    pub fn weaken(&mut self, id: Id, terms: &[(Var, i64)], at_least: i64) -> Id {
+        let terms = terms.iter().map(|&(variable, weight)| (variable.positive(), weight));
+        self.line(&format!("ia {} : {id}", inequality(terms, at_least)))
+    }
+
     pub fn new_variable(&mut self) -> Var {
         self.variables += 1;
         Var::new(self.variables)

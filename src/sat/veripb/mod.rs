@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use super::linear::flow::Flow;
 use crate::kernel::check::refutation::{Checker, CutRule};
-use crate::kernel::constraint::{System, Var};
+use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::error::{Error, Result};
 use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
@@ -21,12 +21,23 @@ use steps::Scope;
 /// What a certificate's steps start from.
 pub struct Premises<'a> {
     pub system: &'a System,
-    /// The constraint that asks for something better than the bound. It becomes the objective.
+    /// The constraint that asks for something better than the bound. It becomes the objective,
+    /// unless there is a `reach`.
     pub demand: Option<u32>,
+    /// The question's own lower limit on the score, which is no part of `system`. It is stated
+    /// last, and implies any `demand`.
+    pub reach: Option<Constraint>,
     /// Constraints that are no part of the question, each with the `part` step that adds it.
     pub derived: BTreeMap<u32, Step>,
     /// For a tour, whose cuts are derived from a flow.
     pub tour: Option<&'a TourModel<'a>>,
+}
+
+impl<'a> Premises<'a> {
+    /// Every constraint of the system is stated.
+    pub fn new(system: &'a System) -> Self {
+        Self { system, demand: None, reach: None, derived: BTreeMap::new(), tour: None }
+    }
 }
 
 /// A formula, and the proof about it.
@@ -43,6 +54,7 @@ type Sides = [Option<Id>; 2];
 pub fn translate(premises: &Premises, steps: &[Step]) -> Result<Translation> {
     let mut formula = premises.system.clone();
     let flow = premises.tour.map(|model| (model, Flow::add_to(&mut formula, model)));
+    formula.constraints.extend(premises.reach.clone());
     let is_stated = |at: u32| premises.demand != Some(at) && !premises.derived.contains_key(&at);
     let (mut sides, mut last) = (Vec::new(), 0);
     formula.constraints.retain(|constraint| {
@@ -68,10 +80,15 @@ pub fn translate(premises: &Premises, steps: &[Step]) -> Result<Translation> {
         scope.sides[number as usize] = sides[number as usize];
     }
 
-    // The demand is supposed under a new variable, and what follows from its refutation is the
-    // bound.
     let (mut objective, mut bound) = (None, None);
-    if let Some(number) = premises.demand {
+    if let Some(number) = premises.demand.filter(|_| premises.reach.is_some()) {
+        let demand = &premises.system.constraints[number as usize];
+        log.comment("What reaches the value beats the bound.");
+        let implied = log.weaken(last, demand.terms(), demand.lower.unwrap_or(i64::MIN));
+        scope.sides[number as usize] = [Some(implied), None];
+    } else if let Some(number) = premises.demand {
+        // The demand is supposed under a new variable, and what follows from its refutation is the
+        // bound.
         let demand = &premises.system.constraints[number as usize];
         let (sign, limit) = demand.upper.map_or((-1, demand.lower.unwrap_or(0)), |most| (1, most));
         let terms = || demand.terms().iter().map(|&(variable, weight)| (variable, sign * weight));

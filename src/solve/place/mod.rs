@@ -37,7 +37,7 @@ use super::{Count, Finding, Obstacle, Outcome, Request, Solution, Visit};
 use crate::algo::portfolio::{Certificate, IMPOSSIBLE};
 use crate::algo::symmetry::burnside;
 use crate::kernel::board::subgroup_name;
-use crate::kernel::error::{Result, ensure};
+use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::lower::place::{Layout, Spot};
 use crate::kernel::proof::Claim;
@@ -146,12 +146,6 @@ pub fn enumerate(question: &Question, request: Request, run: &Run, visit: Visit)
     run.require_undivided("a list of placements")?;
     let puzzle = question.puzzle()?;
     if puzzle.expressions.stages.is_some() {
-        ensure!(
-            request.draws.is_none(),
-            Input,
-            Field("random"),
-            "a puzzle with choose cannot be drawn uniformly: drop the setting `random`"
-        );
         return stages::enumerate(&puzzle, request, run, visit);
     }
     let (problem, layout) = board::problem(&puzzle, run)?;

@@ -15,6 +15,7 @@ use crate::algo::pseudo_boolean::{BranchAndCut, Decision, SatSearch, Trail};
 use crate::algo::slices::in_growing_slices;
 use crate::kernel::error::{Result, bail};
 use crate::kernel::lower::tour::{TourModel, TourProblem};
+use crate::kernel::proof::Step;
 use crate::run::{Method, Run};
 use crate::sat::encode::tour::chosen_cycle;
 use crate::sat::solver::keeps_budget;
@@ -125,6 +126,19 @@ pub fn decide(
         .with("tour-joining", || Some(probe.joining(joiner?)))
         .within(budget.saturating_mul(strategies))
         .run(standing, run)
+}
+
+/// The steps that refute a model, unless each strategy does about `budget` work without them.
+pub fn refutation(
+    model: &TourModel,
+    target: u32,
+    budget: u64,
+    run: &Run,
+) -> Result<Option<Vec<Step>>> {
+    let mut standing = Standing::new(model.problem);
+    decide(model, target, budget, &mut standing, run)?;
+    let found = standing.finish(SAT, None);
+    Ok(found.steps.filter(|_| found.bound < target))
 }
 
 fn join(joiner: &mut Joiner, standing: &mut Standing, slice: u64, run: &Run) -> Result<Outlook> {

@@ -21,6 +21,7 @@ pub mod theorem;
 mod tuning;
 mod uncrossed;
 
+pub use decide::refutation;
 pub use export::export;
 
 use std::sync::Arc;

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::{Args, Expected, REPORT_FORMAT, rejection, theorem};
 use crate::api::answer::{Reason, Verdict};
 use crate::api::{self, Checked};
+use crate::cli::certificates::write_lrat;
 use crate::cli::{Status, ask, output};
 use crate::format::input::{self, Stored};
 use crate::kernel::check::Basis;
@@ -39,7 +40,9 @@ fn check_one(stored: &Stored, expected: &Expected) -> Result<Checked> {
     match stored {
         Stored::Theorem(proof) => {
             ensure!(expected.board.is_none(), Input, "with --board, check a theorem by itself");
-            Ok(Checked { shown: theorem::accept(proof, expected)?.text, unchecked: Vec::new() })
+            let theorem = theorem::accept(proof, expected)?;
+            ensure!(theorem.evidence.has_certified(), Rejected, "{}", theorem::SHOWS_NOTHING);
+            Ok(Checked { shown: theorem.text, unchecked: Vec::new() })
         }
         Stored::Answer(answer) => api::check(answer),
         Stored::Proof(proof) => api::check_proof(proof),
@@ -91,7 +94,7 @@ pub fn check_text(args: &Args, expected: &Expected, text: &str) -> Result<Status
             if let Some(flag) = args.print.picture_flag() {
                 bail!(Input, "a proof holds no picture: give {flag} to the question itself");
             }
-            args.lrat.as_deref().map_or(Ok(()), |prefix| ask::write_lrat(Some(proof), prefix))?;
+            args.lrat.as_deref().map_or(Ok(()), |prefix| write_lrat(Some(proof), prefix))?;
         }
     }
     let mut text = format!("Accepted. {}\n", checked.shown);

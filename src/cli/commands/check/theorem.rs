@@ -11,6 +11,8 @@ use crate::kernel::check::Basis;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::theorem::TheoremProof;
 
+pub const SHOWS_NOTHING: &str = "the theorem settles no board, and holds nothing to check";
+
 pub fn accept(proof: &TheoremProof, expected: &Expected) -> Result<Theorem> {
     let piece = &proof.question().piece;
     ensure!(
@@ -42,7 +44,10 @@ pub fn check(args: &Args, expected: &Expected, proof: &TheoremProof) -> Result<S
     let theorem = accept(proof, expected)?;
     match &expected.board {
         Some(board) => ask::show(&answer_for(&theorem, board)?, &args.print),
-        None => args.report(&acceptance(&theorem), &format!("Accepted. {}\n", theorem.text)),
+        None => {
+            ensure!(theorem.evidence.has_certified(), Rejected, "{SHOWS_NOTHING}");
+            args.report(&acceptance(&theorem), &format!("Accepted. {}\n", theorem.text))
+        }
     }
 }
 

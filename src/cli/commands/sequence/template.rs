@@ -23,17 +23,15 @@ impl Template {
         self.0.iter().flatten().filter_map(|part| part.1)
     }
 
-    /// The one number that the command is given, if it has one place, which touches no digit.
-    pub fn only_value(&self, n: u32) -> Option<i64> {
+    /// Whether the command is given one number, which grows evenly: it has one place, and that
+    /// touches no digit.
+    pub fn is_linear(&self) -> bool {
         let is_apart = |word: &Vec<Part>| {
             word.windows(2).all(|pair| {
                 !pair[0].0.ends_with(char::is_numeric) && !pair[1].0.starts_with(char::is_numeric)
             })
         };
-        match self.places().collect::<Vec<_>>()[..] {
-            [(times, plus)] if self.0.iter().all(is_apart) => Some(times * i64::from(n) + plus),
-            _ => None,
-        }
+        self.places().count() == 1 && self.0.iter().all(is_apart)
     }
 
     pub fn words(&self, n: u32) -> Vec<String> {

@@ -42,7 +42,7 @@ use table::{Ends, Table};
 
 const BY_SAT: &str = "model counting";
 
-fn refuse_senseless(question: &TourQuestion, request: Request, run: &Run) -> Result<()> {
+pub fn refuse_senseless(question: &TourQuestion, request: Request, run: &Run) -> Result<()> {
     ensure!(
         !(request.by_ends && question.closed),
         Input,

@@ -99,6 +99,9 @@ impl Rules {
 
 /// A question on boards that differ only in their length.
 pub struct Strip {
+    /// The question on the first board, and whether it is the files that grow in number.
+    question: TourQuestion,
+    is_by_files: bool,
     matrix: TransferMatrix,
     /// The cells across the strip.
     width: usize,
@@ -107,6 +110,18 @@ pub struct Strip {
     stride: usize,
     directions: u32,
     walks: Walks,
+}
+
+/// The question on a whole rectangle that has its wrap.
+fn resized(
+    question: &TourQuestion,
+    is_by_files: bool,
+    width: u32,
+    length: u32,
+) -> Result<TourQuestion> {
+    let flat = if is_by_files { Board::new(width, length) } else { Board::new(length, width) }?;
+    let board = question.board.wrap().into_iter().fold(flat, Board::wrapped);
+    Ok(TourQuestion { board, ..question.clone() })
 }
 
 impl Strip {
@@ -119,12 +134,7 @@ impl Strip {
         let split = |row: u32, col: u32| if is_by_files { (col, row) } else { (row, col) };
         let (length, width) = split(board.rows(), board.cols());
         let (longer, _) = split(second.board.rows(), second.board.cols());
-        let of_length = |length| -> Result<TourQuestion> {
-            let (cols, rows) = split(width, length);
-            let flat = Board::new(rows, cols)?;
-            let board = board.wrap().into_iter().fold(flat, Board::wrapped);
-            Ok(TourQuestion { board, ..first.clone() })
-        };
+        let of_length = |length| resized(first, is_by_files, width, length);
 
         let [leaps, rides] = first.piece.flat_vectors();
         let reach = leaps.iter().map(|leap| leap.0.unsigned_abs()).max().unwrap_or(0);
@@ -170,6 +180,8 @@ impl Strip {
             run,
         )?;
         Ok(matrix.map(|matrix| Self {
+            question: first.clone(),
+            is_by_files,
             walks: matrix.walks(),
             matrix,
             width,
@@ -177,6 +189,13 @@ impl Strip {
             stride: (longer - length) as usize,
             directions: 1 + u32::from(first.conditions.directed),
         }))
+    }
+
+    /// Whether this is the question that it answers for a board, numbered from 0.
+    pub fn asks(&self, board: usize, question: &TourQuestion) -> bool {
+        let length = u32::try_from(self.first + board * self.stride).unwrap_or(u32::MAX);
+        resized(&self.question, self.is_by_files, self.width as u32, length)
+            .is_ok_and(|own| own == *question)
     }
 
     fn steps_to(&self, board: usize) -> usize {

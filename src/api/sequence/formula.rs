@@ -1,12 +1,18 @@
 //! A recurrence and its generating function, as JSON and as the comments of a b-file.
 
+use std::fmt;
+
 use num_bigint::{BigInt, Sign};
 use num_traits::{One, Zero};
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use crate::algo::recurrence::Recurrence;
+use crate::algo::recurrence;
 
-pub struct Formula {
+/// The least linear recurrence of a sequence, with its generating function. It is displayed as the
+/// comments of a b-file.
+#[derive(Clone, Debug)]
+pub struct Recurrence {
     coefficients: Vec<BigInt>,
     /// The first n of the sequence, and the first for which the recurrence holds.
     first: u64,
@@ -17,8 +23,13 @@ pub struct Formula {
     spare_terms: Option<usize>,
 }
 
-impl Formula {
-    pub fn new(recurrence: Recurrence, terms: &[BigInt], first: u32, is_proved: bool) -> Self {
+impl Recurrence {
+    pub(super) fn new(
+        recurrence: recurrence::Recurrence,
+        terms: &[BigInt],
+        first: u32,
+        is_proved: bool,
+    ) -> Self {
         Self {
             first: first.into(),
             from: u64::from(first) + recurrence.length as u64,
@@ -28,21 +39,41 @@ impl Formula {
         }
     }
 
-    pub fn json(&self) -> Value {
+    /// c1 to cd, for a(n) = c1 a(n-1) + ... + cd a(n-d).
+    pub fn coefficients(&self) -> &[BigInt] {
+        &self.coefficients
+    }
+
+    /// The least n for which it holds.
+    pub fn holds_from(&self) -> u64 {
+        self.from
+    }
+
+    /// False if it was only fitted to the terms.
+    pub fn is_proved(&self) -> bool {
+        self.spare_terms.is_none()
+    }
+}
+
+impl Serialize for Recurrence {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let strings = |numbers: &[BigInt]| Vec::from_iter(numbers.iter().map(BigInt::to_string));
         json!({
             "coefficients": strings(&self.coefficients),
             "from": self.from,
-            "proved": self.spare_terms.is_none(),
+            "proved": self.is_proved(),
             "generating_function": {
                 "shift": self.first,
                 "numerator": strings(&self.fraction[0]),
                 "denominator": strings(&self.fraction[1]),
             },
         })
+        .serialize(serializer)
     }
+}
 
-    pub fn comments(&self) -> String {
+impl fmt::Display for Recurrence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let standing = match self.spare_terms {
             None => "Proved for every n, from the number of the sweep's states".to_string(),
             Some(spare) => format!("Only fitted to these terms, of which {spare} confirm it"),
@@ -55,7 +86,8 @@ impl Formula {
                 power => format!("x^{power}"),
             })
         });
-        format!(
+        write!(
+            f,
             "# {standing}: the least linear recurrence has degree {}.\n# a(n) = {earlier} for n >= {}.\n# G.f.: ({numerator})/({denominator}).\n",
             self.coefficients.len(),
             self.from
