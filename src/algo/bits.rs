@@ -66,6 +66,11 @@ impl Bits {
         self.0.iter_mut().zip(&first.0).zip(&second.0).for_each(|((own, a), b)| *own = a & b);
     }
 
+    /// Takes the members of `first` that `second` lacks.
+    pub fn assign_without(&mut self, first: &Self, second: &Self) {
+        self.0.iter_mut().zip(&first.0).zip(&second.0).for_each(|((own, a), b)| *own = a & !b);
+    }
+
     pub fn first(&self) -> Option<u32> {
         self.iter().next()
     }

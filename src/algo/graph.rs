@@ -42,6 +42,23 @@ pub struct Matching {
 const NONE: u32 = u32::MAX;
 
 impl Matching {
+    /// The same for items that each lie in at most two of the `cliques`: those are the vertices, and
+    /// item `i` is edge `i`. An item in fewer gets vertices of its own, after the cliques.
+    pub fn of_cliques(cliques: usize, cliques_of: &Lists) -> Option<Self> {
+        let mut vertices = cliques as u32;
+        let mut edges = Vec::new();
+        for item in 0..cliques_of.key_count() {
+            let own = Some(cliques_of.of(item)).filter(|own| own.len() <= 2)?;
+            edges.push([0, 1].map(|end| {
+                own.get(end).copied().unwrap_or_else(|| {
+                    vertices += 1;
+                    vertices - 1
+                })
+            }));
+        }
+        Self::new(vertices as usize, &edges)
+    }
+
     /// `None` if the graph has an odd cycle.
     ///
     /// Each phase grows disjoint alternating trees from all the unmatched left vertices, and

@@ -1,6 +1,7 @@
 //! General engines. They know graphs, permutations and constraints, and nothing of boards.
 
 pub mod bits;
+pub mod exact_cover;
 pub mod graph;
 pub mod frontier;
 pub mod portfolio;

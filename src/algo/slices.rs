@@ -1,4 +1,4 @@
-//! A strategy for a method that is wasteful in short time slices, such as one that restarts.
+//! Strategies for methods that do not fit short time slices: they restart, or are dear to set up.
 
 use super::portfolio::{Outlook, Strategy};
 use crate::kernel::error::Result;
@@ -21,5 +21,24 @@ pub fn in_growing_slices<R>(
             slice = (slice as f64 * growth) as u64;
         }
         Ok(outlook)
+    }
+}
+
+/// Waits until the portfolio has granted `cost`, and only then builds the strategy, which may still
+/// decline. So a question that another strategy settles at once does not pay for this one.
+pub fn once_paid_for<R, S: Strategy<R>>(
+    cost: u64,
+    build: impl FnOnce() -> Option<S>,
+) -> impl Strategy<R> {
+    let (mut granted, mut build, mut built) = (0u64, Some(build), None);
+    move |record: &mut R, work: u64, run: &Run| {
+        granted = granted.saturating_add(work);
+        if granted < cost {
+            return Ok(Outlook::EVEN);
+        }
+        if let Some(build) = build.take() {
+            built = build();
+        }
+        built.as_mut().map_or(Ok(Outlook::Retired), |built| built.advance(record, work, run))
     }
 }

@@ -8,6 +8,7 @@ use crate::kernel::error::{Result, ensure};
 /// The list follows the engine, so names may come and go between releases.
 pub const STRATEGIES: &[&str] = &[
     // Finding and optimising placements.
+    "matching",
     "tabu",
     "weighting",
     "symmetric-weighting",
@@ -29,6 +30,7 @@ pub const STRATEGIES: &[&str] = &[
     // Counting placements.
     "count-sweep",
     "count-backtracking",
+    "count-exact-cover",
     "count-components",
     "count-branch-and-cut",
     "count-sat",

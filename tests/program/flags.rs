@@ -14,7 +14,7 @@ fn bad_input_names_its_cause_and_its_fix() {
         ("tour knight board.txt", "check the name"),
         ("tour knight 8 --timeout -1", "like 30"),
         ("tour knight 8 --memory lots", "like 512M"),
-        ("place queen 8 --without tabu,taboo", "the names are tabu, "),
+        ("place queen 8 --without tabu,taboo", ", tabu, "),
         ("place queen 8 --method sat --without sat-climbing", "name fewer"),
         ("place queen 8 --count --without tabu --shard 1/2", "uses every strategy"),
         ("tour knight 8 --threads 0", "1..="),

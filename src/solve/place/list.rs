@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::backtrack::{Pause, SLICE, Tree, Walk};
 use super::choices::Choices;
 use super::problem::Problem;
-use super::{clauses, optimise};
+use super::{clauses, exact_cover, optimise};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::lower::place::Spot;
@@ -43,6 +43,10 @@ pub fn for_each(problem: &Problem, up_to: Subset, run: &Run, visit: Visit) -> Re
 
     let is_auto = run.options().method == Method::Auto;
     let choices = is_auto.then(|| Choices::new(problem, problem.demanded)).flatten();
+    let is_packing = choices.as_ref().is_some_and(Choices::is_packing);
+    if is_auto && !is_packing && exact_cover::list(problem, floor, run, &mut show)? {
+        return Ok(());
+    }
     if let Some(choices) = &choices
         && let Some(tree) = Tree::new(choices)
     {

@@ -14,6 +14,7 @@ mod clique_cover;
 mod count;
 mod draw;
 mod equivalences;
+mod exact_cover;
 mod export;
 mod lex_leader;
 mod list;

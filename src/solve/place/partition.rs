@@ -52,13 +52,6 @@ fn parts(choices: &Choices, cliques: &[u32]) -> Vec<Vec<u32>> {
     parts
 }
 
-/// The partitions into just so many cliques that a greedy search finds: ranks, and files.
-pub fn partitions_into(choices: &Choices, count: u64) -> Vec<Vec<Vec<u32>>> {
-    let families = families(choices).into_iter().filter(|family| !family.is_empty());
-    let all = families.map(|family| parts(choices, &family));
-    all.filter(|parts| parts.len() as u64 == count).collect()
-}
-
 /// The cliques of a cover, and as many items.
 type Matched = Option<(Vec<u32>, Vec<u32>)>;
 
@@ -69,20 +62,8 @@ fn match_items(choices: &Choices) -> Matched {
     Some((matching.edges, outside.map(|item| item.0).collect()))
 }
 
-/// An item on fewer than two lines gets lines of its own.
 fn match_lines(choices: &Choices, cliques_of: &Lists) -> Matched {
-    let mut lines = choices.cliques.len() as u32;
-    let mut edges = Vec::new();
-    for item in 0..choices.items.len() as u32 {
-        let own = Some(cliques_of.of(item)).filter(|own| own.len() <= 2)?;
-        edges.push([0, 1].map(|end| {
-            own.get(end).copied().unwrap_or_else(|| {
-                lines += 1;
-                lines - 1
-            })
-        }));
-    }
-    let matching = Matching::new(lines as usize, &edges)?;
+    let matching = Matching::of_cliques(choices.cliques.len(), cliques_of)?;
     let cover =
         (0..choices.cliques.len() as u32).filter(|&line| matching.is_in_cover[line as usize]);
     Some((cover.collect(), matching.edges))

@@ -7,6 +7,7 @@
 
 mod backtracking;
 mod by_parts;
+mod exact_cover;
 mod optima;
 mod sat_loop;
 mod tuning;
@@ -116,6 +117,7 @@ impl Race<'_> {
         Portfolio::new()
             .with("count-sweep", || Some(by_parts::sweeping(parts?, sweep)))
             .with("count-backtracking", || Some(self.backtracking?.strategy(patience)))
+            .with("count-exact-cover", || exact_cover::strategy(self, patience))
             .with("count-components", || Some(by_parts::model_counting(parts?, patience)))
             .with("count-branch-and-cut", || optima::strategy(self, patience))
             .with("count-sat", || keeps_budget(run).then(|| sat_loop::strategy(self, patience)))

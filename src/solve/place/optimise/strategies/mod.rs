@@ -9,6 +9,7 @@ mod circuit;
 mod covering;
 mod exact_cover;
 mod flipping;
+mod matching;
 mod neighbourhoods;
 mod relabelling;
 mod relaxation;
@@ -43,6 +44,7 @@ pub struct Given<'a> {
 /// Within a round they go in this order, so those that find solutions come first.
 pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
     Portfolio::new()
+        .with("matching", move || matching::build(given))
         .with("tabu", move || tabu::build(given))
         .with("weighting", move || weighting::build(given))
         .with("symmetric-weighting", move || symmetric_weighting::build(given))

@@ -1,0 +1,40 @@
+//! The exact cover search, which meets one solution for each few that are images of each other.
+
+use super::tuning::*;
+use super::{Race, Standing, Winner};
+use crate::algo::exact_cover::Pause;
+use crate::algo::portfolio::{Outlook, Strategy};
+use crate::algo::slices::once_paid_for;
+use crate::run::Run;
+use crate::solve::place::exact_cover::{Covers, METHOD, setup_work};
+
+/// It gives up after `patience`.
+pub fn strategy<'a>(race: &'a Race, patience: u64) -> Option<impl Strategy<Standing> + 'a> {
+    Some(once_paid_for(setup_work(race.problem)?, move || {
+        let (mut search, mut found) = (Covers::up_to_symmetry(race.problem, race.floor)?.search, 0);
+        Some(move |standing: &mut Standing, work: u64, run: &Run| {
+            run.check()?;
+            let end = search.work() + work;
+            loop {
+                match search.advance(end) {
+                    Pause::Solution(weight) => found += weight,
+                    Pause::OutOfWork => break,
+                    Pause::Finished => {
+                        standing.winner = Some(Winner::Listed(found, METHOD));
+                        break;
+                    }
+                }
+            }
+            let (spent, done) = (search.work(), search.part_done());
+            standing.note_found(found);
+            standing.note_part_done(METHOD, done);
+            Ok(if spent > patience {
+                Outlook::Retired
+            } else if done >= EXACT_COVER_IN_SIGHT {
+                Outlook::Share(EXACT_COVER_SHARE)
+            } else {
+                Outlook::Remaining(spent as f64 / done.max(f64::EPSILON))
+            })
+        })
+    }))
+}
