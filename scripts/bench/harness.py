@@ -127,6 +127,8 @@ class Bench:
     graphs: Path | None = None
     #: The same for the suite `blocked_queens`.
     blocked_queens: Path | None = None
+    #: The same for the suite `grids`.
+    grids: Path | None = None
 
     def process(self, command: Sequence[str], *, limit: float = 600, repeats: int = 1) -> Result:
         """Times a whole process. The answer is its standard output; status 3 is unfinished."""

@@ -40,6 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--binary", type=Path, help="the program (default: build it, optimised)")
     parser.add_argument("--graphs", type=Path, metavar="FOLDER", help=".hcp files, for `graphs`")
     parser.add_argument("--blocked-queens", type=Path, metavar="FOLDER", help="for that suite")
+    parser.add_argument("--grids", type=Path, metavar="FOLDER", help="for that suite")
     parser.add_argument(
         "--beside",
         type=Path,
@@ -106,6 +107,7 @@ def main() -> int:
     if arguments.beside:
         bench = Beside(binary, arguments.threads, arguments.full, other=arguments.beside.resolve())
     bench.graphs, bench.blocked_queens = arguments.graphs, arguments.blocked_queens
+    bench.grids = arguments.grids
     failures = []
     for name in arguments.suite or suites():
         try:
