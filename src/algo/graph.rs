@@ -32,6 +32,29 @@ pub fn components(vertices: usize, edges: impl IntoIterator<Item = [u32; 2]>) ->
     (0..vertices as u32).map(|vertex| sets.find(vertex)).collect()
 }
 
+/// The components that hold any of the `starts`, each breadth first from its first start.
+pub fn reached_from<N: Iterator<Item = u32>>(
+    vertices: usize,
+    starts: impl Iterator<Item = u32>,
+    neighbours: impl Fn(u32) -> N,
+) -> Vec<Vec<u32>> {
+    let mut seen = vec![false; vertices];
+    let mut is_new = |vertex: &u32| !std::mem::replace(&mut seen[*vertex as usize], true);
+    let mut components = Vec::new();
+    for start in starts {
+        if !is_new(&start) {
+            continue;
+        }
+        let (mut members, mut done) = (vec![start], 0);
+        while let Some(&vertex) = members.get(done) {
+            done += 1;
+            members.extend(neighbours(vertex).filter(&mut is_new));
+        }
+        components.push(members);
+    }
+    components
+}
+
 /// A largest matching of a bipartite graph, and a set of as many vertices that touches every edge.
 pub struct Matching {
     /// The numbers of the matched edges.

@@ -7,6 +7,9 @@
 //! Floating point only proposes: [`Lagrangian::confirm`] works the bound out in integers.
 
 use super::program::Program;
+use crate::kernel::constraint::{Constraint, System};
+use crate::kernel::error::Result;
+use crate::run::Run;
 
 /// The exact bound counts in so many parts of a score.
 pub const SCALE: i128 = 1 << 20;
@@ -55,6 +58,8 @@ pub struct Lagrangian {
     prices: Vec<f32>,
     /// The score that a gain or a multiplier of 1 stands for.
     unit: f64,
+    /// About the bound that the `best` multipliers give, in that unit.
+    least: f32,
     /// After [`Self::confirm`]: what each variable adds to the sum if it is true, times [`SCALE`].
     pub reduced_costs: Vec<i128>,
     /// Roughly the nanoseconds spent.
@@ -94,29 +99,35 @@ impl Lagrangian {
         self.rows.push(Row { end, need, pace, multiplier, stepped, anchor, best });
     }
 
-    /// Lowers the bound for so many rounds, or until it is below `floor` or plainly never will be.
-    /// It may be called once for each programme.
+    /// Lowers the bound for up to `rounds` restarts, or until it is below `floor` or plainly never
+    /// will be. It may be called once for each programme.
     pub fn tighten(&mut self, floor: Option<i64>, rounds: u32) {
-        self.columns.iter_mut().for_each(|column| column.pace = 1.0 / column.pace.max(1.0));
+        self.begin();
+        self.descend(floor, rounds);
+    }
+
+    fn descend(&mut self, floor: Option<i64>, rounds: u32) {
         let target = floor.map(|floor| (floor as f64 / self.unit) as f32);
-        let mut least = self.price();
         for left in (0..rounds).rev() {
             self.restart();
-            let before = least;
+            let before = self.least;
             for step in 1..=STEPS {
-                if target.is_some_and(|target| least < target - 1e-3) {
+                if target.is_some_and(|target| self.least < target - 1e-3) {
                     return;
                 }
-                let bound = self.step(1.0 / (step + 1) as f32);
-                if bound < least {
-                    least = bound;
-                    self.rows.iter_mut().for_each(|row| row.best = row.stepped);
-                }
+                self.step(step);
             }
-            if target.is_some_and(|target| least - (before - least) * left as f32 > target) {
+            let hope = self.least - (before - self.least) * left as f32;
+            if target.is_some_and(|target| hope > target) {
                 return;
             }
         }
+    }
+
+    /// Ends the loading of a programme.
+    fn begin(&mut self) {
+        self.columns.iter_mut().for_each(|column| column.pace = 1.0 / column.pace.max(1.0));
+        self.least = self.price();
     }
 
     /// Sets the prices, and returns the bound that they give.
@@ -148,8 +159,9 @@ impl Lagrangian {
         }
     }
 
-    /// Takes one step, reflected and then drawn to the anchor by `pull`. Returns the new bound.
-    fn step(&mut self, pull: f32) -> f32 {
+    /// Takes the step that is `number`th since the restart: reflected, and then drawn to the anchor.
+    fn step(&mut self, number: u32) {
+        let pull = 1.0 / (number + 1) as f32;
         let onward =
             |old: f32, new: f32, anchor: f32| (1.0 - pull) * (2.0 * new - old) + pull * anchor;
         let mut start = 0;
@@ -167,7 +179,10 @@ impl Lagrangian {
             column.value = onward(column.value, column.stepped, column.anchor.0);
             column.priced = onward(column.priced, price, column.anchor.1);
         }
-        bound
+        if bound < self.least {
+            self.least = bound;
+            self.rows.iter_mut().for_each(|row| row.best = row.stepped);
+        }
     }
 
     /// [`SCALE`] times a score that no solution passes, under the best multipliers. It is exact.
@@ -200,9 +215,53 @@ impl Lagrangian {
     }
 }
 
+/// The relaxation of a whole system.
+pub struct Relaxed {
+    relaxation: Lagrangian,
+    constraints: usize,
+    /// For each row: its constraint, and 1 for the lower limit of that or -1 for the upper.
+    sources: Vec<(u32, f32)>,
+}
+
+impl Relaxed {
+    /// Of the constraints that are `wanted`. Variable `v` scores `weights[v]`.
+    pub fn new(system: &System, weights: &[i64], wanted: impl Fn(&Constraint) -> bool) -> Self {
+        let (mut relaxation, mut sources) = (Lagrangian::default(), Vec::new());
+        relaxation.reset(weights.iter().fold(0, |most, weight| weight.abs().max(most)));
+        weights[1..].iter().for_each(|&weight| relaxation.add_column(weight, 0.0));
+        for (number, constraint) in (0..).zip(&system.constraints).filter(|each| wanted(each.1)) {
+            for (sign, limit) in [(1, constraint.lower), (-1, constraint.upper)] {
+                let Some(limit) = limit else { continue };
+                for &(variable, weight) in constraint.terms() {
+                    relaxation.add_term(variable.number() - 1, sign * weight);
+                }
+                relaxation.end_row(sign * limit, 0.0);
+                sources.push((number, sign as f32));
+            }
+        }
+        relaxation.begin();
+        Self { relaxation, constraints: system.constraints.len(), sources }
+    }
+
+    /// Restarts from where it is, and takes `steps` steps.
+    pub fn tighten(&mut self, steps: u32, run: &Run) -> Result<()> {
+        self.relaxation.restart();
+        (1..=steps).try_for_each(|step| run.check().map(|()| self.relaxation.step(step)))
+    }
+
+    /// For each constraint, in units of score: positive on its lower limit, negative on its upper.
+    pub fn multipliers(&self) -> Vec<f64> {
+        let mut multipliers = vec![0.0; self.constraints];
+        for (&(number, sign), size) in self.sources.iter().zip(self.relaxation.multipliers()) {
+            multipliers[number as usize] += f64::from(sign * size) * self.relaxation.unit;
+        }
+        multipliers
+    }
+}
+
 /// Multipliers for a whole programme.
 pub struct Dual {
-    /// For each constraint, in units of score: positive on its lower limit, negative on its upper.
+    /// As [`Relaxed::multipliers`] gives them.
     pub multipliers: Vec<f64>,
     /// About the bound that they give.
     pub bound: f64,
@@ -218,28 +277,10 @@ impl Dual {
     }
 
     pub fn new(program: &Program) -> Self {
-        let (mut relaxation, constraints) = (Lagrangian::default(), &program.system.constraints);
-        relaxation.reset(program.weights.iter().fold(0, |most, weight| weight.abs().max(most)));
-        program.weights[1..].iter().for_each(|&weight| relaxation.add_column(weight, 0.0));
-        let mut sources = Vec::new();
-        for (number, constraint) in constraints.iter().enumerate() {
-            for (sign, limit) in [(1, constraint.lower), (-1, constraint.upper)] {
-                let Some(limit) = limit.filter(|_| !program.restates_objective(constraint)) else {
-                    continue;
-                };
-                for &(variable, weight) in constraint.terms() {
-                    relaxation.add_term(variable.number() - 1, sign * weight);
-                }
-                relaxation.end_row(sign * limit, 0.0);
-                sources.push((number, sign as f64));
-            }
-        }
-        relaxation.tighten(None, Self::ROUNDS);
-
-        let mut multipliers = vec![0.0; constraints.len()];
-        for ((number, sign), multiplier) in sources.into_iter().zip(relaxation.multipliers()) {
-            multipliers[number] += sign * f64::from(multiplier) * relaxation.unit;
-        }
-        Self { multipliers, bound: relaxation.confirm() as f64 / SCALE as f64 }
+        let is_wanted = |constraint: &Constraint| !program.restates_objective(constraint);
+        let mut relaxed = Relaxed::new(&program.system, &program.weights, is_wanted);
+        relaxed.relaxation.descend(None, Self::ROUNDS);
+        let bound = relaxed.relaxation.confirm() as f64 / SCALE as f64;
+        Self { multipliers: relaxed.multipliers(), bound }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::details::{Component, ComponentKind, GraphShape, Snag};
 use super::{Finding, Outcome};
+use crate::algo::graph::reached_from;
 use crate::kernel::board::{Cell, MoveGraph, move_bound};
 use crate::kernel::error::Result;
 use crate::kernel::question::GraphQuestion;
@@ -25,25 +26,17 @@ fn follow(graph: &MoveGraph, start: u32) -> Vec<u32> {
 /// The components of two vertices or more, the largest first.
 fn components(graph: &MoveGraph) -> Vec<Component> {
     let neighbours = |vertex| graph.neighbours(vertex);
-    let mut seen = vec![false; graph.vertex_count() as usize];
+    let starts = (0..graph.vertex_count()).filter(|&v| !neighbours(v).is_empty());
+    let around = |vertex| neighbours(vertex).iter().copied();
     let mut found = Vec::new();
-    for start in (0..graph.vertex_count()).filter(|&v| !neighbours(v).is_empty()) {
-        if std::mem::replace(&mut seen[start as usize], true) {
-            continue;
-        }
-        let (mut members, mut done) = (vec![start], 0);
-        while let Some(&vertex) = members.get(done) {
-            done += 1;
-            let unseen = |next: &&u32| !std::mem::replace(&mut seen[**next as usize], true);
-            members.extend(neighbours(vertex).iter().filter(unseen));
-        }
+    for mut members in reached_from(graph.vertex_count() as usize, starts, around) {
         members.sort_unstable();
         let degree = |vertex: &u32| neighbours(*vertex).len() as u64;
         let moves = members.iter().map(degree).sum::<u64>() / 2;
         let (kind, members) = match members.iter().find(|v| degree(v) == 1) {
             _ if members.iter().any(|v| degree(v) > 2) => (ComponentKind::Branched, members),
             Some(&end) => (ComponentKind::Path, follow(graph, end)),
-            None => (ComponentKind::Circuit, follow(graph, start)),
+            None => (ComponentKind::Circuit, follow(graph, members[0])),
         };
         let cells: Vec<_> = members.into_iter().map(|vertex| graph.cell(vertex)).collect();
         found.push(Component { kind, size: cells.len() as u64, moves, cells });

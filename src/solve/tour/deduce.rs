@@ -6,7 +6,9 @@
 use super::blocks::DoubleCover;
 use super::cuts::cut_lemma;
 use super::shortage::plainer_proof;
+use crate::algo::graph::reached_from;
 use crate::algo::pseudo_boolean::{Contradiction, Trail};
+use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::kernel::lower::tour::TourModel;
 use crate::kernel::proof::Step;
@@ -202,24 +204,12 @@ fn count_colours(model: &TourModel, trail: &mut Trail) -> Deduced {
 
 /// The sets of `kept` vertices that the moves not yet ruled out hold together, the smallest first.
 fn components(model: &TourModel, trail: &Trail, kept: impl Fn(u32) -> bool) -> Vec<Vec<u32>> {
-    let mut seen: Vec<bool> = (0..model.graph.vertex_count()).map(|vertex| !kept(vertex)).collect();
-    let mut components = Vec::new();
-    for start in 0..model.graph.vertex_count() {
-        if std::mem::replace(&mut seen[start as usize], true) {
-            continue;
-        }
-        let (mut members, mut next) = (vec![start], 0);
-        while let Some(&vertex) = members.get(next) {
-            next += 1;
-            for &(other, edge) in model.links(vertex) {
-                if seen.get(other as usize) == Some(&false) && trail.value(edge) != Some(false) {
-                    seen[other as usize] = true;
-                    members.push(other);
-                }
-            }
-        }
-        components.push(members);
-    }
+    let count = model.graph.vertex_count();
+    let kept: Vec<bool> = (0..count).map(kept).collect();
+    let is_kept = |vertex: u32| kept.get(vertex as usize) == Some(&true);
+    let is_open = |link: &&(u32, Var)| is_kept(link.0) && trail.value(link.1) != Some(false);
+    let neighbours = |vertex| model.links(vertex).iter().filter(is_open).map(|link| link.0);
+    let mut components = reached_from(kept.len(), (0..count).filter(|&at| is_kept(at)), neighbours);
     components.sort_by_key(Vec::len);
     components
 }
