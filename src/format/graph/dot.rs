@@ -22,7 +22,8 @@ peg::parser! {
         rule _ = quiet! { ([c if c.is_whitespace()] / ("//" / "#") [^ '\n']* / "/*" (!"*/" [_])* "*/")* }
         rule word() -> &'input str
             = $([c if c.is_alphabetic() || c == '_' || !c.is_ascii()] [c if c.is_alphanumeric() || c == '_' || !c.is_ascii()]*)
-        rule keyword(wanted: &str) = typed:word() _ {? typed.eq_ignore_ascii_case(wanted).then_some(()).ok_or("a keyword") }
+        rule keyword(wanted: &str)
+            = quiet! { typed:word() _ {? typed.eq_ignore_ascii_case(wanted).then_some(()).ok_or("") } } / expected!("a keyword")
         rule kind() = keyword("graph") / keyword("node") / keyword("edge")
         rule quoted() -> String
             = "\"" text:$(("\\" [_] / [^ '"'])*) "\"" _

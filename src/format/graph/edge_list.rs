@@ -126,8 +126,9 @@ fn find_heading<'a>(
         };
         if let Some(heading) = heading {
             let is_reused = below().any(|fields| {
-                fields.iter().any(|field| !field.is_empty() && titles.contains(field))
-                    && fields != &titles[..]
+                fields.iter().any(|field| {
+                    !field.is_empty() && (titles.contains(field) || heading.resembles(field))
+                }) && fields != &titles[..]
             });
             return (top[..place].iter().all(is_title) && (is_indexed || !is_reused))
                 .then_some((*number, heading));

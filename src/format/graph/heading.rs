@@ -21,7 +21,7 @@ const ENDS: [[&str; 2]; 12] = [
     ["i", "j"],
 ];
 
-/// Words that may come with those, as in `FromNodeId`; or with 1 and 2, as in `node_1`.
+/// Words that may run on into a letter for an end, as in `nodeA`.
 const NOUNS: [&str; 6] = ["node", "vertex", "id", "name", "city", "v"];
 
 /// Columns that hold something about an edge or a vertex, and never an end.
@@ -42,18 +42,26 @@ impl Heading {
     /// The heading of a line that names both ends.
     pub fn named(fields: &[&str]) -> Option<Self> {
         let titles: Vec<String> = fields.iter().map(|title| normal(title)).collect();
-        let place = |end: &str| {
-            let is_end = |title: &String| {
-                let bare =
-                    NOUNS[..5].iter().fold(title.clone(), |title, noun| title.replace(noun, ""));
-                *title == end
-                    || (bare == end && end.len() > 1)
-                    || NOUNS.iter().any(|noun| end.len() == 1 && *title == format!("{noun}{end}"))
-            };
-            titles.iter().position(|title| is_end(title) && title.starts_with(char::is_alphabetic))
-        };
-        let mut pairs = ENDS.into_iter().chain([["1", "2"], ["a", "b"]]);
-        let ends = pairs.find_map(|[from, to]| Some([place(from)?, place(to)?]))?;
+        let ends = ENDS.into_iter().chain([["1", "2"], ["a", "b"]]).find_map(|[from, to]| {
+            (0..titles.len()).find_map(|first| {
+                // The two titles differ in the words for the ends alone, as in `from_town,to_town`.
+                let title = &titles[first];
+                let (stem, twin) = match title.strip_suffix(from) {
+                    Some(stem) => (stem, format!("{stem}{to}")),
+                    None => title.strip_prefix(from).map(|stem| (stem, format!("{to}{stem}")))?,
+                };
+                let is_whole = match from {
+                    "1" => title.starts_with(char::is_alphabetic),
+                    _ if from.len() == 1 => {
+                        (stem.is_empty() && from != "a")
+                            || NOUNS.contains(&stem)
+                            || fields[first].contains([' ', '_'])
+                    }
+                    _ => true,
+                };
+                Some([first, titles.iter().position(|title| *title == twin).filter(|_| is_whole)?])
+            })
+        })?;
         Some(Self { titles, ends })
     }
 
@@ -72,6 +80,15 @@ impl Heading {
     /// Whether its titles could be the names of two vertices as well.
     pub fn is_short(&self) -> bool {
         self.titles.len() == 2 && self.titles.iter().all(|title| title.len() <= 2)
+    }
+
+    /// Whether the field is named as a title of an end is, as `room3` is like `room1`. The titles are
+    /// then vertices too.
+    pub fn resembles(&self, field: &str) -> bool {
+        let (field, [from, to]) = (normal(field), self.ends.map(|end| &self.titles[end]));
+        let stem =
+            from.strip_suffix(['1', 'a']).filter(|stem| !stem.is_empty() && to.starts_with(stem));
+        stem.is_some_and(|stem| field.starts_with(stem) && field.len() <= stem.len() + 3)
     }
 
     pub fn width(&self) -> usize {

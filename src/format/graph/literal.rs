@@ -85,6 +85,10 @@ fn parse(text: &str) -> Result<Vec<Value<'_>>> {
 /// edge on its first line.
 pub fn is_written_in(text: &str) -> bool {
     let first = uncommented(text).lines().next().unwrap_or_default();
+    let first = first
+        .strip_prefix("Out[")
+        .and_then(|rest| rest.split_once(']'))
+        .map_or(first, |parts| parts.1);
     let Some(start) = first.find(['(', '[', '{']) else {
         return first.contains("<->") && first.contains(',');
     };

@@ -26,7 +26,9 @@ use std::path::Path;
 use peg::error::ParseError;
 use peg::str::LineCol;
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
+use super::input::plain;
 use super::table;
 use crate::kernel::board::{Board, Cell, MoveGraph, quoted, require_graph_size};
 use crate::kernel::error::{Error, Result, bail, ensure};
@@ -278,10 +280,14 @@ impl Listing {
     }
 }
 
-/// The vertex of this name. A spreadsheet or NumPy may write 4 as `4.0` or `4.0e+00`.
+/// The vertex of this name. A spreadsheet or NumPy may write 4 as `4.0` or `4E+00`, and one file
+/// may encode an accent or a space in two ways.
 fn name(text: &str) -> Cell {
-    let number = text.contains('.').then(|| table::whole_number(text)).flatten();
-    number.map_or_else(|| Cell::vertex(text), |number| Cell::vertex(&number.to_string()))
+    match text.contains(['.', '+']).then(|| table::whole_number(text)).flatten() {
+        Some(number) => Cell::vertex(&number.to_string()),
+        None if text.is_ascii() => Cell::vertex(text),
+        None => Cell::vertex(&plain(&text.nfc().collect::<String>())),
+    }
 }
 
 fn directed<T>(what: &str) -> Result<T> {

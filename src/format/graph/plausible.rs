@@ -98,6 +98,7 @@ pub fn doubt(entries: &[Entry], has_heading: bool) -> Option<(usize, &'static st
         .enumerate()
         .find_map(cause)
         .or_else(|| survey.twins())
+        .or_else(|| survey.pairs())
         .or_else(|| survey.values().filter(|_| !has_heading))
 }
 
@@ -128,10 +129,7 @@ impl Survey<'_> {
                 .then_some("a count, a title or half an edge, and not a vertex with no edge");
         }
         if self.entries.len() == 1 {
-            return entry
-                .names()
-                .any(|name| name.word().is_some_and(|word| word.contains(' ')))
-                .then_some("one edge, or several on one line");
+            return None;
         }
         if (is_first || is_last)
             && is_detached
@@ -169,14 +167,33 @@ impl Survey<'_> {
             || is_wild
     }
 
-    /// A number that is written in two ways, like `07` and `7`.
+    /// A name that is written in two ways, like `07` and `7`, or `Oslo` and `OSLO`.
     fn twins(&self) -> Option<(usize, &'static str)> {
-        let has_twin = |name: Cell| {
-            let number = name.word().and_then(|word| word.parse().ok());
-            number.is_some_and(|number| self.uses.contains_key(&Cell::numbered(number)))
+        let mut spellings = FxHashMap::default();
+        let mut has_twin = |name: Cell| {
+            let Some(word) = name.word() else { return false };
+            let is_padded =
+                word.parse().is_ok_and(|number| self.uses.contains_key(&Cell::numbered(number)));
+            // Short names, such as those of a group's elements, may well differ by case alone.
+            let key = word.trim_end_matches('.').to_lowercase();
+            is_padded
+                || (key.len() > 3
+                    && *spellings.entry(key).or_insert(name) != name
+                    && pattern(name).is_none())
         };
-        let entry = self.entries.iter().find(|entry| entry.names().any(has_twin))?;
-        Some((entry.line, "a new vertex, or one that is written without its zeros elsewhere"))
+        let entry = self.entries.iter().find(|entry| entry.names().any(&mut has_twin))?;
+        Some((entry.line, "a new vertex, or one that has another spelling elsewhere"))
+    }
+
+    /// Names that all look like edges themselves, and of which none comes twice.
+    fn pairs(&self) -> Option<(usize, &'static str)> {
+        let is_pair = |(name, &uses): (&Cell, &u32)| {
+            uses == 1 && name.word().is_some_and(|word| word.contains([' ', ',', '-']))
+        };
+        self.uses
+            .iter()
+            .all(is_pair)
+            .then_some((self.entries.first()?.line, "one edge, or several on one line"))
     }
 
     /// Different words, each with a number.

@@ -113,6 +113,11 @@ impl Sample {
             self.each("\"$U\" \"$V\"", "\n"),
             self.each("$U,$V", "\n"),
             self.each("$V\t$U", "\n\n"),
+            format!(
+                "Town A,Town B\n{}",
+                self.each("$U,$V", "\n").replace(' ', "\u{A0}").replace('ã', "a\u{303}")
+            ),
+            format!("km,to_town,from_town\n{}", self.each("12,$U,$V", "\n")),
             format!("sep=;\nFrom;To\n{}", self.each("$U;$V", "\n")),
             format!("Id,Target,Weight,Source,Type\n{}", self.each("7,$V,2.5,$U,Undirected", "\n")),
             format!("Roads,,\n,,\n,node_1,node_2\n{}\n,,", self.each("0,\"$U\",\"$V\"", "\n")),
@@ -159,6 +164,12 @@ impl Sample {
             self.each("$U $V {}", "\n"),
             self.each("$U.000e+00 $V.000e+00", "\n"),
             self.each("$U $V 0.25", "\n"),
+            self.each("$UE+00,$V", "\n"),
+            format!(
+                "Out[3]= Graph[{{{}}}, {{{}}}]",
+                self.names.join(", "),
+                self.each("UndirectedEdge[$U, $V]", ", ")
+            ),
             format!("#a\n# GMT today\n{}", self.each_row("$U $N", "$U", " ").join("\n")),
             format!("first,second\n{}", self.each("$U,$V", "\n")),
             format!("[[{}]]", self.each("$U $V", "]\n [")),
@@ -315,7 +326,9 @@ fn a_text_that_is_no_graph_gets_its_line_and_cause() {
         ("1 2\n2 3\n3 1\n3", "line 4: this could be a count"),
         ("1,2\n2,NaN\n3,1", "line 2: \"NaN\" is not plainly"),
         ("0.5 1.5\n2.5 3", "line 1: \"0.5\" is not plainly"),
-        ("1 2\n2 03\n3 1\n03 1", "without its zeros"),
+        ("1 2\n2 03\n3 1\n03 1", "another spelling"),
+        ("Oslo,Bern\nBern,Riga\nRiga,OSLO", "line 3: this could be a new vertex"),
+        ("1-2, 2-3", "several on one line"),
         ("0 1 1\n1 0 1\n1 1 0\n1 1 1", "is square"),
         ("0 1 2\n1 0 1\n2 1 0", "line 1"),
         ("source,target,weight\n1,2,0", "line 2: a weight"),

@@ -112,7 +112,7 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
 }
 
 /// The text without what word processors and East Asian keyboards make of dots, digits and letters.
-pub(super) fn plain(text: &str) -> Cow<'_, str> {
+pub fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }

@@ -89,7 +89,7 @@ fn unbracketed(row: &str) -> &str {
         let (before, inside) = open.split_once(OPENERS)?;
         let before = before.rsplit_once('=').map_or(before, |parts| parts.1);
         let is_constructor =
-            before.trim().chars().all(|c| c.is_ascii_lowercase() || "!&._".contains(c));
+            before.trim().chars().all(|c| c.is_ascii_alphabetic() || "!&._".contains(c));
         (is_constructor && !before.trim_start().contains(' ') && !inside.contains(is_bracket))
             .then_some(inside)
     };

@@ -153,7 +153,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Gives the table this shape, if it has that but for its margins, pandas's labels or the
+    /// Gives the table this shape, if it has that but for its margins, titles, pandas's labels or the
     /// gaps between its marks.
     pub fn take_shape(&mut self, rows: usize, cols: usize) -> bool {
         let written = self.rows.iter().filter(|row| !row.is_blank()).count();
@@ -161,6 +161,7 @@ impl<'a> Table<'a> {
             return false;
         }
         let mut fitted = self.clone();
+        fitted.drop_titles(rows, cols);
         fitted.drop_index(rows, cols);
         let mut drawn = fitted.clone();
         fitted.fit(rows, cols);
@@ -191,6 +192,19 @@ impl<'a> Table<'a> {
         }
         *self = fitted;
         true
+    }
+
+    /// Drops the lines of words above and below a table that has all its rows without them, and no
+    /// words itself.
+    fn drop_titles(&mut self, rows: usize, cols: usize) {
+        let is_worded = |row: &Row| row.filled().any(fields::has_word);
+        let is_text = |row: &Row| row.is_blank() || (is_worded(row) && row.filled().count() < cols);
+        let above = self.rows.iter().take_while(|row| is_text(row)).count();
+        let body = &self.rows[above..];
+        let body = &body[..body.len() - body.iter().rev().take_while(|row| is_text(row)).count()];
+        if body.len() == rows && !body.iter().any(is_worded) {
+            self.rows = body.into();
+        }
     }
 
     /// Drops a first row and column that only number the others from 0, with a blank in the corner.

@@ -63,6 +63,7 @@ pub fn text_literal(text: &str, board: &Board) -> Result<String> {
             "an entry on line {line} of the table is in no row: put every row in its own brackets"
         );
     }
+    refuse_mixed_separators(&table, &text)?;
     let commas = Commas::of(&table, &text)?;
     let [layers, rows, cols] = board.sides().map(|side| side as usize);
     let is_drawn = table.take_shape(layers * rows, cols);
@@ -92,6 +93,27 @@ pub fn text_literal(text: &str, board: &Board) -> Result<String> {
         [only] if is_line && !(rows == 1 && text.contains('\n')) => row(only),
         all => list(all.iter().map(row)),
     }
+}
+
+/// In `1 200;3`, the blank may mark thousands as well as part two fields.
+fn refuse_mixed_separators(table: &Table, text: &str) -> Result<()> {
+    let mark = match table.separator {
+        Separator::Semicolon => ';',
+        Separator::Tab => '\t',
+        Separator::Comma => ',',
+        _ => return Ok(()),
+    };
+    let lines: Vec<&str> = text.lines().filter(|_| table.layout == Layout::Lines).collect();
+    let is_mixed = |row: &&Row| {
+        row.fields.iter().any(|field| field.column.is_some())
+            && lines.get(row.line - 1).is_some_and(|line| line.trim().contains(mark))
+    };
+    let Some(row) = table.rows.iter().find(is_mixed) else { return Ok(()) };
+    bail!(
+        Input,
+        "line {} of the table has a blank inside a field: use one separator, and no thousands marks",
+        row.line
+    )
 }
 
 /// Decides the blanks of a table that is not the board. Lists of different lengths have one for

@@ -188,7 +188,7 @@ impl<'a> Grid<'a> {
             .on_line(line)));
         }
         let mut ranks = Table { rows: ranks, ..*table };
-        let has_blanks = trim(&mut ranks, extent);
+        let has_blanks = trim(&mut ranks, extent, is_numbered);
         let ranks = ranks.rows;
         if table.layout == Layout::Lines {
             let height =
@@ -274,13 +274,21 @@ fn drop_size(ranks: &mut Vec<Row>) -> bool {
 }
 
 /// Drops the blank ranks and files that are no part of the board. Says whether blanks are left.
-fn trim(ranks: &mut Table, extent: Extent) -> bool {
+fn trim(ranks: &mut Table, extent: Extent, is_numbered: bool) -> bool {
     let (start, end, _) = ranks.filled_columns();
     let written = || ranks.rows.iter().filter(|rank| !rank.is_blank());
     let is_lone = written().map(|rank| rank.filled().count()).sum::<usize>() == 1;
+    // A blank rank between two drawn ones may be a rank of holes.
+    let is_parted = !is_numbered
+        && ranks.rows.split(Row::is_blank).filter(|run| !run.is_empty()).count() > 1
+        && ranks
+            .rows
+            .iter()
+            .flat_map(Row::filled)
+            .all(|text| Some(text) == written().flat_map(Row::filled).next());
     match extent {
         Extent::Known(board) => ranks.fit(board.rows() as usize, board.cols() as usize),
-        Extent::AsDrawn if ranks.is_sparse() || is_lone => {}
+        Extent::AsDrawn if ranks.is_sparse() || is_lone || is_parted => {}
         _ => {
             ranks.rows.retain(|rank| !rank.is_blank());
             ranks.fit(ranks.rows.len(), end - start);

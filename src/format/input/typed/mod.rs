@@ -383,19 +383,20 @@ fn require_two_marks(grid: &Grid, advice: &str) -> Result<()> {
     Ok(())
 }
 
-/// A maze of `#` and `.` without the letters that mark its ends, which are open cells.
+/// A maze of `#` and `.` without the letters that mark its start and its end, which are open cells.
 fn without_ends(text: &str) -> String {
+    let is_end = |c: char| "SEFGTAB".contains(c.to_ascii_uppercase());
     let is_corridor = |line: &str| {
-        line.trim().starts_with('#') && line.trim().ends_with('#')
-            || line.contains("#.")
-            || line.contains(".#")
+        line.contains(['#', '.']) && line.chars().all(|c| is_end(c) || "#., ".contains(c))
     };
-    let open =
-        |line: &str| match is_corridor(line) && line.matches(char::is_alphabetic).count() <= 2 {
-            true => line.replace(char::is_alphabetic, ".") + "\n",
-            false => line.to_string() + "\n",
-        };
-    text.lines().map(open).collect()
+    let open = |line: &str| {
+        if is_corridor(line) && text.contains('#') {
+            line.replace(is_end, ".")
+        } else {
+            line.into()
+        }
+    };
+    text.lines().map(open).collect::<Vec<_>>().join("\n")
 }
 
 /// The cells to make holes of.
