@@ -15,6 +15,17 @@ fn capped(folder: &Folder, arguments: &str) -> Output {
 }
 
 #[test]
+fn the_time_limit_ends_a_read_that_would_never_finish() {
+    use std::process::Stdio;
+    for question in ["solve -", "tour --graph -", "place queen 8 --fixed -", "kings -"] {
+        let mut command = crate::support::command(&format!("{question} --timeout 0"));
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let _open = child.stdin.take();
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{question}");
+    }
+}
+
+#[test]
 fn what_does_not_fit_is_unknown() {
     let folder = Folder::new();
     for question in [

@@ -142,6 +142,7 @@ fn a_typed_placement_is_checked() {
     check("--piece knight", "a1 h8").expect_error(2, "--read-as");
     check("--piece queen", "a1 b2 c3").expect_error(2, "--read-as");
     check("--piece queen --board 3 --dominate", "b2").expect_status(0);
+    check("--piece queen --dominate", "b2").expect_error(2, "add --board");
     check("--piece queen --board 3 --dominate", "a1").expect_error(1, "the empty cell");
     for question in ["queen 6", "knight 5", "zebra 4x6 --omit a1"] {
         let (piece, size) =

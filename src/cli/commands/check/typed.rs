@@ -57,7 +57,14 @@ impl<'a> Claim<'a> {
             (None, None) => {
                 let least = least_board(cells)?;
                 notes.push(format!("Took the board to be {least}, the least that holds the cells: --board says otherwise."));
-                args.shape.apply(least, read_as)?
+                let board = args.shape.apply(least, read_as)?;
+                // Other claims hold on a larger board too, or say what they miss.
+                ensure!(
+                    reading.form == Form::Columns || !(args.dominate || board.wrap().is_some()),
+                    Input,
+                    "--dominate and --wrap depend on the size of the board, and a list does not show it: add --board"
+                );
+                board
             }
         };
         let is_unordered = matches!(reading.form, Form::Drawing | Form::Columns);

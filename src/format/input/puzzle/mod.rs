@@ -156,9 +156,11 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
     let puzzle = Puzzle { title, ..read_placement(&file, board, &parameters)? };
     puzzle.validate()?;
     let puzzle = Puzzle { symmetry, ..puzzle };
+    // Validating parses all the data, so it is done again only for a symmetry.
     match file.get("symmetry").filter(|_| overrides.symmetry.is_none()) {
         Some(value) => value.locate(puzzle.validate())?,
-        None => puzzle.validate()?,
+        None if symmetry.is_some() => puzzle.validate()?,
+        None => {}
     }
     Ok(puzzle.into())
 }

@@ -193,7 +193,7 @@ impl<'a> Grid<'a> {
         if table.layout == Layout::Lines {
             let height =
                 ranks.windows(2).take_while(|pair| pair[1].line == pair[0].line + 1).count() + 1;
-            is_doubtful |= height > 2 && height < ranks.len() && ranks.len() % height == 0;
+            is_doubtful |= height > 2 && height < ranks.len() && ranks.len().is_multiple_of(height);
         }
         let grid = Self::lay_out(&ranks, is_numbered, from_top, has_blanks);
         Some(grid.map(|grid| Self { is_doubtful, ..grid }))

@@ -60,6 +60,17 @@ pub(super) fn require_typed_size(text: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses at once a text with far more numbers than a drawing and a list of every cell would hold.
+fn require_room(text: &str, board: &Board) -> Result<()> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    ensure!(
+        numbers <= 16 * board.area() + 10_000,
+        Input,
+        "the text holds {numbers} numbers, which is too many for the {board} board: check that it is the right file"
+    );
+    Ok(())
+}
+
 /// The readings of the table as a drawing, one for each kind of mark.
 fn drawings(table: &Table, extent: Extent) -> Vec<Result<Reading>> {
     let is_numeric = |grid: &Grid| grid.squares.iter().all(|square| number(square.1).is_some());
@@ -295,6 +306,7 @@ pub fn read_fixed(
     allows: impl Fn(&[Cell]) -> Result<()>,
 ) -> Result<Reading> {
     open(text, &["cells", "queens"], |text| {
+        require_room(text, board)?;
         if board.is_flat()
             && let Some(reading) = read_fen(text, Some(board), read_as)?
         {
@@ -403,6 +415,7 @@ fn without_ends(text: &str) -> String {
 pub fn read_holes(text: &str, board: &Board, read_as: &ReadAs) -> Result<Reading> {
     let whole = &board.whole();
     open(text, &["omit", "cells"], |text| {
+        require_room(text, whole)?;
         if let Some(reading) = region(text, whole)? {
             return Ok(reading);
         }
