@@ -71,10 +71,6 @@ impl<S> Incumbent<S> {
         self.needs_certificate = true;
     }
 
-    pub fn needs_certificate(&self) -> bool {
-        self.needs_certificate
-    }
-
     pub fn solution(&self) -> Option<&S> {
         self.best.as_ref().map(|best| &*best.0)
     }

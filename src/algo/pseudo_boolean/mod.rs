@@ -19,7 +19,7 @@ mod weighting;
 
 pub use branch::BranchAndCut;
 pub use dense::DenseSearch;
-pub use presolve::{Component, Standing, can_fail, presolve};
+pub use presolve::{Component, Standing, presolve};
 pub use sat_search::SatSearch;
 pub use trail::{Contradiction, Trail};
 pub use weighting::Weighting;

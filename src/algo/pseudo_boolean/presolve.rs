@@ -116,7 +116,7 @@ pub fn presolve(
 }
 
 /// Whether some values of the free variables break the constraint.
-pub fn can_fail(trail: &Trail, constraint: &Constraint) -> bool {
+fn can_fail(trail: &Trail, constraint: &Constraint) -> bool {
     let extreme = |sign: i64| {
         let counts = |term: &&(Var, i64)| trail.value(term.0).unwrap_or(sign * term.1 > 0);
         constraint.terms().iter().filter(counts).map(|term| term.1).sum()

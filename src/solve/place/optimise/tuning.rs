@@ -17,15 +17,8 @@ pub const SYMMETRIC_WALK_PER_PAIR: u64 = 64;
 pub const LONGEST_FIRST_WALK: u64 = 1 << 27;
 /// Its work between two looks at the clock.
 pub const WEIGHTING_SLICE: u64 = 1 << 20;
-/// Large neighbourhoods: the share, the spots of the first one, and the work that each may take.
-pub const NEIGHBOURHOOD_SHARE: f64 = 0.5;
-pub const FIRST_NEIGHBOURHOOD: usize = 60;
-pub const NEIGHBOURHOOD_WORK: u64 = 1 << 23;
-/// Annealing, over all placements and over symmetric ones.
-pub const ANNEALING_SHARE: f64 = 1.0;
-pub const SYMMETRIC_ANNEALING_SHARE: f64 = 0.5;
 /// Annealing by changes and exchanges of what the cells hold.
-pub const RELABELLING_SHARE: f64 = 3.0;
+pub const ANNEALING_SHARE: f64 = 3.0;
 /// Without a goal, its share once it has come within so many constraints of a solution.
 pub const NEAR_MISS: i64 = 2;
 pub const NEAR_MISS_SHARE: f64 = 16.0;
@@ -38,7 +31,9 @@ pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
 pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
-/// Exact cover leads if it expects its whole search to take less than so much work.
+/// Exact cover leads once this part of its search is done. For one army of riders, which suits it
+/// best, it leads as soon as it expects the whole to take less work than the horizon.
+pub const EXACT_COVER_IN_SIGHT: f64 = 1.0 / 16.0;
 pub const EXACT_COVER_HORIZON: f64 = 1e11;
 pub const EXACT_COVER_SHARES: [f64; 2] = [1.0, 24.0];
 /// Covering knows well how far it is, so it takes the lead once this part is done.
@@ -48,16 +43,12 @@ pub const SWEEP_SHARE: f64 = 1.5;
 /// Its share once it has so many states, with no end in sight.
 pub const WIDE_SWEEP: usize = 1 << 16;
 pub const WIDE_SWEEP_SHARE: f64 = 0.15;
-/// Branch and cut has these shares where it cannot tell how far it is: with no demand, or on a
-/// sparse basis.
+/// Branch and cut has this share where it has no demand, and so cannot tell how far it is.
 pub const BLIND_BRANCHING_SHARE: f64 = 0.3;
-pub const SPARSE_BRANCHING_SHARE: f64 = 0.3;
 /// With riders or gates, its guess at the work that remains is multiplied by this.
 pub const WEAK_RELAXATION_DOUBT: f64 = 64.0;
 /// Unless a proof was asked for, one that outgrows this would take long to check, and is dropped.
 pub const FREE_PROOF_BYTES: u64 = 1 << 21;
-/// The sparse simplex method is not tried on more constraints.
-pub const MAX_SIMPLEX_CONSTRAINTS: usize = 6000;
 
 /// The SAT solver's share beside backtracking, and without it.
 pub const SAT_SHARES: [f64; 2] = [0.5, 2.0];

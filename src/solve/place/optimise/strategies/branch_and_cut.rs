@@ -11,7 +11,7 @@ use crate::solve::place::automorphisms::automorphisms;
 use crate::solve::place::optimise::aim::binding_limit;
 use crate::solve::place::problem::Problem;
 
-pub const METHOD: &str = "branch and cut";
+const METHOD: &str = "branch and cut";
 
 pub struct Branching<'a> {
     problem: &'a Problem,

@@ -10,15 +10,11 @@ mod covering;
 mod exact_cover;
 mod flipping;
 mod matching;
-mod neighbourhoods;
-mod relabelling;
 mod relaxation;
 mod sat_climbing;
 mod sat_probing;
 mod sat_proving;
-mod sparse_branch_and_cut;
 mod sweep;
-mod symmetric_annealing;
 mod symmetric_weighting;
 mod tabu;
 mod weighting;
@@ -49,12 +45,8 @@ pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
         .with("weighting", move || weighting::build(given))
         .with("symmetric-weighting", move || symmetric_weighting::build(given))
         .with("annealing", move || annealing::build(given))
-        .with("symmetric-annealing", move || symmetric_annealing::build(given))
-        .with("relabelling", move || relabelling::build(given))
         .with("flipping", move || flipping::build(given))
-        .with("neighbourhoods", move || neighbourhoods::build(given))
         .with("branch-and-cut", move || branch_and_cut::build(given))
-        .with("sparse-branch-and-cut", move || sparse_branch_and_cut::build(given))
         .with("relaxation", move || relaxation::build(given))
         .with("backtracking", move || backtracking::build(given))
         .with("exact-cover", move || exact_cover::build(given))
@@ -75,8 +67,5 @@ pub fn provers(given: Given<'_>) -> Portfolio<'_, Knowledge> {
     Portfolio::new()
         .with("relaxation", move || relaxation::build(given).filter(|_| is_auto))
         .with("branch-and-cut", move || branch_and_cut::build(given).filter(|_| is_auto))
-        .with("sparse-branch-and-cut", move || {
-            sparse_branch_and_cut::build(given).filter(|_| is_auto)
-        })
         .with("sat-proving", move || sat_proving::build(given))
 }
