@@ -13,9 +13,10 @@
 //! | [`survey`] | Open and closed tours over ranges of boards. |
 //! | [`sequence`] | A count or an optimum for each n of a range, and its recurrence. |
 //! | [`theorem`] | Which rectangles of any size a leaper can tour, with one certificate. |
-//! | [`picture`] | An answer as SVG. |
+//! | [`text`], [`picture`] | An answer as the program prints it, and as SVG. |
 //!
-//! [`check`], [`check_proof`] and [`decode`] verify what came from a file or another solver.
+//! [`check`], [`check_proof`] and [`decode`] verify what came from a file or another solver, and
+//! [`check_text`] whatever the program's `check` reads.
 //! Questions, answers and proofs have the program's JSON as their `serde` form. The library never
 //! prints or exits, and a limit gives [`Verdict::Unknown`], never [`Verdict::No`].
 //!
@@ -55,7 +56,9 @@ pub use api::{
 };
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use format::check::{Expectation, Report, check_each, check_text};
 pub use format::picture::picture;
+pub use format::text::{Style as TextStyle, text, theorem as theorem_text};
 pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};
 pub use kernel::check::{Basis, Evidence};
 pub use kernel::constraint::Encoding;
@@ -72,7 +75,8 @@ pub use kernel::question::{
 pub use kernel::theorem::{Sides, TheoremProof, TheoremQuestion};
 pub use num_bigint::{BigInt, BigUint};
 pub use run::{
-    CycleEncoding, Headway, Interrupt, Method, Options, Progress, STRATEGIES, SolverChoice,
+    CycleEncoding, Headway, Interrupt, Listener, Method, Options, Progress, STRATEGIES,
+    SolverChoice,
 };
 pub use sat::encode::ExportFormat;
 pub use solve::details::{

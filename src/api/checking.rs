@@ -2,7 +2,7 @@
 
 use crate::api::answer::{Answer, Verdict};
 use crate::kernel::board::Cell;
-use crate::kernel::check::{self, Basis};
+use crate::kernel::check::{self, Basis, Evidence};
 use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::Proof;
 use crate::kernel::question::{PlaceQuestion, Question};
@@ -51,7 +51,11 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
 /// # Ok::<(), boardsat::Error>(())
 /// ```
 pub fn check(answer: &Answer) -> Result<Checked> {
-    let evidence = answer.verify(None, Basis::External)?;
+    acceptance(answer, answer.verify(None, Basis::External)?)
+}
+
+/// What `evidence` covers of the answer, which the checker has just given it.
+pub(crate) fn acceptance(answer: &Answer, evidence: Evidence) -> Result<Checked> {
     let is_unchecked = |claim| claim == Some(Basis::External);
     if is_unchecked(evidence.none) {
         bail!(

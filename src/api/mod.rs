@@ -22,6 +22,7 @@ use crate::run::shard::Goal;
 use crate::run::{Method, Options, Run};
 use crate::solve::{self as drivers, Outcome, Request};
 use answer::{Answer, Reason, Verdict};
+pub(crate) use checking::acceptance;
 pub use checking::{Checked, check, check_proof};
 pub use cnf::{Cnf, Literal, Model, export};
 pub use exports::{VeriPb, decode, decode_all, export_as, veripb};

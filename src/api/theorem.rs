@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::answer::{Reason, Verdict};
+use super::answer::{Answer, Reason, Verdict};
 use crate::explain::theorem::{Answers, Section, sections, statement};
-use crate::kernel::board::Cell;
+use crate::kernel::board::{Board, Cell};
 use crate::kernel::check::tour::check_path;
 use crate::kernel::check::{Basis, Evidence};
 use crate::kernel::error::{Error, Result, bail, ensure};
@@ -139,6 +139,30 @@ impl Theorem {
     /// Whether a board has a tour. It is unknown if the theorem does not say.
     pub fn answer(&self, rows: u32, cols: u32) -> Verdict {
         verdict(self.table.answer([rows, cols]))
+    }
+
+    /// What the theorem says of a whole rectangle, with its tour if it has one.
+    pub fn answer_for(&self, board: &Board) -> Result<Answer> {
+        let (rows, cols) = (board.rows(), board.cols());
+        let question = self.proof.theorem.on([rows, cols])?;
+        ensure!(
+            question.board == *board,
+            Input,
+            Field("board"),
+            "a theorem is about whole rectangles: give one to the setting `board`"
+        );
+        let started = std::time::Instant::now();
+        let mut answer =
+            Answer::new(question, self.answer(rows, cols), "the theorem's certificate");
+        answer.cells = self.tour(rows, cols)?;
+        answer.reason = match answer.verdict {
+            Verdict::Yes => None,
+            Verdict::No => Some(Reason::new("theorem", &self.text)),
+            _ => Some(Reason::new("theorem", "The theorem does not settle this board.")),
+        };
+        // The checker has accepted the theorem, and with it any "no".
+        let answer = answer.verified(Basis::Certified)?;
+        Ok(Answer { seconds: self.seconds + started.elapsed().as_secs_f64(), ..answer })
     }
 
     /// A tour of the board, written down from the certificate with no search, and checked. `None`

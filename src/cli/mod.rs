@@ -12,7 +12,6 @@ mod flags;
 mod interrupt;
 mod output;
 mod progress;
-mod text;
 mod watchdog;
 
 use std::process::ExitCode;

@@ -10,8 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::text::{self, Style};
 use crate::api::answer::Answer;
+use crate::format::text::{self, Style};
 use crate::kernel::error::{Error, Result, SETTING, ensure};
 use crate::run::file::{self, Survives};
 
@@ -95,13 +95,14 @@ pub fn with_flags(message: &str) -> String {
 
 /// The width and colours that suit standard output.
 pub fn style() -> Style {
+    let plain = Style { reword: Some(with_flags), ..Style::default() };
     if !io::stdout().is_terminal() {
-        return Style::default();
+        return plain;
     }
     let width = console::Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into());
     let refuses_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || std::env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
-    Style { width: Some(width), colour: !refuses_colour }
+    Style { width: Some(width), colour: !refuses_colour, ..plain }
 }
 
 fn capture() -> MutexGuard<'static, Option<Vec<u8>>> {

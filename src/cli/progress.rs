@@ -1,14 +1,13 @@
 //! News from a run, on standard error: each improvement as a line, and on a terminal a bar.
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
-use crate::run::{Options, Progress};
+use crate::run::{Listener, Options, Progress};
 
 /// A run shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -16,33 +15,40 @@ const BAR: &str = "{msg} [{wide_bar}] {human_pos}/{human_len}, {per_sec:0}, {eta
 const SPINNER: &str = "{spinner} {msg}: {human_pos} in {elapsed}, {per_sec:0}";
 
 /// Shows a run's progress until it is dropped. Drop it before printing the answer.
-pub struct Reporter(Option<(Sender<Progress>, JoinHandle<()>)>);
+pub struct Reporter(Arc<Mutex<Option<Display>>>);
 
-/// The message that ends the display. An abandoned solver may hold the channel open for ever.
-const END: Progress = Progress::Work { label: String::new(), done: u64::MAX, total: Some(0) };
+struct Display {
+    started: Instant,
+    /// Whether it may have a bar.
+    draws: bool,
+    bar: Option<ProgressBar>,
+}
 
 impl Reporter {
     /// Listens to runs with these options. If `streams`, the command prints while it runs, and a
     /// bar on the same terminal would garble that.
     pub fn attach(options: &mut Options, streams: bool) -> Self {
         if output::is_quiet() {
-            return Self(None);
+            return Self(Arc::default());
         }
         let draws = io::stderr().is_terminal() && !(streams && io::stdout().is_terminal());
-        let (sender, receiver) = mpsc::channel();
-        let thread = std::thread::Builder::new().spawn(move || show(&receiver, draws)).ok();
-        options.progress = Some(sender.clone());
-        Self(thread.map(|thread| (sender, thread)))
+        let display =
+            Arc::new(Mutex::new(Some(Display { started: Instant::now(), draws, bar: None })));
+        let shared = display.clone();
+        options.progress = Some(Listener::new(move |progress| {
+            if let Some(display) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner) {
+                display.show(progress);
+            }
+        }));
+        Self(display)
     }
 }
 
 impl Drop for Reporter {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
-            // Both fail only if the display has ended already.
-            let _ = sender.send(END);
-            let _ = thread.join();
-        }
+        // An abandoned solver may hold the listener for ever, so the display is taken from it.
+        let display = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+        display.and_then(|display| display.bar).inspect(|bar| bar.finish_and_clear());
     }
 }
 
@@ -57,28 +63,25 @@ fn new_bar(label: String, done: u64, total: Option<u64>) -> ProgressBar {
     bar
 }
 
-fn show(news: &Receiver<Progress>, draws: bool) {
-    let started = Instant::now();
-    let mut shown: Option<ProgressBar> = None;
-    for progress in news.iter().take_while(|progress| *progress != END) {
+impl Display {
+    fn show(&mut self, progress: Progress) {
         match progress {
             Progress::Improved { best, bound } => {
-                let seconds = started.elapsed().as_secs_f64();
+                let seconds = self.started.elapsed().as_secs_f64();
                 let say =
                     || output::note(format_args!("{seconds:.2} s: best {best}, bound {bound}"));
-                shown.as_ref().map_or_else(say, |bar| bar.suspend(say));
+                self.bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
             }
-            Progress::Work { .. } if !draws || started.elapsed() < PATIENCE => {}
-            Progress::Work { label, done, total } => match &shown {
+            Progress::Work { .. } if !self.draws || self.started.elapsed() < PATIENCE => {}
+            Progress::Work { label, done, total } => match &self.bar {
                 Some(bar) if bar.message() == label && bar.length() == total => {
                     bar.set_position(done.max(bar.position()));
                 }
                 _ => {
-                    shown.inspect(|bar| bar.finish_and_clear());
-                    shown = Some(new_bar(label, done, total));
+                    self.bar.take().inspect(|bar| bar.finish_and_clear());
+                    self.bar = Some(new_bar(label, done, total));
                 }
             },
         }
     }
-    shown.inspect(|bar| bar.finish_and_clear());
 }

@@ -10,3 +10,5 @@ pub mod survey;
 pub mod dot;
 pub mod graph;
 pub mod picture;
+pub mod text;
+pub mod check;

@@ -187,8 +187,7 @@ impl Run {
             self.note_stage(label, total.map(|total| *done as f64 / total.max(1) as f64));
         }
         if let Some(listener) = &self.options.progress {
-            // A listener that has gone away is no reason to stop.
-            let _ = listener.send(progress);
+            listener.tell(progress);
         }
     }
 }

@@ -18,6 +18,8 @@ pub use best::BestSoFar;
 pub use context::Run;
 pub use headway::Headway;
 pub use memory::address_room;
-pub use options::{CycleEncoding, Interrupt, Method, Options, Progress, Shard, SolverChoice};
+pub use options::{
+    CycleEncoding, Interrupt, Listener, Method, Options, Progress, Shard, SolverChoice,
+};
 pub use shard::Tally;
 pub use strategies::STRATEGIES;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
-use std::{path::PathBuf, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
 use crate::kernel::constraint::Encoding;
 
@@ -113,6 +112,27 @@ pub enum Progress {
     },
 }
 
+/// A callback for a run's news. Any thread of the run may call it, and waits until it returns.
+#[derive(Clone)]
+pub struct Listener(Arc<dyn Fn(Progress) + Send + Sync>);
+
+impl Listener {
+    /// Calls `hear` with each piece of news.
+    pub fn new(hear: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(hear))
+    }
+
+    pub(super) fn tell(&self, progress: Progress) {
+        (self.0)(progress);
+    }
+}
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listener")
+    }
+}
+
 /// How to look for an answer. Start from `Options::default()` and set the fields.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -150,7 +170,7 @@ pub struct Options {
     /// Ends the run when triggered.
     pub interrupt: Interrupt,
     /// Receives news while the run goes on.
-    pub progress: Option<Sender<Progress>>,
+    pub progress: Option<Listener>,
     /// Whether a certificate must do without `mirror` steps, which other proof systems lack.
     pub(crate) proof_without_symmetry: bool,
     pub(crate) best_so_far: Option<super::BestSoFar>,

@@ -1,9 +1,8 @@
 //! The files that come with the project: puzzles, frozen samples and the exported formula.
 
-use std::sync::mpsc;
 use std::time::Duration;
 
-use boardsat::{Answer, Options, Progress, Question};
+use boardsat::{Answer, Listener, Options, Progress, Question};
 
 use crate::known::term;
 use crate::support::{Folder, json, repository, run};
@@ -14,16 +13,14 @@ fn read(path: &str) -> String {
 
 /// Solves a file until it reports a best value and a bound that will do.
 fn solve_until(path: &str, will_do: fn(&str, &str) -> bool) -> Answer {
-    let (sender, news) = mpsc::channel();
     let mut options = Options::default();
-    (options.progress, options.timeout) = (Some(sender), Some(Duration::from_secs(300)));
     let interrupt = options.interrupt.clone();
-    std::thread::spawn(move || {
-        news.iter().find(
-            |news| matches!(news, Progress::Improved { best, bound, .. } if will_do(best, bound)),
-        );
-        interrupt.trigger();
-    });
+    options.timeout = Some(Duration::from_secs(300));
+    options.progress = Some(Listener::new(move |news| {
+        if matches!(news, Progress::Improved { best, bound, .. } if will_do(&best, &bound)) {
+            interrupt.trigger();
+        }
+    }));
     boardsat::solve(&Question::from_puzzle(&read(path)).unwrap(), &options).unwrap()
 }
 

@@ -145,3 +145,35 @@ fn an_outside_checker_accepts_the_pair_of_a_sat_proof() {
     folder.run("tour knight 5 --lrat none").expect_error(0, "Nothing was written");
     assert!(!folder.path("none.cnf").exists());
 }
+
+#[test]
+fn the_library_checks_and_tells_as_the_program_does() {
+    let mut expected = boardsat::Expectation::default();
+    let (stored, proof) = (json("place queen 5").to_string(), run("tour zebra 8 --proof -").stdout);
+    for text in ["1 4 7 10\r\n12 9 2 5\r\n3 6 11 8", "2Q1/Q3/3Q/1Q2", &stored, &proof] {
+        let as_flags = |text: &str| text.replace("the setting `proof`", "--proof");
+        let report = boardsat::check_text(text, &expected).unwrap();
+        assert_eq!(as_flags(&report.text()), run_with_input("check -", text).stdout);
+        let own: Value = serde_json::from_str(&as_flags(&value!(report).to_string())).unwrap();
+        assert_eq!(own, run_with_input("check - --json", text).json());
+    }
+    let lines = format!("{stored}\n{}\n{proof}", json("tour zebra 8"));
+    let outcomes = boardsat::check_each(&lines, &expected).map(|(line, end)| (line, end.is_ok()));
+    assert_eq!(Vec::from_iter(outcomes), [(1, true), (2, false), (3, true)]);
+    assert!(boardsat::check_text(&lines, &expected).is_err());
+    expected.closed = true;
+    assert!(matches!(boardsat::check_text(&stored, &expected), Err(boardsat::Error::Input(_))));
+
+    for question in ["tour knight 5", "place queen 5", "kings 1,3,0,2"] {
+        let mut answer: boardsat::Answer = serde_json::from_value(json(question)).unwrap();
+        let text = boardsat::text(&answer, Default::default()).unwrap();
+        let body = |text: &str| text.split("Method: ").next().unwrap().to_string();
+        assert_eq!(body(&text), body(&run(question).stdout));
+        answer
+            .cells
+            .iter_mut()
+            .chain(&mut answer.ponder.queens)
+            .for_each(|cells| cells[0] = cells[1]);
+        assert!(boardsat::text(&answer, Default::default()).is_err(), "{question}");
+    }
+}

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::mpsc;
 
-use boardsat::{Board, Cell, Method, Options, Progress, Squares, TourQuestion, Verdict, Wrap};
+use boardsat::{
+    Board, Cell, Listener, Method, Options, Progress, Squares, TourQuestion, Verdict, Wrap,
+};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
@@ -167,7 +169,8 @@ fn the_threads_do_not_change_a_count() {
         let count = |threads| {
             let (sender, news) = mpsc::channel();
             let mut options = Options::default();
-            (options.threads, options.progress) = (Some(threads), Some(sender));
+            options.threads = Some(threads);
+            options.progress = Some(Listener::new(move |news| sender.send(news).unwrap()));
             let answer = boardsat::count(&question.clone().into(), &options).unwrap();
             let has_units =
                 news.try_iter().any(|news| matches!(news, Progress::Work { total: Some(2..), .. }));

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::api;
+use crate::cli::Status;
 use crate::cli::ask::show;
 use crate::cli::flags::PrintFlags;
 use crate::cli::output::{json_line, print};
-use crate::cli::{Status, text};
-use crate::format::input;
+use crate::format::{input, text};
 use crate::kernel::error::{Result, ensure};
 
 /// Turn an outside solver's output into a checked answer

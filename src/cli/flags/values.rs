@@ -24,10 +24,7 @@ pub fn wrap() -> impl TypedValueParser<Value = Wrap> {
 
 pub fn form() -> impl TypedValueParser<Value = Form> {
     let offered = Form::ALL.map(|(_, name, meaning)| PossibleValue::new(name).help(meaning));
-    PossibleValuesParser::new(offered).try_map(|typed| {
-        let found = Form::ALL.into_iter().find(|form| form.1.eq_ignore_ascii_case(&typed));
-        found.map(|form| form.0).ok_or("no such form")
-    })
+    PossibleValuesParser::new(offered).try_map(|typed| typed.parse::<Form>())
 }
 
 pub fn squares() -> impl TypedValueParser<Value = Squares> {

@@ -14,6 +14,6 @@ mod typed;
 pub use conditions::{read_clues, read_moves};
 pub use solution::read_solution;
 pub use stored::{Stored, is_json, is_stored, read_stored};
-pub use text::{board_argument, plain, read_file, text_argument};
+pub use text::{board_argument, decode, plain, read_file, text_argument};
 pub use typed::{Form, ReadAs, Reading, read_claim, read_fixed, read_holes, read_queens};
 use typed::{read_drawing, require_typed_size};

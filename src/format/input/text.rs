@@ -85,7 +85,7 @@ pub fn board_argument(argument: &str, read_as: &ReadAs) -> Result<(Board, Option
 }
 
 /// The text of the bytes, with `\n` line endings. The decoder itself heeds a byte-order mark.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
+pub fn decode(bytes: Vec<u8>) -> Result<String> {
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
     ensure!(
         !is_malformed && !text.contains('\0'),

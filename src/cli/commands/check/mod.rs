@@ -1,22 +1,19 @@
 //! `boardsat check`. It reports as verified only what the checker itself accepted.
 
-mod line_sums;
-mod stored;
-mod theorem;
-mod typed;
+mod batch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::cli::certificates::write_lrat;
 use crate::cli::flags::{BoardFlags, GraphFlags, PrintFlags, read_board};
-use crate::cli::{Status, output};
-use crate::format::input::{self, ReadAs};
-use crate::kernel::board::{Board, Piece};
-use crate::kernel::error::{Error, Result, ensure};
-
-/// The version of this command's own `--json` output.
-const REPORT_FORMAT: u32 = 1;
+use crate::cli::{Status, ask, output};
+use crate::format::check::{Expectation, REPORT_FORMAT, Report, stored, typed};
+use crate::format::input::{self, ReadAs, Stored};
+use crate::kernel::board::Piece;
+use crate::kernel::error::{Error, Result, bail, ensure};
+use batch::Batch;
 
 /// Verify an answer, a proof, or a typed tour or placement, without trusting the search
 #[derive(Debug, clap::Args)]
@@ -68,21 +65,22 @@ pub struct Args {
     lrat: Option<PathBuf>,
 }
 
-/// The piece and the board that the flags name.
-struct Expected {
-    piece: Option<Piece>,
-    board: Option<Board>,
-}
-
 impl Args {
     pub fn run(self) -> Result<Status> {
         let read_as = self.shape.read_as();
         let board = self.board.as_deref().map(|board| read_board(board, &read_as)).transpose()?;
         let graph = self.graph.read()?;
         let token = graph.as_ref().map(|_| Piece::token());
-        let expected = Expected {
+        let expected = Expectation {
             piece: self.piece.as_deref().map(str::parse).transpose()?.or(token),
             board: board.or(graph).map(|board| self.shape.apply(board, &read_as)).transpose()?,
+            closed: self.closed,
+            partial: self.partial,
+            uncrossed: self.uncrossed,
+            dominate: self.dominate,
+            attacks_at_most: self.attacks_at_most,
+            // These words hold for the board's files too, so `read_as` carries them.
+            read_as: Vec::new(),
         };
         self.print.require_writable(&[])?;
         let checked = match &self.files[..] {
@@ -94,16 +92,15 @@ impl Args {
                 );
                 let text = input::read_file(file)?;
                 if input::is_stored(&text) {
-                    self.refuse_typed_flags(&read_as)?;
-                    stored::check_text(&self, &expected, &text)
+                    self.refuse_typed_flags(&expected, &read_as)?;
+                    self.check_stored(&expected, &text)
                 } else {
-                    ensure!(self.lrat.is_none(), Input, "typed text has no SAT proof: drop --lrat");
-                    typed::check(&self, &expected, &read_as, file, &text)
+                    self.check_typed(&expected, &read_as, file, &text)
                 }
             }
             _ => {
-                self.refuse_typed_flags(&read_as)?;
-                stored::check_files(&self, &expected)
+                self.refuse_typed_flags(&expected, &read_as)?;
+                batch::check_files(&self, &expected)
             }
         };
         if let Err(error @ Error::Rejected(text)) = &checked {
@@ -113,30 +110,87 @@ impl Args {
         checked
     }
 
-    fn refuse_typed_flags(&self, read_as: &ReadAs) -> Result<()> {
+    fn refuse_typed_flags(&self, expected: &Expectation, read_as: &ReadAs) -> Result<()> {
         read_as.require_heeded()?;
         ensure!(
-            !(self.closed
-                || self.partial
-                || self.uncrossed
-                || self.dominate
-                || self.attacks_at_most.is_some())
-                && (self.board.is_some() || self.shape.is_empty()),
+            !expected.is_of_typed_text() && (self.board.is_some() || self.shape.is_empty()),
             Input,
             "an answer or a proof states its own question: drop --closed, --partial, --uncrossed, --dominate, --attacks-at-most, --omit and --wrap"
         );
         Ok(())
     }
 
-    /// Prints the report of what was accepted, unless a picture has taken standard output.
-    fn report(&self, json: &serde_json::Value, text: &str) -> Result<Status> {
+    fn check_typed(
+        &self,
+        expected: &Expectation,
+        read_as: &ReadAs,
+        file: &Path,
+        text: &str,
+    ) -> Result<Status> {
+        ensure!(self.lrat.is_none(), Input, "typed text has no SAT proof: drop --lrat");
+        let reshape = &|board| self.shape.apply(board, read_as);
+        let mut note = |note: String| output::note(output::with_flags(&note));
+        self.show(typed::Reader { expected, read_as, reshape }.check(text, file, &mut note)?)
+    }
+
+    fn check_stored(&self, expected: &Expectation, text: &str) -> Result<Status> {
+        let mut objects = input::read_stored(text);
+        let only = match (objects.next(), objects.next()) {
+            (Some((_, only)), None) => only?,
+            (first, second) => {
+                let mut batch = Batch::new(self, expected)?;
+                for (line, stored) in first.into_iter().chain(second).chain(objects) {
+                    batch.check(&format!("line {line}"), stored)?;
+                }
+                return batch.finish();
+            }
+        };
+        match (&only, self.lrat.is_some(), self.print.picture_flag(), &expected.board) {
+            (Stored::Theorem(_), true, ..) => {
+                bail!(Input, "a theorem has no one SAT proof: drop --lrat")
+            }
+            (Stored::Theorem(proof), .., Some(board)) => {
+                return ask::show(
+                    &stored::theorem(proof, expected)?.answer_for(board)?,
+                    &self.print,
+                );
+            }
+            (Stored::Theorem(_), _, Some(_), _) => bail!(
+                Input,
+                "add --board to draw the tour of one board, or give the picture's flag to `theorem` itself"
+            ),
+            (Stored::Answer(_), true, ..) => {
+                bail!(Input, "an answer holds no SAT proof: give --lrat a --proof file")
+            }
+            (Stored::Proof(_), _, Some(flag), _) => {
+                bail!(Input, "a proof holds no picture: give {flag} to the question itself")
+            }
+            _ => {}
+        }
+        let report = stored::check(&only, expected)?;
+        if let (Stored::Proof(proof), Some(prefix)) = (&only, &self.lrat) {
+            write_lrat(Some(proof), prefix)?;
+        }
+        self.show(report)
+    }
+
+    /// Draws the solution and prints the report, unless the picture has taken standard output.
+    fn show(&self, report: Report) -> Result<Status> {
+        let report = worded(report);
+        report.answer.iter().try_for_each(|answer| ask::draw(answer, &self.print))?;
         if self.print.json {
-            output::print(&output::json_line(json)?)?;
+            output::print_json(&report, None)?;
         } else if !self.print.draws_on_stdout() {
-            output::print(text)?;
+            output::print(&report.text())?;
         }
         Ok(Status::Answered)
     }
+}
+
+/// The report, with each setting that it names written as its flag.
+fn worded(mut report: Report) -> Report {
+    report.unchecked.iter_mut().for_each(|claim| *claim = output::with_flags(claim));
+    report
 }
 
 fn rejection(text: &str) -> serde_json::Value {

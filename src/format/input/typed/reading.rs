@@ -45,6 +45,23 @@ impl Form {
     }
 }
 
+impl std::str::FromStr for Form {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        let Some(found) = Self::ALL.into_iter().find(|form| form.1.eq_ignore_ascii_case(word))
+        else {
+            let names = Self::ALL.map(|form| form.1).join(", ");
+            bail!(
+                Input,
+                Field("read_as"),
+                "the setting `read_as` has no word {word:?}: choose among {names}"
+            )
+        };
+        Ok(found.0)
+    }
+}
+
 /// What the user says of the text's meaning. Each word holds for every text that it can apply to.
 #[derive(Debug, Default)]
 pub struct ReadAs(Vec<(Form, Flag<bool>)>);

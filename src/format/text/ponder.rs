@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Style, Tint, footer, grid, paint, reason};
+use super::{Style, Tint, footer, grid, paint, reason, too_large};
 use crate::api::answer::{Answer, Verdict};
 use crate::format::ponder::{board, headline};
 use crate::kernel::board::{Board, Cell};
@@ -25,7 +25,7 @@ fn placement(answer: &Answer, board: &Board, queens: &[Cell], style: Style) -> S
     labels.extend(queens.iter().map(|&cell| (cell, paint(style, Tint::Primary, "Q"))));
     let mut text = match grid(board, style, |cell| labels.get(&cell).cloned()) {
         Some(drawn) => format!("\n{drawn}\nQ queen, K king, + another safe square.\n"),
-        None => "(The board is too large for this terminal: use --svg, or a pipe.)\n".into(),
+        None => too_large(style),
     };
     text += &format!("Safe squares: {}\n", safe.len());
     if let Some(kings) = kings {
@@ -55,7 +55,7 @@ pub fn answer(answer: &Answer, style: Style) -> String {
         }
         text += &reason(answer, &board, style);
     }
-    text + &footer(answer)
+    text + &footer(answer, style)
 }
 
 pub fn line(answer: &Answer) -> String {

@@ -52,7 +52,9 @@ fn reach(question: &GraphQuestion, shape: &GraphShape, style: Style) -> String {
         counted(shape.cells, cell)
     );
     if question.squares.is_none() && question.chosen_squares() != Squares::All {
-        text += "It never changes colour: --squares light or all shows the other cells.\n";
+        text += &style.worded(
+            "It never changes colour: the setting `squares` light or all shows the other cells.\n",
+        );
     }
     text += &match shape.connected {
         true => format!("The graph is connected: it can reach every {cell}.\n"),
@@ -65,7 +67,7 @@ fn reach(question: &GraphQuestion, shape: &GraphShape, style: Style) -> String {
         let shown = shape.components.iter().take(MAX_COMPONENTS).enumerate();
         text.extend(shown.map(|(index, component)| component_line(index, component)));
         if let Some(more @ 1..) = shape.components.len().checked_sub(MAX_COMPONENTS) {
-            text += &format!("  and {more} more, which --json lists\n");
+            text += &style.worded(&format!("  and {more} more, which the setting `json` lists\n"));
         }
     }
     if !shape.connected && !shape.components.is_empty() {
@@ -114,10 +116,10 @@ fn forced(question: &GraphQuestion, shape: &GraphShape) -> String {
 }
 
 pub fn graph(answer: &Answer, style: Style) -> String {
-    let Question::Graph(question) = &answer.question else { return footer(answer) };
+    let Question::Graph(question) = &answer.question else { return footer(answer, style) };
     let body = match &answer.tour.graph {
         Some(shape) => reach(question, shape, style) + &degrees(shape) + &forced(question, shape),
         None => reason(answer, &question.board, style),
     };
-    body + &footer(answer)
+    body + &footer(answer, style)
 }

@@ -9,7 +9,7 @@ use crate::kernel::board::Cell;
 use crate::kernel::question::place::{PLACEMENTS, Puzzle};
 
 pub fn answer(answer: &Answer, style: Style) -> String {
-    let Ok(puzzle) = answer.question.puzzle() else { return footer(answer) };
+    let Ok(puzzle) = answer.question.puzzle() else { return footer(answer, style) };
     let mut text = format!("{}\n{}\n", title(&answer.question, &puzzle), outcome(&puzzle, answer));
     text += &counts(answer);
     if answer.cells.is_some() {
@@ -21,7 +21,7 @@ pub fn answer(answer: &Answer, style: Style) -> String {
         }));
     }
     text += &reason(answer, &puzzle.board, style);
-    text + &footer(answer)
+    text + &footer(answer, style)
 }
 
 fn counts(answer: &Answer) -> String {

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::parts::{duration, moves, wrapped};
+use super::parts::{duration, moves, too_large, wrapped};
 use super::{Style, Tint, grid, paint};
 use crate::api::Theorem;
 use crate::explain::theorem::Plate;
 use crate::kernel::board::{Board, Cell};
 use crate::kernel::error::Result;
 
+/// A theorem as the program prints it: the statement, and each case with its figure.
 pub fn theorem(theorem: &Theorem, style: Style) -> Result<String> {
     let mut text = wrapped(&theorem.text, style);
     for section in &theorem.sections {
@@ -44,7 +45,7 @@ fn plate(plate: &Plate, style: Style) -> Result<String> {
     let mut text = wrapped(&plate.marks.caption, style);
     let narrower = Style { width: style.width.map(|width| width.saturating_sub(2)), ..style };
     let Some(drawn) = grid(&board, narrower, label) else {
-        return Ok(text + "(The board is too large for this terminal: use --svg, or a pipe.)\n");
+        return Ok(text + &too_large(style));
     };
     let mut lines = drawn.lines();
     for (row, line) in (0..board.rows()).rev().zip(lines.by_ref()) {

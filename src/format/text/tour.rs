@@ -26,7 +26,7 @@ pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String 
     if let Some(cells) = &answer.cells {
         text += &format!("\n{}\n", path(question, cells, style));
     }
-    text + &reason(answer, &question.board, style) + &footer(answer)
+    text + &reason(answer, &question.board, style) + &footer(answer, style)
 }
 
 /// The value of a tour that has a goal, and its bound.
@@ -47,12 +47,12 @@ fn path(question: &TourQuestion, cells: &[Cell], style: Style) -> String {
     if style.width.is_some() && cells.len() > LONGEST_SHOWN {
         let (first, last) =
             (&cells[..SHOWN_AT_EACH_END], &cells[cells.len() - SHOWN_AT_EACH_END..]);
-        return format!(
-            "{} cells: {} ... {}\nRedirect the output, or use --json or --svg, for all of them.\n",
+        return style.worded(&format!(
+            "{} cells: {} ... {}\nRedirect the output, or use the setting `json` or the setting `svg`, for all of them.\n",
             cells.len(),
             names(first),
             names(last)
-        );
+        ));
     }
     let mut numbers = vec![0; board.area()];
     (1u32..).zip(cells).for_each(|(number, &cell)| numbers[board.index(cell)] = number);

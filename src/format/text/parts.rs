@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::Style;
 use crate::api::answer::{Answer, Verdict};
-use crate::cli::output::with_flags;
 use crate::explain::Figure;
 use crate::format::evidence;
 use crate::kernel::board::{Board, Cell, file_name};
@@ -166,11 +165,14 @@ fn figure(figure: &Figure, board: &Board, style: Style) -> String {
             classes.iter().map(|(label, names)| wrapped(&format!("{label}:{names}"), style)),
         );
     } else if !labels.is_empty() {
-        let too_large =
-            || "(The board is too large for this terminal: use --svg, or a pipe.)\n".into();
-        text += &grid(board, style, label).unwrap_or_else(too_large);
+        text += &grid(board, style, label).unwrap_or_else(|| too_large(style));
     }
     text + &moves(figure, style)
+}
+
+/// What stands in place of a board that is wider than the style allows.
+pub fn too_large(style: Style) -> String {
+    style.worded("(The board is too large for this terminal: use the setting `svg`, or a pipe.)\n")
 }
 
 /// The moves that a picture of the figure would draw.
@@ -188,7 +190,7 @@ pub fn moves(figure: &Figure, style: Style) -> String {
 pub fn reason(answer: &Answer, board: &Board, style: Style) -> String {
     let Some(reason) = &answer.reason else { return String::new() };
     let figures = reason.figures.iter().map(|each| figure(each, board, style));
-    std::iter::once(wrapped(&with_flags(&reason.text), style)).chain(figures).collect()
+    std::iter::once(wrapped(&style.worded(&reason.text), style)).chain(figures).collect()
 }
 
 /// How far a count got.
@@ -204,7 +206,7 @@ pub fn duration(seconds: f64) -> String {
 }
 
 /// The last lines: the method, the time, and what was and was not verified.
-pub fn footer(answer: &Answer) -> String {
+pub fn footer(answer: &Answer, style: Style) -> String {
     let time = duration(answer.seconds);
     let claims_nothing =
         answer.verdict == Verdict::Unknown && answer.evidence == Evidence::default();
@@ -216,10 +218,11 @@ pub fn footer(answer: &Answer) -> String {
         (Some(accepted), Some(caveat)) => format!("{accepted}\n{caveat}"),
         (accepted, caveat) => accepted.or(caveat).unwrap_or("Not independently checked.".into()),
     };
-    if answer.count.is_none()
+    if let Some(reword) = style.reword
+        && answer.count.is_none()
         && answer.evidence.bound.is_some_and(|basis| basis != Basis::Certified)
     {
-        said += " --proof FILE makes a certificate.";
+        said += &reword(" the setting `proof` FILE makes a certificate.");
     }
     format!("Method: {}, {time}. {said}\n", answer.method)
 }
@@ -238,13 +241,13 @@ mod tests {
     fn colours_do_not_move_the_columns() {
         let plain = "2   .  .\n1   9 10 11\n    a  b  c\n";
         assert_eq!(drawn(Style::default()).unwrap(), plain);
-        let coloured = drawn(Style { width: Some(11), colour: true }).unwrap();
+        let coloured = drawn(Style { width: Some(11), colour: true, ..Style::default() }).unwrap();
         assert!(coloured.contains('\x1B'));
         assert!(coloured.lines().map(width).eq(plain.lines().map(str::len)));
     }
 
     #[test]
     fn a_board_wider_than_the_terminal_is_left_out() {
-        assert_eq!(drawn(Style { width: Some(10), colour: false }), None);
+        assert_eq!(drawn(Style { width: Some(10), colour: false, ..Style::default() }), None);
     }
 }

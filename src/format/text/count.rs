@@ -59,10 +59,10 @@ fn breakdowns(answer: &Answer) -> String {
 fn what_was_counted(question: &TourQuestion) -> &'static str {
     match (question.conditions.directed, question.closed) {
         (false, false) => {
-            "Direction is ignored: a path and its reverse count once, and --directed counts them apart.\n"
+            "Direction is ignored: a path and its reverse count once, and the setting `directed` counts them apart.\n"
         }
         (false, true) => {
-            "Direction and start are ignored: a circuit and its reverse count once, and --directed counts them apart.\n"
+            "Direction and start are ignored: a circuit and its reverse count once, and the setting `directed` counts them apart.\n"
         }
         (true, false) => "Each direction in which a path meets the question is counted.\n",
         (true, true) => {
@@ -82,7 +82,7 @@ pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
     if let Some(shard) = answer.shard.as_ref().filter(|shard| shard.of > 1) {
         let (index, of, count) = (shard.index, shard.of, answer.count.clone().unwrap_or_default());
         text += &format!("Partial count, of shard {index}/{of} alone: {count}\n");
-        return text + &reason(answer, &question.board, style) + &footer(answer);
+        return text + &reason(answer, &question.board, style) + &footer(answer, style);
     }
     for (name, number) in [("Count", &answer.count), ("Distinct", &answer.distinct)] {
         if let Some(number) = number {
@@ -90,7 +90,7 @@ pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
         }
     }
     if answer.count.as_ref().is_some_and(|count| *count != BigUint::ZERO) {
-        text += what_was_counted(question);
+        text += &style.worded(what_was_counted(question));
     }
-    text + &breakdowns(answer) + &reason(answer, &question.board, style) + &footer(answer)
+    text + &breakdowns(answer) + &reason(answer, &question.board, style) + &footer(answer, style)
 }
