@@ -90,7 +90,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
     ensure!(
         !is_malformed && !text.contains('\0'),
         Input,
-        "it is not UTF-8 text, or it was cut off: save it as plain text or CSV in UTF-8"
+        "it is not text in UTF-8, or it was cut off: save it as plain text or CSV in UTF-8"
     );
     // Text that is UTF-8 already is not copied: a proof may take most of the memory.
     let mut text = match text {
