@@ -1,9 +1,9 @@
 //! The answers of a command, run within this process. So any command and any flag will do.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use serde_json::Value;
 
 use super::template::Template;
@@ -18,17 +18,23 @@ pub struct Commands {
     template: Template,
     timeout: Option<Duration>,
     has_read: Cell<bool>,
+    /// Building it takes longer than a term of a sweep.
+    parser: RefCell<clap::Command>,
 }
 
 impl Commands {
     pub fn new(words: &[String], timeout: Option<Duration>) -> Result<Self> {
-        Ok(Self { template: Template::new(words)?, timeout, has_read: Cell::new(false) })
+        let (has_read, parser) = (Cell::new(false), Cli::command().into());
+        Ok(Self { template: Template::new(words)?, timeout, has_read, parser })
     }
 
     pub fn parsed(&self, n: u32) -> Result<Cli> {
         let limit = self.timeout.map(|limit| format!("--timeout={}", limit.as_secs_f64()));
         let words = ["boardsat".into()].into_iter().chain(self.template.words(n));
-        Cli::try_parse_from(words.chain(["--json".into()]).chain(limit))
+        let words = words.chain(["--json".into()]).chain(limit);
+        let matches = self.parser.borrow_mut().try_get_matches_from_mut(words);
+        matches
+            .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
             .map_err(|usage| self.blame(n, usage_error(&usage)))
     }
 
