@@ -101,20 +101,23 @@ fn decoded(export: &str, reply: &str) -> Output {
     folder.run("decode export reply --json")
 }
 
+/// Each format of the frozen optimum, with a program whose reply to it was recorded.
+const RECORDED: [(&str, &str); 6] = [
+    ("opb", "clasp"),
+    ("opb", "sat4j"),
+    ("wcnf", "rc2"),
+    ("lp", "cbc"),
+    ("lp", "glpk"),
+    ("lp", "highs"),
+];
+
 fn frozen(name: &str) -> String {
     std::fs::read_to_string(support::repository("tests/frozen/export-2").join(name)).unwrap()
 }
 
 #[test]
 fn frozen_exports_decode_with_the_recorded_output_of_real_programs() {
-    for (format, program) in [
-        ("opb", "clasp"),
-        ("opb", "sat4j"),
-        ("wcnf", "rc2"),
-        ("lp", "cbc"),
-        ("lp", "glpk"),
-        ("lp", "highs"),
-    ] {
+    for (format, program) in RECORDED {
         let (export, reply) =
             (frozen(&format!("queens.{format}")), frozen(&format!("{program}.txt")));
         let answer = decoded(&export.replace('\n', "\r\n"), &reply).expect_status(0).json();
@@ -174,14 +177,7 @@ fn wcnf_and_opb_are_as_the_competitions_have_them() {
 
 #[test]
 fn a_reply_that_is_cut_short_gives_no_false_optimum() {
-    for (format, program) in [
-        ("opb", "sat4j"),
-        ("opb", "clasp"),
-        ("wcnf", "rc2"),
-        ("lp", "cbc"),
-        ("lp", "glpk"),
-        ("lp", "highs"),
-    ] {
+    for (format, program) in RECORDED {
         let (export, reply) =
             (frozen(&format!("queens.{format}")), frozen(&format!("{program}.txt")));
         let unvalued: String =
