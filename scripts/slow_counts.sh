@@ -5,5 +5,5 @@
 # Usage: scripts/slow_counts.sh [SOURCE]     for example A175881, to check that row alone
 set -eu
 cd "$(dirname "$0")/.."
-SLOW_TERMS="${1:-all}" cargo test --release --test count sequences::published -- --nocapture
-[ $# -gt 0 ] || BOARDSAT_CASES=5000 cargo test --release --test count properties::
+SLOW_TERMS="${1:-all}" cargo test --release --test all count::sequences::published -- --nocapture
+[ $# -gt 0 ] || BOARDSAT_CASES=5000 cargo test --release --test all count::properties::

@@ -8,8 +8,8 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::brute::{Cell, Question};
-use crate::properties::{cells_of, check_count, check_lists, random_question};
+use super::brute::{Cell, Question};
+use super::properties::{cells_of, check_count, check_lists, random_question};
 use crate::support::{Folder, json, run, run_with_input};
 
 /// The paths that brute force may look at for one question.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::conditions::{EFFORT, conditioned_question};
-use crate::properties::cells_of;
+use super::conditions::{EFFORT, conditioned_question};
+use super::properties::cells_of;
 use crate::support::{json, run};
 
 /// Asserts that the draws fall on so many outcomes, as evenly as chance has it.

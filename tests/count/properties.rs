@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
 
-use crate::brute::{Cell, Question, SYMMETRIES, Tour};
+use super::brute::{Cell, Question, SYMMETRIES, Tour};
 use crate::support::{json, run};
 
 /// The paths that brute force may look at for one question.

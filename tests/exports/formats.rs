@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use boardsat::{CycleEncoding, Encoding, Options, PlaceQuestion, Question};
 use serde_json::{Value, json};
 
-use crate::questions::{folder, questions};
+use super::questions::{folder, questions};
 use crate::support::{self, Folder, Output, finish, run};
 
 fn clauses(export: &str) -> Vec<&str> {

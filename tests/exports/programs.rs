@@ -3,7 +3,7 @@
 use boardsat::Encoding;
 use serde_json::Value;
 
-use crate::questions::{folder, questions, shell};
+use super::questions::{folder, questions, shell};
 use crate::support::json;
 
 const HIGHS: &str = "python3 -c \"import highspy; h = highspy.Highs(); h.readModel('q.lp'); h.run(); h.writeSolution('out', 0)\"";

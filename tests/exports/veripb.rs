@@ -2,7 +2,7 @@
 
 use boardsat::Encoding;
 
-use crate::questions::{folder, questions, shell};
+use super::questions::{folder, questions, shell};
 use crate::support::{Folder, repository};
 
 /// Among them, those whose own proofs rest on more than the question's constraints.

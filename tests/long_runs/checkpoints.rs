@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rand::{Rng, SeedableRng};
 
+use super::{SURVEY, answers};
 use crate::support::{Folder, Output, command, finish, repository, run};
-use crate::{SURVEY, answers};
 
 const SPECTRUM: &str = "ponder --size 10 --spectrum";
 

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
+use super::{SURVEY, answers};
 use crate::support::{Folder, finish, repository, run};
-use crate::{SURVEY, answers};
 
 const SPECTRUM: &str = "ponder --size 10 --spectrum";
 

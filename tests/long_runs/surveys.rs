@@ -1,7 +1,7 @@
 //! Tables of boards.
 
+use super::{SURVEY, answers};
 use crate::support::{Folder, finish, repository, run};
-use crate::{SURVEY, answers};
 
 #[test]
 fn the_grid_follows_the_theorems_of_schwenk_and_of_cull_and_de_curtins() {

@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use crate::brute::{Army, Cell, Placement, Puzzle, Rule, SYMMETRIES};
+use super::brute::{Army, Cell, Placement, Puzzle, Rule, SYMMETRIES};
 use crate::support::json;
 
 const LEAPS: [&[Cell]; 8] =

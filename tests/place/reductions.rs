@@ -47,7 +47,7 @@ fn rules_in(steps: &Value, found: &mut BTreeSet<String>) {
 #[test]
 fn reduced_searches_agree_with_the_plain_solver_and_leave_proofs() {
     let mut rules = BTreeSet::new();
-    for seed in 0..crate::random::cases(120) {
+    for seed in 0..super::random::cases(120) {
         let file = random_file(&mut Random::seed_from_u64(seed));
         let question = Question::from_puzzle(&file).unwrap();
         let ask = |method, threads| {
@@ -107,7 +107,7 @@ fn knights_dominate_as_published() {
 #[test]
 fn a_few_officers_cover_a_board_just_if_the_plain_solver_says_so() {
     let (mut verdicts, mut methods) = (BTreeSet::new(), BTreeSet::new());
-    for seed in 0..crate::random::cases(40) {
+    for seed in 0..super::random::cases(40) {
         let random = &mut Random::seed_from_u64(seed);
         let mut file = format!("board = '5x{}'\n", random.random_range(4..=6));
         for piece in ["queen", "rook", "bishop", "knight", "king"].choose_multiple(random, 3) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use boardsat::{Answer, Listener, Options, Progress, Question};
 
-use crate::known::term;
+use super::known::term;
 use crate::support::{Folder, json, repository, run};
 
 fn read(path: &str) -> String {

@@ -1,6 +1,6 @@
 //! What a user sees.
 
-use crate::FOURTEEN;
+use super::FOURTEEN;
 use crate::support::{Folder, json, repository, run};
 
 #[test]

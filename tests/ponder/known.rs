@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use super::{FOURTEEN, METHODS};
 use crate::support::{Folder, finish, json, repository, run};
-use crate::{FOURTEEN, METHODS};
 
 #[test]
 fn the_published_placements_hold_by_both_methods() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::FOURTEEN;
+use super::FOURTEEN;
 use crate::support::{Folder, json, run, run_with_input};
 
 fn proof(question: &str) -> Value {

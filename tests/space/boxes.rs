@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use boardsat::{Amount, Board, Cell, PlaceQuestion, Question, Symmetry, TourQuestion};
 
-use crate::{number, options};
+use super::{number, options};
 
 /// A layer, a row and a column, doubled and measured from the centre.
 type Point = [i32; 3];

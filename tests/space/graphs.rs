@@ -5,7 +5,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{count, solve, support};
+use super::{count, solve};
+use crate::support;
 
 /// The graph that `graph` writes, with its vertices renamed at random; and each cell's new name.
 fn shuffled(arguments: &str, board: &Board, random: &mut impl Rng) -> (Board, Vec<(Cell, Cell)>) {

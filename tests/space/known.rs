@@ -1,6 +1,6 @@
 //! Published values. The terms are from the OEIS.
 
-use crate::graphs::generalised_petersen;
+use super::graphs::generalised_petersen;
 use crate::support::{Folder, json};
 
 fn folder_with(edges: impl IntoIterator<Item = (u32, u32)>) -> Folder {

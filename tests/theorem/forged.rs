@@ -6,8 +6,8 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::{Value, json};
 
+use super::{searched, theorem};
 use crate::support::{Folder, finish, repository};
-use crate::{searched, theorem};
 
 fn check(proof: &Value) -> Result<Theorem, String> {
     let proof: TheoremProof = serde_json::from_value(proof.clone()).map_err(|e| e.to_string())?;

@@ -2,7 +2,7 @@
 
 use boardsat::{Sides, Squares, Theorem, TheoremQuestion, Verdict};
 
-use crate::{options, searched, theorem};
+use super::{options, searched, theorem};
 
 /// The answers of the families that hold a board, read as the manual says.
 fn answers(theorem: &Theorem, rows: u32, cols: u32) -> Vec<Verdict> {
@@ -21,7 +21,7 @@ fn answers(theorem: &Theorem, rows: u32, cols: u32) -> Vec<Verdict> {
 /// Holds the theorem against `tour` on the small boards, and has it write down far larger tours.
 fn hold_against_search(theorem: &Theorem, most_rows: u32, most_cols: u32) {
     assert!(theorem.is_settled(), "{}", theorem.text);
-    crate::statements::hold_words_against_answers(theorem);
+    super::statements::hold_words_against_answers(theorem);
     for rows in 1..=most_rows {
         for cols in rows..=most_cols {
             let found = searched(&theorem.question, rows, cols);

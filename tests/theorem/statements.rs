@@ -3,7 +3,7 @@
 use boardsat::{Theorem, TheoremProof, Verdict, check_theorem};
 use rand::{Rng, SeedableRng};
 
-use crate::theorem;
+use super::theorem;
 
 fn numbers(text: &str) -> Vec<u32> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()

@@ -2,7 +2,7 @@
 
 use boardsat::{Squares, Symmetry, TourQuestion, Verdict};
 
-use crate::{question, solve};
+use super::{question, solve};
 
 /// Each row of the table, with whether it has a tour.
 pub fn table(transposed: bool) -> Vec<(TourQuestion, bool)> {

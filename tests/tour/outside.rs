@@ -4,10 +4,10 @@ use std::process::Command;
 
 use boardsat::{BigUint, Options, Verdict};
 
-use crate::known::{hard_refutations, table};
-use crate::random::cases;
+use super::known::{hard_refutations, table};
+use super::random::cases;
+use super::{question, solve};
 use crate::support::{Folder, finish, repository, run};
-use crate::{question, solve};
 
 #[test]
 fn the_models_of_an_export_are_the_solutions() {

@@ -5,8 +5,8 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
+use super::{question, solve};
 use crate::support::{Folder, run};
-use crate::{question, solve};
 
 fn proof_of(question: &TourQuestion, method: Method) -> Value {
     let mut options = Options::default();

@@ -9,7 +9,7 @@ use boardsat::{
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use crate::brute_force::Case;
+use super::brute_force::Case;
 
 const LEAPS: [(i64, i64); 8] = [(0, 1), (0, 1), (1, 2), (1, 2), (1, 1), (0, 2), (1, 3), (2, 3)];
 const SYMMETRIES: [&str; 11] = [
@@ -148,7 +148,7 @@ fn every_piece_is_drawn_with_every_number_of_fixed_ends() {
 
 #[test]
 fn the_seed_decides_the_tour() {
-    let question = crate::question("zebra", "14", true).into();
+    let question = super::question("zebra", "14", true).into();
     let tour = |seed| {
         let mut options = Options::default();
         options.seed = seed;
@@ -165,7 +165,7 @@ fn the_threads_do_not_change_a_count() {
     for (piece, board, closed) in
         [("zebra", "10", true), ("king", "4", false), ("queen", "4", true)]
     {
-        let question = crate::question(piece, board, closed);
+        let question = super::question(piece, board, closed);
         let count = |threads| {
             let (sender, news) = mpsc::channel();
             let mut options = Options::default();

@@ -1,8 +1,5 @@
 //! Boards with layers, and graphs from files.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod boxes;
 mod files;
 mod graphs;

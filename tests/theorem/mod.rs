@@ -6,8 +6,6 @@ mod known;
 mod pictures;
 mod reasons;
 mod statements;
-#[path = "../support/mod.rs"]
-mod support;
 
 use boardsat::{Board, Options, Theorem, TheoremQuestion, TourQuestion, Verdict};
 

@@ -1,8 +1,5 @@
 //! Counting and listing tours, and the move graph.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod brute;
 mod conditions;
 mod draws;

@@ -12,6 +12,4 @@ mod fuzz;
 mod limits;
 #[cfg(unix)]
 mod process;
-#[path = "../support/mod.rs"]
-mod support;
 mod typed;

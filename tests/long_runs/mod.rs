@@ -4,8 +4,6 @@ mod checkpoints;
 #[cfg(unix)]
 mod cluster;
 mod shards;
-#[path = "../support/mod.rs"]
-mod support;
 mod surveys;
 
 use serde_json::Value;
@@ -14,7 +12,7 @@ const SURVEY: &str = "survey knight --rows 3..5 --cols 3..10";
 
 /// The answers that a command printed, without the times, which vary, and without what they rest
 /// on, which a stored file changes.
-fn answers(output: support::Output) -> Vec<Value> {
+fn answers(output: crate::support::Output) -> Vec<Value> {
     let mut answers = output.expect_status(0).json_lines();
     for answer in &mut answers {
         if answer["answer"] == "no" {

@@ -3,6 +3,4 @@
 mod formats;
 mod programs;
 mod questions;
-#[path = "../support/mod.rs"]
-mod support;
 mod veripb;

@@ -6,8 +6,6 @@ mod known;
 mod outside;
 mod proofs;
 mod random;
-#[path = "../support/mod.rs"]
-mod support;
 
 use boardsat::{Answer, Options, TourQuestion};
 

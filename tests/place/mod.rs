@@ -1,8 +1,5 @@
 //! Placements and puzzle files, against published values, brute force and the SAT loop.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod brute;
 mod checker;
 mod counts;

@@ -4,8 +4,6 @@ mod brute_force;
 mod command_line;
 mod known;
 mod proofs;
-#[path = "../support/mod.rs"]
-mod support;
 
 /// IBM's 14x14 example, whose 14 kings have 41 ways.
 const FOURTEEN: &str = "1,9,7,5,3,12,10,13,11,6,4,2,0,8";
