@@ -99,6 +99,8 @@ pub struct ExactCover {
     scratch: Bits,
     work: u64,
     part_done: f64,
+    /// The work and the part done when the work last doubled, and the time before.
+    marks: [(u64, f64); 2],
 }
 
 impl Tables {
@@ -264,6 +266,7 @@ impl ExactCover {
             scratch: Bits::new(options, []),
             work: 0,
             part_done: 0.0,
+            marks: [(0, 0.0); 2],
             tables,
             root,
         }
@@ -284,8 +287,19 @@ impl ExactCover {
         self.part_done
     }
 
+    /// A guess at the work still to do. It goes by the recent pace, since the first branches often
+    /// die at once and make the search look further on than it is.
+    pub fn remaining_work(&self) -> f64 {
+        let (work, done) = self.marks[1];
+        let pace = (self.work - work) as f64 / (self.part_done - done).max(f64::EPSILON);
+        (1.0 - self.part_done).max(0.0) * pace
+    }
+
     /// Goes on to the next solution, or until [`Self::work`] reaches `end`.
     pub fn advance(&mut self, end: u64) -> Pause {
+        if self.work >= 2 * self.marks[0].0 {
+            self.marks = [(self.work, self.part_done), self.marks[0]];
+        }
         while self.work < end {
             if self.pending == 0 {
                 let Some(opening) = self.openings.pop() else { return Pause::Finished };

@@ -31,9 +31,9 @@ pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
 pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
-/// Exact cover leads once this part of its search is done. For one army of riders, which suits it
-/// best, it leads as soon as it expects the whole to take less work than the horizon.
-pub const EXACT_COVER_IN_SIGHT: f64 = 1.0 / 16.0;
+/// Exact cover leads while what remains is less than this many times its work so far. For one army
+/// of riders, which suits it best, it also leads if it expects the whole to end within the horizon.
+pub const EXACT_COVER_IN_SIGHT: f64 = 16.0;
 pub const EXACT_COVER_HORIZON: f64 = 1e11;
 pub const EXACT_COVER_SHARES: [f64; 2] = [1.0, 24.0];
 /// Covering knows well how far it is, so it takes the lead once this part is done.

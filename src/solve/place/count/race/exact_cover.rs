@@ -25,15 +25,15 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> Option<impl Strategy<Stand
                     }
                 }
             }
-            let (spent, done) = (search.work(), search.part_done());
+            let (spent, remaining) = (search.work(), search.remaining_work());
             standing.note_found(found);
-            standing.note_part_done(METHOD, done);
+            standing.note_part_done(METHOD, search.part_done());
             Ok(if spent > patience {
                 Outlook::Retired
-            } else if done >= EXACT_COVER_IN_SIGHT {
+            } else if remaining < EXACT_COVER_IN_SIGHT * spent as f64 {
                 Outlook::Share(EXACT_COVER_SHARE)
             } else {
-                Outlook::Remaining(spent as f64 / done.max(f64::EPSILON))
+                Outlook::Remaining(remaining)
             })
         })
     }))

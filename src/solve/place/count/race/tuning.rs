@@ -37,8 +37,8 @@ pub const SHORTEST_TRIAL: u64 = 1 << 24;
 pub const NEAR_END: f64 = 4.0;
 pub const FAR_END: f64 = 64.0;
 
-/// The exact cover search knows well how far it is, so it takes the lead once this part is done.
-pub const EXACT_COVER_IN_SIGHT: f64 = 1.0 / 128.0;
+/// The exact cover search leads while what remains is less than this many times its work so far.
+pub const EXACT_COVER_IN_SIGHT: f64 = 128.0;
 pub const EXACT_COVER_SHARE: f64 = 32.0;
 
 /// More than half of the time, while no other counter shows promise.

@@ -21,7 +21,7 @@ pub fn build(Given { problem, .. }: Given<'_>) -> Option<impl Strategy<Knowledge
                 Pause::Finished => known.incumbent.close(None, METHOD),
                 Pause::OutOfWork => {
                     let (spent, done) = (search.work() as f64, search.part_done());
-                    let is_in_sight = done >= EXACT_COVER_IN_SIGHT
+                    let is_in_sight = search.remaining_work() < EXACT_COVER_IN_SIGHT * spent
                         || (is_one_rider && spent < EXACT_COVER_HORIZON * done);
                     return Ok(Outlook::Share(EXACT_COVER_SHARES[usize::from(is_in_sight)]));
                 }
