@@ -62,7 +62,7 @@ def graph(question: dict[str, Any]) -> tuple[int, list[tuple[int, int]], list[in
 
 def check(proof: dict[str, Any]) -> None:
     # A step that is unknown here is refused, whatever the format.
-    require(proof["format"] in (1, 2), "an unknown format")
+    require(proof["format"] in (1, 2, 3), "an unknown format")
     require(proof["claim"] == {"kind": "impossible"}, "not a refutation")
     size, edges, named = graph(proof["question"])
     rows: list[Row] = [({}, 2, 2) for _ in range(size)]

@@ -23,14 +23,16 @@ const KERNEL_CRATES: [&str; 11] = [
     "thiserror",
 ];
 
-/// All that the general engines may import. None of it knows a board, a question or a model.
-const ALGO_IMPORTS: [&str; 11] = [
+/// All that the general engines may import. None of it knows a board or a question.
+const ALGO_IMPORTS: [&str; 13] = [
     "algo",
     "run",
     "sat::solver",
     "sat::encode::tight",
     "kernel::error",
     "kernel::limits",
+    "kernel::model",
+    "kernel::encode",
     "kernel::constraint",
     "kernel::graph",
     "kernel::proof::Step",

@@ -3,6 +3,7 @@
 pub mod bits;
 pub mod exact_cover;
 pub mod graph;
+pub mod forms;
 pub mod frontier;
 pub mod portfolio;
 pub mod pseudo_boolean;
@@ -12,5 +13,7 @@ pub mod symmetry;
 pub mod transfer;
 pub mod uniform;
 pub mod lagrangian;
+pub mod learning;
+pub mod domains;
 pub mod model_count;
 pub mod program;

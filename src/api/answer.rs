@@ -1,5 +1,7 @@
 //! What comes back, as plain data. Its JSON form is what the program prints.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -122,6 +124,9 @@ pub struct PlacementDetails {
     /// For a puzzle: the symbol on each cell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,
+    /// The value of each named unknown. An array is a list, in the order of its keys.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<BTreeMap<String, serde_json::Value>>,
     /// For a puzzle with a `report`: that text, filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<String>,
@@ -177,6 +182,7 @@ impl Answer {
             verdict: self.verdict,
             cells: self.cells.as_deref(),
             pieces: self.placement.pieces.as_deref(),
+            values: self.placement.values.as_ref(),
             ponder: &self.ponder,
             size: self.size,
             moves: self.moves,

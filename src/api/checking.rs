@@ -1,5 +1,6 @@
 //! Checking an answer that came from anywhere, and saying exactly how much of it that covers.
 
+use super::migration;
 use crate::api::answer::{Answer, Verdict};
 use crate::kernel::board::Cell;
 use crate::kernel::check::{self, Basis, Evidence};
@@ -20,7 +21,8 @@ pub struct Checked {
 
 /// Checks a certificate with the independent checker.
 ///
-/// Fails with [`Error::Rejected`](crate::Error::Rejected), naming the step, if it does not hold.
+/// Fails with [`Error::Rejected`](crate::Error::Rejected), naming the step, if it does not hold. A
+/// proof about expressions from before format 3 is checked by proving its claim again.
 ///
 /// ```
 /// use boardsat::{Options, TourQuestion};
@@ -33,7 +35,11 @@ pub struct Checked {
 /// ```
 pub fn check_proof(proof: &Proof) -> Result<Checked> {
     let _budget = Run::new(&Options::default()).enter();
-    Ok(Checked { shown: check::check_proof(proof)?, unchecked: Vec::new() })
+    let shown = match migration::is_outdated(proof) {
+        true => migration::prove_again(proof)?,
+        false => check::check_proof(proof)?,
+    };
+    Ok(Checked { shown, unchecked: Vec::new() })
 }
 
 /// Checks the solution in an answer with the independent checker, whatever its `checked` says.

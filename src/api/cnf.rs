@@ -105,7 +105,8 @@ pub(super) fn checked_solution(
         Question::Tour(tour) => found(Solution::Path(encode::tour::decode(tour, model)?)),
         Question::Ponder(_) | Question::Kings(_) => solve::ponder::decode(question, model)?,
         Question::Place(_) | Question::Puzzle(_) => {
-            found(Solution::Placement(encode::place::decode(&*question.puzzle()?, model)?))
+            let (pieces, values) = encode::place::decode(&*question.puzzle()?, model)?;
+            found(Solution::Placement(pieces, values))
         }
         Question::Graph(_) => bail!(Input, "a move graph has no formula, and so no model"),
     };

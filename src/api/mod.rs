@@ -7,6 +7,7 @@ mod cnf;
 pub mod exports;
 pub mod grid;
 mod draw;
+mod migration;
 mod record;
 pub mod sequence;
 mod theorem;

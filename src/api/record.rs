@@ -15,9 +15,9 @@ impl Answer {
     /// The outcome as an answer, not yet verified.
     pub(super) fn of(question: &Question, outcome: Outcome) -> Result<Self> {
         let mut answer = Self::new(question.clone(), Verdict::Yes, &outcome.method);
-        answer.proof = outcome.certificate.map(|(claim, steps)| Proof {
-            narrowed: outcome.is_narrowed,
-            ..Proof::new(question.clone(), claim, steps)
+        answer.proof = outcome.certificate.map(|(claim, steps)| {
+            let (narrowed, plan) = (outcome.is_narrowed, outcome.plan);
+            Proof { narrowed, plan, ..Proof::new(question.clone(), claim, steps) }
         });
         answer.record(outcome.finding).map(|()| answer)
     }
@@ -26,7 +26,7 @@ impl Answer {
         match finding {
             Finding::Solution(solution) => self.record_solution(solution)?,
             Finding::Optimum { best, bound, stop } => {
-                if matches!(best, Solution::Placement(_)) {
+                if matches!(best, Solution::Placement(..)) {
                     self.placement.bound_certified = Some(false);
                 }
                 self.record_solution(best)?;
@@ -69,11 +69,11 @@ impl Answer {
                 let Question::Tour(tour) = &self.question else { return Ok(()) };
                 let cells = self.cells.insert(tour.as_numbered(cells));
                 if tour.conditions.goal.is_some() {
-                    let value = check::tour_rules::value(tour, &tour.program()?, cells)?;
+                    let value = check::tour_rules::value(tour, &*tour.program()?, cells)?;
                     self.placement.value = value.map(|value| value.to_string());
                 }
             }
-            Solution::Placement(pieces) => {
+            Solution::Placement(pieces, values) => {
                 self.cells = Some(pieces.iter().map(|piece| piece.0).collect());
                 self.size = Some(pieces.len() as u64);
                 let Question::Puzzle(puzzle) = &self.question else { return Ok(()) };
@@ -85,10 +85,16 @@ impl Answer {
                 self.ponder.ways =
                     puzzle.expressions.stages.as_ref().map(|stages| stages.ways.into());
                 self.placement.grid = Grid::of(puzzle, &pieces);
-                self.placement.report = check::place::report(puzzle, &pieces)?;
+                let witness = check::place::Witness { pieces: &pieces, values: &values };
+                self.placement.report = check::place::report(puzzle, witness)?;
                 let value =
-                    puzzle.goal.map(|_| check::place::value(puzzle, &pieces)).transpose()?;
+                    puzzle.goal.map(|_| check::place::value(puzzle, witness)).transpose()?;
                 self.placement.value = value.map(|value| value.to_string());
+                self.placement.values = (!values.is_empty()).then_some(values);
+                if puzzle.armies.is_empty() {
+                    (self.cells, self.size, self.placement.pieces, self.placement.grid) =
+                        Default::default();
+                }
             }
             Solution::Queens(shown) => self.ponder = shown,
         }

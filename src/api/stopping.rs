@@ -36,7 +36,7 @@ pub fn last_word(
     let accepted = best.and_then(|(pieces, bound)| {
         let best = match question {
             Question::Tour(_) => Solution::Path(pieces.iter().map(|piece| piece.0).collect()),
-            _ => Solution::Placement(pieces),
+            _ => Solution::Placement(pieces, Default::default()),
         };
         let optimum = Finding::Optimum { best, bound, stop: Some(stop) };
         finish(question, Ok(Outcome::new(optimum, "a search that was cut off")), &run).ok()

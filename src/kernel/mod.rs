@@ -11,7 +11,10 @@ pub mod limits;
 
 pub mod board;
 pub mod constraint;
+pub mod model;
+pub mod encode;
 pub mod expression;
+pub mod evaluate;
 pub mod question;
 pub mod lower;
 pub mod proof;

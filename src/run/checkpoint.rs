@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::kernel::check;
 use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::expression::Language;
 use crate::kernel::limits::MAX_FILE_BYTES;
 use crate::kernel::question::Question;
 use crate::run::file::{self, Survives};
@@ -68,7 +70,8 @@ impl Checkpoint {
             }
             _ => {
                 let bytes = fs::read(path).map_err(|e| refuse(format!("cannot be read: {e}")))?;
-                let saved = parse(&bytes).map_err(refuse)?;
+                let mut saved = parse(&bytes).map_err(refuse)?;
+                saved.migrate();
                 if let Some(difference) = saved.difference(state) {
                     return Err(refuse(format!("belongs to {difference}")));
                 }
@@ -120,6 +123,31 @@ fn with_symbols(question: &Value) -> Value {
 }
 
 impl State {
+    /// Brings a question in an earlier language up to date, unless its meaning would change. Its work
+    /// was divided by other constraints, so only a whole job still counts.
+    fn migrate(&mut self) {
+        let Ok(mut question) = Question::deserialize(&self.question) else { return };
+        let is_same =
+            question.validate().and_then(|()| check::require_same_meaning(&question)).is_ok();
+        let expressions = match &mut question {
+            Question::Puzzle(puzzle) => &mut puzzle.expressions,
+            Question::Tour(tour) => &mut tour.conditions.expressions,
+            _ => return,
+        };
+        if is_same
+            && std::mem::replace(&mut expressions.language, Language::LATEST) == Language::first()
+        {
+            self.question = serde_json::json!(question);
+            let jobs = self.jobs.len();
+            self.jobs.retain(|_, job| self.shard.is_none() && job.units == Some(job.done));
+            if self.jobs.len() < jobs {
+                log::warn!(
+                    "an earlier version divided this work in another way, so its unfinished part starts again"
+                );
+            }
+        }
+    }
+
     fn difference(&self, other: &Self) -> Option<String> {
         if self.question != other.question
             && with_symbols(&self.question) != with_symbols(&other.question)

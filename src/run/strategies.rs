@@ -9,6 +9,8 @@ use crate::kernel::error::{Result, ensure};
 pub const STRATEGIES: &[&str] = &[
     // Finding and optimising placements.
     "matching",
+    "learning",
+    "forward-checking",
     "tabu",
     "weighting",
     "symmetric-weighting",
@@ -24,6 +26,7 @@ pub const STRATEGIES: &[&str] = &[
     "sat-climbing",
     "sat-proving",
     // Counting placements.
+    "count-learning",
     "count-sweep",
     "count-backtracking",
     "count-exact-cover",

@@ -6,7 +6,9 @@ use num_bigint::BigUint;
 
 use super::details::{GraphShape, OrbitClass, TourDetails};
 use crate::kernel::board::Cell;
+use crate::kernel::encode::Plan;
 use crate::kernel::error::Stop;
+use crate::kernel::evaluate::NamedValues;
 use crate::kernel::proof::shown::PonderDetails;
 use crate::kernel::proof::{Claim, Step, ways};
 use crate::kernel::question::place::Fraction;
@@ -19,6 +21,8 @@ pub struct Outcome {
     pub certificate: Option<(Claim, Vec<Step>)>,
     /// Whether those steps leave out the cells that fixed pieces keep empty.
     pub is_narrowed: bool,
+    /// How the model was encoded for those steps.
+    pub plan: Plan,
 }
 
 pub enum Finding {
@@ -41,8 +45,8 @@ pub enum Finding {
 
 pub enum Solution {
     Path(Vec<Cell>),
-    /// The cell and the army of each piece.
-    Placement(Vec<(Cell, usize)>),
+    /// The cell and the army of each piece, and the values of any unknowns.
+    Placement(Vec<(Cell, usize)>, NamedValues),
     Queens(PonderDetails),
 }
 
@@ -81,7 +85,13 @@ pub struct Count {
 
 impl Outcome {
     pub fn new(finding: Finding, method: &str) -> Self {
-        Self { finding, method: method.into(), certificate: None, is_narrowed: false }
+        Self {
+            finding,
+            method: method.into(),
+            certificate: None,
+            is_narrowed: false,
+            plan: Plan::default(),
+        }
     }
 
     pub fn solution(solution: Solution, method: &str) -> Self {

@@ -12,7 +12,7 @@ use crate::algo::pseudo_boolean::{Decision, NoLazyConstraints, SatSearch, Trail}
 use crate::kernel::check::{self, refutation::CutRule};
 use crate::kernel::constraint::{Constraint, System, Var};
 use crate::kernel::error::{Error, Result};
-use crate::kernel::lower::place::{Model, Role};
+use crate::kernel::lower::place::{Encoded, Role};
 use crate::kernel::lower::ponder::{king_cells, kings_system};
 use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::kernel::proof::part::part;
@@ -134,12 +134,12 @@ fn of_kings(question: &KingsQuestion, steps: Option<Vec<Step>>, run: &Run) -> Re
 fn of_placement(proof: &Proof, run: &Run, searching: &Run) -> Result<Translated> {
     let puzzle = proof.question.puzzle()?;
     let model = check::place::model_of(&puzzle, proof)?;
-    let spots: Vec<_> = (0..model.layout.spot_count()).collect();
+    let spots: Vec<_> = (0..model.input_count()).collect();
     let mut export = encode::place::named(&puzzle, &model, &spots, ExportFormat::Opb);
 
-    let (mut system, mut is_weakened) = (model.system.clone(), false);
-    let (mut derived, uses) = (BTreeMap::new(), model.system.occurrences());
-    for (number, _) in (0..).zip(&model.roles).filter(|each| *each.1 == Role::Implied) {
+    let (mut system, mut is_weakened) = (model.flat.system.clone(), false);
+    let (mut derived, uses) = (BTreeMap::new(), model.flat.system.occurrences());
+    for (number, _) in (0..).zip(&model.flat.roles).filter(|each| *each.1 == Role::Implied) {
         match derivation(&model, &uses, number, run)? {
             Some(step) => drop(derived.insert(number, step)),
             None => (system.constraints[number as usize], is_weakened) = (blank(), true),
@@ -166,8 +166,8 @@ fn of_placement(proof: &Proof, run: &Run, searching: &Run) -> Result<Translated>
 }
 
 /// The step that derives one of the model's implied constraints from the others near it.
-fn derivation(model: &Model, uses: &[Vec<u32>], number: u32, run: &Run) -> Result<Option<Step>> {
-    let constraint = |number: u32| &model.system.constraints[number as usize];
+fn derivation(model: &Encoded, uses: &[Vec<u32>], number: u32, run: &Run) -> Result<Option<Step>> {
+    let constraint = |number: u32| &model.flat.system.constraints[number as usize];
     let variables = |number: u32| constraint(number).terms().iter().map(|term| term.0);
     let implied = constraint(number);
     let (None, Some(most)) = (implied.lower, implied.upper) else { return Ok(None) };
@@ -177,17 +177,18 @@ fn derivation(model: &Model, uses: &[Vec<u32>], number: u32, run: &Run) -> Resul
 
     let stated = |x: &Var| {
         let holders = uses[x.index()].iter().copied();
-        holders.filter(|&number| model.roles[number as usize] != Role::Implied)
+        holders.filter(|&number| model.flat.roles[number as usize] != Role::Implied)
     };
     let mut pending: Vec<Var> = variables(number).collect();
     let mut near = BTreeSet::new();
     // First its variables and all that their gates read; then their rules' variables too.
     for _ in 0..2 {
         while let Some(variable) = pending.pop() {
-            let gate = variable.index().checked_sub(model.layout.spot_count() as usize + 1);
+            let gate = variable.index().checked_sub(model.input_count() as usize + 1);
             if near.insert(variable) {
-                pending
-                    .extend(gate.iter().flat_map(|&at| &model.gates[at].inputs).map(|x| x.var()));
+                pending.extend(
+                    gate.iter().flat_map(|&at| &model.flat.gates[at].inputs).map(|x| x.var()),
+                );
             }
         }
         let touching: BTreeSet<u32> = near.iter().flat_map(stated).collect();
@@ -199,7 +200,8 @@ fn derivation(model: &Model, uses: &[Vec<u32>], number: u32, run: &Run) -> Resul
         if let Some(steps) = refutation(&system, Some(IMPLIED_CONFLICTS), run)? {
             return Ok(Some(Step::Part { constraints, variables: listed, supposed, steps }));
         }
-        let rules = further.into_iter().filter(|&each| model.roles[each as usize] == Role::Rule);
+        let rules =
+            further.into_iter().filter(|&each| model.flat.roles[each as usize] == Role::Rule);
         pending.extend(rules.flat_map(variables));
     }
     Ok(None)

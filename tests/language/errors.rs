@@ -41,7 +41,7 @@ fn mistakes_are_located() {
         ("require = 'any(empty(ranks))'", "write all(...) or any(...)"),
         ("require = 'a1 < b1'", "compares the cells themselves"),
         ("require = '\".\" > 0'", "have no order"),
-        ("maximise = '2 ** 99'", "passes the limit"),
+        ("maximise = '2 ** 99'", "pass the limit"),
         (
             "[parameters]\nn = 3\nrequire = 'true'",
             "line 5: require is under the heading [parameters]",

@@ -5,7 +5,10 @@ mod support;
 
 mod archive;
 mod errors;
+mod meaning;
 mod random;
+mod unknowns;
+mod wording;
 mod words;
 
 use boardsat::{Answer, Options, Question};

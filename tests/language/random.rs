@@ -65,6 +65,15 @@ const TRUTHS: &[&str] = &[
     "L == L",
     "L in [L, L]",
     "all_different([L, L])",
+    "all_different(N, N, N)",
+    "all_equal(N, N)",
+    "even(N // N)",
+    "runs(holds(cells, W)) == [K, 1]",
+    "(N, N) in [(a, b) for a in 0..4 for b in 0..4 if a != b]",
+    "N * 100 + N * 10 + N in primes(0, 400)",
+    "same_region(C, C)",
+    "loop([e for e in edges if holds(e[0], W) and T])",
+    "connected(L, [e for e in edges if holds(e[1], W)])",
 ];
 const NUMBERS: &[&str] = &[
     "number(C)",
@@ -81,6 +90,13 @@ const NUMBERS: &[&str] = &[
     "N % 3",
     "N // 2",
     "N % (number(C) + 2)",
+    "N // N",
+    "N % N",
+    "N / (number(C) - 1)",
+    "N ** 2",
+    "[5, 0, 7][count(W, L)]",
+    "max(runs(holds(cells, W)))",
+    "region_size(C)",
     "abs(N)",
     "min(N, N)",
     "max(N for V in L)",
@@ -109,6 +125,9 @@ const LISTS: &[&str] = &[
     "L + L",
     "L if T else L",
 ];
+
+/// Why a file is refused if a value is undefined whatever the solution.
+const UNAVOIDABLE: [&str; 4] = ["divides by zero", "of nothing", "is undefined", "no item"];
 
 struct Writer {
     random: Xoshiro256PlusPlus,
@@ -196,8 +215,10 @@ fn agree_with_brute_force(seed: u64) -> usize {
     let asked: Question = question(&text);
     let mut options = one_thread();
     options.distinct = true;
-    let counted =
-        boardsat::count(&asked, &options).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let counted = match boardsat::count(&asked, &options) {
+        Err(Error::Input(why)) if UNAVOIDABLE.iter().any(|cause| why.contains(cause)) => return 0,
+        counted => counted.unwrap_or_else(|error| panic!("{error}\n{text}")),
+    };
 
     // A rejection for an absurd value tells the true one.
     let stored = serde_json::to_value(&asked).unwrap();
@@ -213,6 +234,10 @@ fn agree_with_brute_force(seed: u64) -> usize {
     let best = if sense == "minimise" { values.iter().min() } else { values.iter().max() };
     let ways = values.iter().filter(|&value| Some(value) == best).count();
     assert_eq!(counted.count, Some(ways.into()), "{text}");
+
+    let mut flat = one_thread();
+    flat.without = vec!["count-learning".into()];
+    assert_eq!(boardsat::count(&asked, &flat).unwrap().count, counted.count, "{text}");
 
     let mut options = one_thread();
     options.proof = seed.is_multiple_of(2);
@@ -243,7 +268,7 @@ fn agree_with_brute_force(seed: u64) -> usize {
 
 #[test]
 fn random_expressions_agree_with_brute_force() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(70, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(140, |cases| cases.parse().unwrap());
     let counts: BTreeSet<_> = (0..cases).map(agree_with_brute_force).collect();
     assert!(counts.len() as u64 > cases.min(200) / 8, "the cases were too alike: {counts:?}");
 }

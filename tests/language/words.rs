@@ -10,7 +10,7 @@ fn with(top: &str, rule: &str) -> u64 {
 #[test]
 fn fixed_expressions_have_their_values() {
     for (expression, value) in [
-        ("1/2 + 0.25, -7 // 2, -7 % 2, 2 ** 10, -2^2", "3/4 -4 1 1024 -4"),
+        ("1/2 + 0.25, -7 // 2, -7 % 2, 2 ** 10, -2**2", "3/4 -4 1 1024 -4"),
         ("range(5, 0, -2)", "5 3 1"),
         ("(1..5)[1:-1]", "2 3 4"),
         (

@@ -18,7 +18,8 @@ fn shuffled(arguments: &str, board: &Board, random: &mut impl Rng) -> (Board, Ve
     let name = |cell: &str| renamed.iter().find(|pair| pair.0.to_string() == cell).unwrap().1;
     let list =
         support::run(&format!("graph {arguments} --squares all --edges")).expect_status(0).stdout;
-    let edges = list.lines().skip(1).filter_map(|line| line.split_once(' '));
+    let edges =
+        list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
     let mut edges: Vec<_> = edges.map(|(from, to)| (name(from), name(to))).collect();
     edges.shuffle(random);
     (Board::from_edges(names, &edges).unwrap(), renamed)

@@ -1,6 +1,7 @@
 //! The subgroups of a finite group, and counting up to symmetry.
 
 pub mod burnside;
+pub mod mirror;
 
 use std::cmp::Reverse;
 

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{check_proof, place, ponder, tour};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::evaluate::NamedValues;
+use crate::kernel::expression::Language;
+use crate::kernel::lower::place::{Layout, Lowered};
+use crate::kernel::lower::tour::{RuledModel, TourProblem};
 use crate::kernel::proof::shown::{PlacedPiece, PonderDetails, Verdict};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
@@ -18,6 +22,7 @@ pub struct Claims<'a> {
     pub verdict: Verdict,
     pub cells: Option<&'a [Cell]>,
     pub pieces: Option<&'a [PlacedPiece]>,
+    pub values: Option<&'a NamedValues>,
     pub ponder: &'a PonderDetails,
     pub size: Option<u64>,
     pub moves: Option<u64>,
@@ -71,6 +76,7 @@ impl Evidence {
 /// `otherwise` where not. A wrong witness or proof, or a proof of something else, is rejected.
 pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Result<Evidence> {
     claims.question.validate()?;
+    require_same_meaning(claims.question)?;
     let (has_witness, is_recounted) = match claims.question {
         Question::Tour(question) => (tour::check_witness(question, claims)?, false),
         Question::Place(_) | Question::Puzzle(_) => (place::check_witness(claims)?, false),
@@ -113,6 +119,22 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
             .then(|| basis(matches!(proved, Some(Claim::Bound { .. })))),
         count: has_count.then(|| basis(is_counted)),
     })
+}
+
+/// Refuses a question in an earlier version of the language, if it would now mean something else.
+/// It is the lowering that notices.
+pub fn require_same_meaning(question: &Question) -> Result<()> {
+    match question {
+        Question::Puzzle(puzzle) if puzzle.expressions.language != Language::LATEST => {
+            Lowered::new(puzzle, Layout::new(puzzle)).map(drop)
+        }
+        Question::Tour(tour) if tour.conditions.expressions.language != Language::LATEST => {
+            let (plain, graph) = (tour.without_rules(), tour.graph()?);
+            let problem = TourProblem::on_board(&plain, &graph)?;
+            RuledModel::compile(tour, &graph, &problem).map(drop)
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Claims<'_> {

@@ -1,7 +1,6 @@
 //! The checker: witnesses and certificates, in plain integer arithmetic. It shares no search code.
 
 mod claims;
-pub mod expression;
 mod lrat;
 pub mod place;
 pub mod ponder;
@@ -10,7 +9,7 @@ pub mod tour;
 pub mod tour_rules;
 pub mod typed_tour;
 
-pub use claims::{Basis, Claims, Evidence, verify};
+pub use claims::{Basis, Claims, Evidence, require_same_meaning, verify};
 
 use crate::kernel::constraint::Formula;
 use crate::kernel::error::{Result, bail};
@@ -32,6 +31,7 @@ impl From<String> for Checked {
 
 fn accept(proof: &Proof) -> Result<Checked> {
     proof.question.validate()?;
+    require_same_meaning(&proof.question)?;
     match &proof.question {
         Question::Tour(question) => tour::check_proof(question, proof),
         Question::Ponder(_) | Question::Kings(_) => ponder::check_proof(proof),

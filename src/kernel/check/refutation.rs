@@ -39,8 +39,10 @@ pub struct Checker<'a> {
     fixed: Vec<Lit>,
     /// For each open case, the place in `fixed` of its assumption.
     cases: Vec<usize>,
-    /// The given constraints that hold each variable; built for the first clique.
+    /// The constraints that hold each variable, as far as a clique has needed them, and how many of
+    /// the added ones that takes in.
     occurrences: Vec<Vec<u32>>,
+    indexed: usize,
     /// The latest permutation that was verified, since steps repeat one.
     automorphism: Vec<Var>,
     finished: bool,
@@ -92,6 +94,7 @@ impl<'a> Checker<'a> {
             fixed: Vec::new(),
             cases: Vec::new(),
             occurrences: Vec::new(),
+            indexed: 0,
             automorphism: Vec::new(),
             finished: false,
             formula: None,
@@ -347,17 +350,25 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Each pair of the literals must be ruled out by one given constraint, whatever else is true.
+    /// Each pair of the literals must be ruled out by one constraint, whatever else is true.
     fn check_clique(&mut self, literals: &[Lit]) -> Check {
         if self.occurrences.is_empty() {
             self.occurrences = self.system.occurrences();
         }
+        for (place, constraint) in self.added.iter().enumerate().skip(self.indexed) {
+            let number = (self.system.constraints.len() + place) as u32;
+            constraint
+                .terms()
+                .iter()
+                .for_each(|term| self.occurrences[term.0.index()].push(number));
+        }
+        self.indexed = self.added.len();
         for (place, &first) in literals.iter().enumerate() {
             self.value(first)?;
             let constraints = &self.occurrences[first.var().index()];
             for &second in &literals[..place] {
                 let forbids = |&number: &u32| {
-                    forbids_both(&self.system.constraints[number as usize], first, second)
+                    self.constraint(number).is_ok_and(|each| forbids_both(each, first, second))
                 };
                 require(first.var() != second.var() && constraints.iter().any(forbids), || {
                     format!("no constraint forbids {second} with {first}")

@@ -143,7 +143,7 @@ fn check_conditions(question: &TourQuestion, cells: &[Cell]) -> Result<()> {
     }
     ensure!(question.fits_clues(cells), Rejected, "the last number is not on the last cell");
     if question.has_rules() {
-        tour_rules::value(question, &question.program()?, cells)?;
+        tour_rules::value(question, &*question.program()?, cells)?;
     }
     Ok(())
 }
@@ -238,7 +238,7 @@ fn refute_with_rules(
 ) -> Result<Option<Formula>> {
     let (plain, graph) = (question.without_rules(), question.graph()?);
     let problem = TourProblem::on_board(&plain, &graph)?;
-    let mut ruled = RuledModel::new(question, &graph, &problem)?;
+    let mut ruled = RuledModel::new(question, &graph, &problem, &|_| proof.plan.forms.clone())?;
     bound.into_iter().for_each(|bound| ruled.demand(bound, false));
     refute_model(&ruled.model, proof)
 }

@@ -1,9 +1,9 @@
 //! Evaluates a tour's rules and goal on the path itself, as it is written.
 
 use super::Claims;
-use super::expression::{Evaluator, Solution, Value};
 use crate::kernel::board::{Board, Cell, segments_cross};
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::evaluate::{Evaluator, Solution, Value};
 use crate::kernel::expression::{Number, Outcome, Program, fault};
 use crate::kernel::question::TourQuestion;
 use crate::kernel::question::place::{Fraction, Objective};
@@ -96,7 +96,7 @@ pub fn value(
 
 /// Holds the stated value and bounds of a question with a goal against its valid path.
 pub(super) fn check_value(question: &TourQuestion, cells: &[Cell], claims: &Claims) -> Result<()> {
-    let value = value(question, &question.program()?, cells)?;
+    let value = value(question, &*question.program()?, cells)?;
     ensure!(
         claims.value.is_none() || claims.value == value,
         Rejected,

@@ -22,6 +22,9 @@ impl Point {
     /// The size of a coordinate or of a step.
     pub const MAX: i64 = 1 << 24;
 
+    /// Stands in `placement` for a corner of the grid: that at the lower left of the cell.
+    pub const CORNER: u8 = u8::MAX;
+
     /// The cell or the hole that it is, unless it is beyond the edge.
     fn place(self, board: &Board) -> Option<Cell> {
         let [layer, row, col] = self.axes.map(|at| at as u32);
@@ -30,7 +33,13 @@ impl Point {
     }
 
     pub fn cell(self, board: &Board) -> Option<Cell> {
-        self.place(board).filter(|&cell| board.contains(cell))
+        self.place(board).filter(|&cell| self.placement != Self::CORNER && board.contains(cell))
+    }
+
+    /// The place of the board's rectangle that is nearest.
+    pub fn nearest_cell(self, board: &Board) -> Option<Cell> {
+        let axes = [0, 1, 2].map(|at| self.axes[at].clamp(0, board.sides()[at] as i32 - 1));
+        Self { axes, ..self }.place(board)
     }
 
     /// Another cell of the same placement.
@@ -54,13 +63,19 @@ impl Point {
     }
 
     pub fn image(self, transform: Transform, board: &Board) -> Self {
-        self.cell(board).map_or(self, |cell| self.at(board.image(transform, cell)))
+        // The corners move as the cells of a board that is one larger.
+        let is_corner = self.placement == Self::CORNER && board.is_flat();
+        let larger = is_corner.then(|| Board::new(board.rows() + 1, board.cols() + 1));
+        let frame = larger.iter().flatten().next().unwrap_or(board);
+        let moved = self.place(frame).map(|cell| self.at(frame.image(transform, cell)));
+        moved.map_or(self, |moved| moved.plus(Vector::ZERO, board))
     }
 }
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.axes {
+            [_, row, col] if self.placement == Self::CORNER => write!(f, "corner({row}, {col})"),
             [0, row, col] if row >= 0 && col >= 0 => Cell::new(row as u32, col as u32).fmt(f),
             [0, row, col] => write!(f, "cell({row}, {col})"),
             [layer, row, col] => write!(f, "cell({row}, {col}, {layer})"),
@@ -152,4 +167,24 @@ impl Moves {
         }
         lines
     }
+}
+
+/// Each place where a shape fits on the board, unturned, as its cells.
+pub fn copies(steps: &[Vector], board: &Board) -> Vec<Vec<Point>> {
+    let anchored = |cell: Cell| {
+        let points = steps.iter().map(|&step| Point::from(cell).plus(step - steps[0], board));
+        points.map(|point| point.cell(board).map(|_| point)).collect::<Option<Vec<_>>>()
+    };
+    board.cells().filter_map(anchored).collect()
+}
+
+/// The steps to the cells of a drawing like `XX. .XX`, from its lower left. Its ranks come top
+/// first, apart by spaces or slashes, and a dot is no cell.
+pub fn shape(drawing: &str) -> Vec<Vector> {
+    let ranks = drawing.split(|c: char| c.is_whitespace() || c == '/').filter(|x| !x.is_empty());
+    let of_rank = |(row, rank): (i32, &str)| {
+        let cells = (0..).zip(rank.chars()).filter(|mark| mark.1 != '.');
+        Vec::from_iter(cells.map(|(col, _)| Vector::from([0, row, col])))
+    };
+    (0..).zip(ranks.rev()).flat_map(of_rank).collect()
 }

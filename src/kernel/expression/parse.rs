@@ -22,6 +22,33 @@ pub struct Defining {
     pub body: Expr,
 }
 
+/// `name in domain`, `name[key] in domain for ...`, or the same with `subset of`.
+pub struct Declaring {
+    pub name: String,
+    pub is_subset: bool,
+    /// A list with an item for each unknown: its keys and its domain, or its keys and the two ends
+    /// of its range, which may be too long for a list.
+    pub entries: Expr,
+}
+
+fn declaring(
+    (name, keys): (String, Vec<Expr>),
+    (is_subset, domain): (bool, Expr),
+    clauses: Vec<Clause<String>>,
+) -> Declaring {
+    let (site, mut parts) = (domain.site, vec![at(0, Node::List(keys))]);
+    match domain.node {
+        Node::Apply(Function::Range, ends) if !is_subset => parts.extend(ends),
+        node => parts.push(Expr { site, node }),
+    }
+    let entry = Expr { site, node: Node::List(parts) };
+    Declaring {
+        name,
+        is_subset,
+        entries: Expr { site, node: Node::Comprehension(entry.into(), clauses) },
+    }
+}
+
 fn at(offset: usize, node: Node<String>) -> Expr {
     Expr { site: Site { source: None, offset: offset as u32 }, node }
 }
@@ -39,11 +66,12 @@ fn whole(offset: usize, number: i64) -> Expr {
 }
 
 /// The operands under one node, unless there is only one.
-fn joined(mut operands: Vec<Expr>, node: fn(Vec<Expr>) -> Node<String>) -> Expr {
-    match operands.len() {
-        1 => operands.remove(0),
-        _ => Expr { site: operands[0].site, node: node(operands) },
+fn joined(first: Expr, mut rest: Vec<Expr>, node: fn(Vec<Expr>) -> Node<String>) -> Expr {
+    if rest.is_empty() {
+        return first;
     }
+    rest.insert(0, first);
+    Expr { site: rest[0].site, node: node(rest) }
 }
 
 fn arithmetic(first: Expr, rest: Vec<(Operator, Expr)>) -> Expr {
@@ -61,17 +89,41 @@ fn compare(first: Expr, rest: Vec<(Relation, Expr)>) -> Expr {
 }
 
 /// Whether an odd number of the operands hold.
-fn parity(operands: Vec<Expr>) -> Expr {
+fn parity(operands: Vec<Expr>) -> Node<String> {
     let offset = operands[0].site.offset as usize;
     let truths = operands.into_iter().map(|operand| not(not(operand))).collect();
     let total = apply(offset, Function::Sum, vec![at(offset, Node::List(truths))]);
-    not(not(arithmetic(total, vec![(Operator::Remainder, whole(offset, 2))])))
+    let left = arithmetic(total, vec![(Operator::Remainder, whole(offset, 2))]);
+    Node::Compare(left.into(), vec![(Relation::Equal, whole(offset, 1))])
+}
+
+/// Each operand but the last is a premise.
+fn implication(mut operands: Vec<Expr>) -> Node<String> {
+    let conclusion = operands.pop();
+    Node::Or(operands.into_iter().map(not).chain(conclusion).collect())
 }
 
 fn decimal(before: &str, after: &str) -> Option<Number> {
+    if let (Ok(small), "") = (before.parse::<u32>(), after) {
+        return Some(i64::from(small).into());
+    }
     let digits: i64 = format!("{before}{after}").replace('_', "").parse().ok()?;
     let scale = 10i64.checked_pow(after.len().try_into().ok()?)?;
     (digits.max(scale) as u64 <= MAX_NUMBER).then(|| Number::new(digits, scale))
+}
+
+/// The parts of a text between separators, or its letters if the separator is empty. A part is a
+/// whole number if it reads as one, and a dot if it is blank.
+pub fn split<'a>(text: &'a str, separator: &str) -> Vec<std::result::Result<i32, &'a str>> {
+    let parts = text.split(separator).filter(|part| !(separator.is_empty() && part.is_empty()));
+    let read = |part: &'a str| part.parse().map_err(|_| if part.is_empty() { "." } else { part });
+    parts.map(str::trim).map(read).collect()
+}
+
+fn is_keyword(name: &str) -> bool {
+    ["and", "or", "not", "if", "then", "else", "for", "in", "implies", "iff", "xor", "mod"]
+        .iter()
+        .any(|keyword| name.eq_ignore_ascii_case(keyword))
 }
 
 enum Subscript {
@@ -97,11 +149,8 @@ peg::parser! {
         rule bare() -> &'input str = $([c if c.is_alphabetic() || c == '_'] letter()*)
         rule word(wanted: &str)
             = quiet! { typed:bare() {? typed.eq_ignore_ascii_case(wanted).then_some(()).ok_or("") } } _
-        rule keyword()
-            = word("and") / word("or") / word("not") / word("if") / word("then") / word("else")
-            / word("for") / word("in") / word("implies") / word("iff") / word("xor") / word("mod")
         rule name() -> String
-            = quiet! { !keyword() name:bare() _ { name.into() } } / expected!("a name")
+            = quiet! { name:bare() _ {? (!is_keyword(name)).then(|| name.into()).ok_or("") } } / expected!("a name")
         rule comma() = "," _
 
         pub rule whole_text() -> Expr = _ value:generator() ![_] { value }
@@ -111,7 +160,26 @@ peg::parser! {
               (quiet! { ":=" } / "=") _ body:generator() ![_]
             { Defining { name, parameters: parameters.unwrap_or_default(), body } }
 
-        rule generator() -> Expr = item:expression() clauses:clauses()? {
+        pub rule declaration() -> Declaring
+            = _ name:name() keys:("[" _ keys:(expression() ++ comma()) "]" _ { keys })*
+              is_subset:(word("in") { false } / (word("subset") word("of")? / quiet! { "⊆" } _) { true }
+                         / expected!("in or subset of"))
+              domain:expression() clauses:clauses()? ![_]
+            { declaring((name, keys.concat()), (is_subset, domain), clauses.unwrap_or_default()) }
+
+        /// Long lists are mostly made of these, which need not go down through every operator.
+        rule simple() -> Expr = offset:position!() node:(
+            number:number() _ { Node::Number(number) }
+            / "-" number:number() _ { Node::Number(-number) }
+            / "'" text:$([^ '\'' | '\n']*) "'" _ { Node::Text(text.into()) }
+            / !(word("true") / word("false")) name:name()
+              arguments:("(" _ numbers:(simple_number() ++ comma()) ")" _ { numbers })?
+              { Node::Call(name, arguments.unwrap_or_default()) }
+        ) &[',' | ')' | ']'] { at(offset, node) }
+        rule simple_number() -> Expr
+            = offset:position!() number:number() _ { at(offset, Node::Number(number)) }
+
+        rule generator() -> Expr = quiet! { simple() } / item:expression() clauses:clauses()? {
             match clauses {
                 Some(clauses) => Expr { site: item.site, node: Node::Comprehension(item.into(), clauses) },
                 None => item,
@@ -158,20 +226,18 @@ peg::parser! {
                     { (Relation::Equal, not(next)) })*
             { if rest.is_empty() { first } else { compare(not(first), rest) } }
         rule implication() -> Expr
-            = operands:(disjunction() ++ quiet! { ("->" / "=>" / "→" / "⇒") _ / word("implies") })
-        {
-            let last = operands.len() - 1;
-            let negated = |(place, operand)| if place < last { not(operand) } else { operand };
-            joined(operands.into_iter().enumerate().map(negated).collect(), Node::Or)
-        }
+            = first:disjunction()
+              rest:(quiet! { ("->" / "=>" / "→" / "⇒") _ / word("implies") } next:disjunction() { next })*
+            { joined(first, rest, implication) }
         rule disjunction() -> Expr
-            = operands:(exclusion() ++ quiet! { ("||" / "∨") _ / word("or") }) { joined(operands, Node::Or) }
-        rule exclusion() -> Expr = operands:(conjunction() ++ (word("xor") {})) {
-            let mut operands = operands;
-            if operands.len() == 1 { operands.remove(0) } else { parity(operands) }
-        }
+            = first:exclusion() rest:(quiet! { ("||" / "∨") _ / word("or") } next:exclusion() { next })*
+            { joined(first, rest, Node::Or) }
+        rule exclusion() -> Expr
+            = first:conjunction() rest:(word("xor") next:conjunction() { next })*
+            { joined(first, rest, parity) }
         rule conjunction() -> Expr
-            = operands:(negation() ++ quiet! { ("&&" / "∧") _ / word("and") }) { joined(operands, Node::And) }
+            = first:negation() rest:(quiet! { ("&&" / "∧") _ / word("and") } next:negation() { next })*
+            { joined(first, rest, Node::And) }
         rule negation() -> Expr = signs:quiet! { ("!" / "¬") _ {} / word("not") {} }* operand:comparison() {
             match signs.len() {
                 0 => operand,
@@ -222,7 +288,7 @@ peg::parser! {
             { signs.into_iter().fold(false, |is_odd, sign| is_odd != sign) }
         rule signed() -> Expr
             = offset:position!() is_negative:signs() base:postfix()
-              exponent:(quiet! { "**" / "^" } _ exponent:postfix() { (Operator::Power, exponent) })?
+              exponent:(quiet! { "**" } _ exponent:postfix() { (Operator::Power, exponent) })?
         {
             let value = arithmetic(base, exponent.into_iter().collect());
             if is_negative { arithmetic(whole(offset, 0), vec![(Operator::Subtract, value)]) } else { value }
@@ -280,7 +346,7 @@ peg::parser! {
         rule number() -> Number
             = before:quiet! { $(['0'..='9'] ['0'..='9' | '_']*) }
               after:quiet! { "." after:$(['0'..='9']+) { after } }?
-            {? decimal(before, after.unwrap_or("")).ok_or("a number of at most 18 digits") }
+            {? decimal(before, after.unwrap_or("")).ok_or("a number of at most 2**62") }
     }
 }
 
@@ -336,6 +402,9 @@ fn mistake(text: &str, error: peg::error::ParseError<peg::str::LineCol>) -> Mist
         false => format!("{} or {last}", wanted.join(", ")),
     };
     let offset = error.location.offset;
+    if text[offset..].starts_with('^') {
+        return (offset, "^ could mean two things: write ** for a power, or xor".into());
+    }
     let found = match text[offset..].lines().next() {
         Some(rest) if !rest.is_empty() => quoted(rest),
         _ => "the end".into(),
@@ -351,4 +420,9 @@ pub fn expression(text: &str) -> Result<Expr, Mistake> {
 pub fn definition(text: &str) -> Result<Defining, Mistake> {
     require_shallow(text)?;
     language::definition(text).map_err(|error| mistake(text, error))
+}
+
+pub fn declaration(text: &str) -> Result<Declaring, Mistake> {
+    require_shallow(text)?;
+    language::declaration(text).map_err(|error| mistake(text, error))
 }

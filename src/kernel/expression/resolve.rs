@@ -1,20 +1,22 @@
 //! Gives each name its meaning.
 //!
-//! A name is sought among the loops' variables, the file's definitions, the armies, the
+//! A name is sought among the loops' variables, the file's definitions and unknowns, the armies, the
 //! vocabulary's words, the built-in functions, the prelude, the pieces and the cells, in that
 //! order. The prelude sees nothing of the file, so no file can change what its words mean.
 
-use std::sync::LazyLock;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
 use super::parse::{self, Defining};
 use super::{
-    Clause, Expr, Expressions, Fault, Function, MAX_DEPTH, Meaning, Node, Outcome, Pattern, Point,
-    Site, Source, fault,
+    Clause, Expr, Expressions, Fault, Function, Language, MAX_DEPTH, Meaning, Node, Outcome,
+    Pattern, Point, Relation, Site, Source, fault,
 };
 use crate::kernel::board::{Cell, Piece, nearest};
-use crate::kernel::error::{Error, Result};
+use crate::kernel::error::{Error, Result, ensure};
 
 /// A line that is neither a definition nor a comment is a defect, which the tests would meet.
 static PRELUDE: LazyLock<Vec<Defining>> = LazyLock::new(|| {
@@ -24,7 +26,7 @@ static PRELUDE: LazyLock<Vec<Defining>> = LazyLock::new(|| {
 });
 
 /// Other spellings of built-in names. Capitals and underscores never matter in these.
-const SYNONYMS: [(&str, &str); 22] = [
+const SYNONYMS: [(&str, &str); 25] = [
     ("forall", "all"),
     ("every", "all"),
     ("exists", "any"),
@@ -47,10 +49,13 @@ const SYNONYMS: [(&str, &str); 22] = [
     ("piece", "occupied"),
     ("boxes", "blocks"),
     ("set", "unique"),
+    ("bool", "truths"),
+    ("boolean", "truths"),
+    ("circuit", "loop"),
 ];
 
 /// The names by which expressions ask about one kind of solution.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Vocabulary {
     /// Each word, with its number of arguments. Both interpreters hand these to their subject.
     pub words: Vec<(&'static str, usize)>,
@@ -65,6 +70,13 @@ pub struct Definition {
     pub is_own: bool,
 }
 
+pub struct Declaration {
+    pub name: String,
+    pub is_subset: bool,
+    /// As [`parse::Declaring`] has them.
+    pub entries: Expr,
+}
+
 /// Some text, and the expression in braces after it.
 pub type Phrase = (String, Option<Expr>);
 
@@ -72,6 +84,8 @@ pub type Phrase = (String, Option<Expr>);
 pub struct Program {
     /// Each comes after those that it uses.
     pub definitions: Vec<Definition>,
+    pub language: Language,
+    pub unknowns: Vec<Declaration>,
     pub require: Vec<Expr>,
     pub goal: Option<Expr>,
     pub choose: Option<Expr>,
@@ -79,8 +93,53 @@ pub struct Program {
     sources: Vec<Source>,
 }
 
+thread_local! {
+    /// A run asks for its program several times, and a long one is slow to read.
+    static LATEST: RefCell<Option<(Vocabulary, Expressions, Rc<Program>)>> = const { RefCell::new(None) };
+}
+
+/// Whether they are copies of one reading, so that their errors have the same places.
+fn are_copies(ours: &Expressions, theirs: &Expressions) -> bool {
+    fn texts(of: &Expressions) -> impl Iterator<Item = *const u8> {
+        let lists = of.unknowns.iter().chain(&of.define).chain(&of.require);
+        let singles = of.goal.iter().chain(&of.report).chain(of.stages.iter().map(|x| &x.choose));
+        lists.chain(singles).map(|source| Arc::as_ptr(&source.text).cast())
+    }
+    texts(ours).eq(texts(theirs)) && ours == theirs
+}
+
+/// An error in a question that an earlier version stored can only come of a change in the language.
+fn dated(error: Error, language: Language) -> Error {
+    match language {
+        Language::LATEST => error,
+        _ => error.within(
+            "this question was stored by an earlier version of boardsat, and would mean something else now, so nothing about it is confirmed (ask it again from its puzzle file)",
+        ),
+    }
+}
+
 impl Program {
-    pub fn new(expressions: &Expressions, vocabulary: &Vocabulary) -> Result<Self> {
+    pub fn new(expressions: &Expressions, vocabulary: &Vocabulary) -> Result<Rc<Self>> {
+        let kept = LATEST.with_borrow(|latest| {
+            let (words, texts, program) = latest.as_ref()?;
+            (words == vocabulary && are_copies(texts, expressions)).then(|| program.clone())
+        });
+        if let Some(program) = kept {
+            return Ok(program);
+        }
+        let Language(version) = expressions.language;
+        ensure!(
+            (1..=Language::LATEST.0).contains(&version),
+            Input,
+            "the question is in version {version} of the language: use a later boardsat"
+        );
+        let program = Self::resolve(expressions, vocabulary);
+        let program = Rc::new(program.map_err(|error| dated(error, expressions.language))?);
+        LATEST.set(Some((vocabulary.clone(), expressions.clone(), program.clone())));
+        Ok(program)
+    }
+
+    fn resolve(expressions: &Expressions, vocabulary: &Vocabulary) -> Result<Self> {
         let mut own: Vec<Defining> = Vec::new();
         let mut own_places = FxHashMap::default();
         for source in &expressions.define {
@@ -92,12 +151,25 @@ impl Program {
             }
             own.push(defining);
         }
+        let mut declared: Vec<parse::Declaring> = Vec::new();
+        for source in &expressions.unknowns {
+            let declaring = parse::declaration(&source.text)
+                .map_err(|(offset, message)| source.error(offset, &message))?;
+            let names = own.iter().map(|it| &it.name).chain(declared.iter().map(|it| &it.name));
+            if names.chain(&vocabulary.armies).any(|name| *name == declaring.name) {
+                let message = format!("something else is called {}: rename one", declaring.name);
+                return Err(source.error(0, &message));
+            }
+            declared.push(declaring);
+        }
         let program = Self { sources: expressions.define.clone(), ..Self::default() };
         let mut resolver = Resolver {
             program,
             vocabulary,
             own: &own,
             own_places,
+            declared: &declared,
+            callees: FxHashMap::default(),
             resolved: FxHashMap::default(),
             deepest: 0,
         };
@@ -107,13 +179,36 @@ impl Program {
                 .definition((true, place), 0)
                 .map_err(|fault| resolver.program.error(*fault))?;
         }
+        let mut unknowns = Vec::new();
+        for (source, declaring) in expressions.unknowns.iter().zip(&declared) {
+            let (name, entries) =
+                (declaring.name.clone(), resolver.parsed(source, 0, &declaring.entries)?);
+            unknowns.push(Declaration { name, is_subset: declaring.is_subset, entries });
+        }
         let mut whole = |source: &Source| resolver.text(source, 0..source.text.len());
         let require = expressions.require.iter().map(&mut whole).collect::<Result<_>>()?;
         let goal = expressions.goal.as_ref().map(&mut whole).transpose()?;
         let choose = expressions.stages.as_ref().map(|stages| whole(&stages.choose)).transpose()?;
         let report = expressions.report.as_ref().map(|report| resolver.template(report));
         let report = report.transpose()?.unwrap_or_default();
-        Ok(Self { require, goal, choose, report, ..resolver.program })
+        let language = expressions.language;
+        Ok(Self { language, unknowns, require, goal, choose, report, ..resolver.program })
+    }
+
+    /// Whether a node is a truth by its form. Where a value inside it is undefined, it is false.
+    pub fn is_truth(&self, node: &Node) -> bool {
+        match node {
+            Node::Truth(_) | Node::Compare(..) | Node::And(_) | Node::Or(_) => true,
+            Node::Apply(function, _) => function.gives_a_truth(),
+            Node::Call(Meaning::Defined(place), arguments) => {
+                let Definition { parameters, body, .. } = &self.definitions[*place];
+                *parameters == arguments.len() && self.is_truth(&body.node)
+            }
+            Node::Cases(cases, last) => {
+                cases.iter().map(|case| &case.1).chain([&**last]).all(|x| self.is_truth(&x.node))
+            }
+            _ => false,
+        }
     }
 
     pub fn source(&self, site: Site) -> Option<&Source> {
@@ -121,25 +216,42 @@ impl Program {
     }
 
     /// The fault, with its line and column.
-    pub fn error(&self, Fault { message, site, stop }: Fault) -> Error {
+    pub fn error(&self, Fault { message, site, stop, .. }: Fault) -> Error {
         if let Some(stop) = stop {
             return Error::Stopped(stop);
         }
-        match site.and_then(|site| Some((self.source(site)?, site.offset))) {
+        let error = match site.and_then(|site| Some((self.source(site)?, site.offset))) {
             Some((source, offset)) => source.error(offset as usize, &message),
             None => Error::input(message),
-        }
+        };
+        dated(error, self.language)
     }
 }
 
 /// A definition: whether the file has it, and its place there or in the prelude.
 type Origin = (bool, usize);
 
+/// What a name that is no loop's variable stands for, given its number of arguments.
+#[derive(Clone)]
+enum Callee {
+    Definition(Origin),
+    Reference(Origin),
+    Other(Meaning),
+    Function(Function),
+    /// The same name, with the arguments in one list.
+    Listed,
+    Piece(Arc<str>),
+    Cell(Point),
+}
+
 struct Resolver<'a> {
     program: Program,
     vocabulary: &'a Vocabulary,
     own: &'a [Defining],
     own_places: FxHashMap<(String, usize), usize>,
+    declared: &'a [parse::Declaring],
+    /// For each name so far: its number of arguments, whether the file used it, and its callee.
+    callees: FxHashMap<String, Vec<(usize, bool, Callee)>>,
     /// The place in the program and the height of each definition, or `None` while it is under way.
     resolved: FxHashMap<Origin, Option<(usize, usize)>>,
     /// The greatest depth reached in the current definition.
@@ -174,10 +286,14 @@ impl<'a> Resolver<'a> {
         let start = part.start;
         let parsed = parse::expression(&source.text[part])
             .map_err(|(offset, message)| source.error(start + offset, &message))?;
+        self.parsed(source, start, &parsed)
+    }
+
+    fn parsed(&mut self, source: &Source, start: usize, parsed: &parse::Expr) -> Result<Expr> {
         let place = self.program.sources.len() as u32;
         self.program.sources.push(source.clone());
         let mut scope = Scope { source: Some(place), start: start as u32, locals: Vec::new() };
-        self.expr(&parsed, &mut scope, 0).map_err(|fault| self.program.error(*fault))
+        self.expr(parsed, &mut scope, 0).map_err(|fault| self.program.error(*fault))
     }
 
     fn template(&mut self, source: &Source) -> Result<Vec<Phrase>> {
@@ -244,6 +360,7 @@ impl<'a> Resolver<'a> {
         if let Node::Comprehension(item, clauses) = node {
             return self.comprehension(item, clauses, scope, depth);
         }
+        let is_own = scope.source.is_some();
         let mut one = |expr: &'e parse::Expr| self.expr(expr, scope, depth);
         let mut each = |list: &'e [parse::Expr]| list.iter().map(&mut one).collect::<Outcome<_>>();
         Ok(match node {
@@ -254,6 +371,10 @@ impl<'a> Resolver<'a> {
             Node::List(items) => Node::List(each(items)?),
             Node::And(operands) => Node::And(each(operands)?),
             Node::Or(operands) => Node::Or(each(operands)?),
+            // The prelude's words for lists go by places, even in an array of unknowns.
+            Node::Apply(Function::Index, arguments) if !is_own => {
+                Node::Apply(Function::Item, each(arguments)?)
+            }
             Node::Apply(function, arguments) => Node::Apply(*function, each(arguments)?),
             Node::Call(name, arguments) => {
                 let arguments = each(arguments)?;
@@ -263,8 +384,8 @@ impl<'a> Resolver<'a> {
                 one(first)?.into(),
                 rest.iter().map(|(sign, next)| Ok((*sign, one(next)?))).collect::<Outcome<_>>()?,
             ),
-            Node::Compare(first, rest) => Node::Compare(
-                one(first)?.into(),
+            Node::Compare(first, rest) => comparison(
+                one(first)?,
                 rest.iter().map(|(sign, next)| Ok((*sign, one(next)?))).collect::<Outcome<_>>()?,
             ),
             Node::Cases(cases, last) => Node::Cases(
@@ -312,42 +433,58 @@ impl<'a> Resolver<'a> {
             return Ok(Node::Call(Meaning::Local(place), arguments));
         }
         let (count, is_own) = (arguments.len(), scope.source.is_some());
-        if is_own {
-            let own = |count| self.own_places.get(&(name.to_string(), count)).copied();
-            let meaning = match (own(count).or(own(0)), own(1).filter(|_| count == 0)) {
-                (Some(place), _) => Some(Meaning::Defined(self.definition((true, place), depth)?)),
-                (_, Some(place)) => {
-                    Some(Meaning::Reference(self.definition((true, place), depth)?))
-                }
-                _ => self.army(name).filter(|_| count <= 1).map(Meaning::Army),
-            };
-            if let Some(meaning) = meaning {
-                return Ok(Node::Call(meaning, arguments));
+        let mut known = self.callees.get(name).into_iter().flatten();
+        let callee = match known.find(|known| (known.0, known.1) == (count, is_own)) {
+            Some(known) => known.2.clone(),
+            None => {
+                let own = is_own.then(|| self.own_callee(name, count)).flatten();
+                let callee = own.or_else(|| self.built_in_callee(name, count));
+                let callee = callee.ok_or_else(|| self.unknown(name, count, scope))?;
+                self.callees.entry(name.into()).or_default().push((count, is_own, callee.clone()));
+                callee
             }
-        }
+        };
+        let meaning = match callee {
+            Callee::Definition(origin) => Meaning::Defined(self.definition(origin, depth)?),
+            Callee::Reference(origin) => Meaning::Reference(self.definition(origin, depth)?),
+            Callee::Other(meaning) => meaning,
+            Callee::Function(function) => return Ok(Node::Apply(function, arguments)),
+            Callee::Listed => {
+                let list = Expr { site: arguments[0].site, node: Node::List(arguments) };
+                return self.call(name, vec![list], scope, depth);
+            }
+            Callee::Piece(name) => return Ok(Node::Text(name)),
+            Callee::Cell(point) => return Ok(Node::Cell(point)),
+        };
+        Ok(Node::Call(meaning, arguments))
+    }
 
+    fn own_callee(&self, name: &str, count: usize) -> Option<Callee> {
+        let own = |count| self.own_places.get(&(name.to_string(), count)).map(|&at| (true, at));
+        let unknown = || self.declared.iter().position(|it| it.name == name).map(Meaning::Unknown);
+        let army = || self.army(name).filter(|_| count <= 1).map(Meaning::Army);
+        let definition = own(count).or(own(0)).map(Callee::Definition);
+        let reference = own(1).filter(|_| count == 0).map(Callee::Reference);
+        definition.or(reference).or_else(|| unknown().or_else(army).map(Callee::Other))
+    }
+
+    fn built_in_callee(&self, name: &str, count: usize) -> Option<Callee> {
         let word = canonical(name);
         let fits = |name: &str, arity: usize| arity == count && is_called(name, &word);
+        let is_name = count == 0 && word.len() > 1 && !word.contains(char::is_numeric);
         let mut prelude = PRELUDE.iter();
         if let Some(found) = self.vocabulary.words.iter().find(|word| fits(word.0, word.1)) {
-            Ok(Node::Call(Meaning::Word(found.0), arguments))
+            Some(Callee::Other(Meaning::Word(found.0)))
         } else if let Some(found) = Function::NAMED.iter().find(|named| fits(named.0, named.1)) {
-            Ok(Node::Apply(found.2, arguments))
+            Some(Callee::Function(found.2))
         } else if let Some(place) = prelude.position(|it| fits(&it.name, it.parameters.len())) {
-            Ok(Node::Call(Meaning::Defined(self.definition((false, place), depth)?), arguments))
+            Some(Callee::Definition((false, place)))
         } else if count > 1 && takes_a_list(&word) {
-            let list = Expr { site: arguments[0].site, node: Node::List(arguments) };
-            self.call(name, vec![list], scope, depth)
-        } else if count == 0
-            && word.len() > 1
-            && !word.contains(char::is_numeric)
-            && word.parse::<Piece>().is_ok()
-        {
-            Ok(Node::Text(word.into()))
-        } else if let Some(cell) = name.parse::<Cell>().ok().filter(|_| count == 0) {
-            Ok(Node::Cell(Point::from(cell)))
+            Some(Callee::Listed)
+        } else if is_name && word.parse::<Piece>().is_ok() {
+            Some(Callee::Piece(word.into()))
         } else {
-            Err(self.unknown(name, count, scope))
+            name.parse::<Cell>().ok().filter(|_| count == 0).map(|cell| Callee::Cell(cell.into()))
         }
     }
 
@@ -392,6 +529,7 @@ impl<'a> Resolver<'a> {
             ));
         }
         let own = self.own.iter().map(|it| it.name.as_str());
+        let own = own.chain(self.declared.iter().map(|it| it.name.as_str()));
         let armies = self.vocabulary.armies.iter().map(String::as_str);
         let names = own.chain(armies).chain(self.built_in().map(|known| known.0));
         let names = names.chain(scope.locals.iter().copied()).filter(|_| name.len() > 2);
@@ -401,6 +539,19 @@ impl<'a> Resolver<'a> {
         };
         Fault::new(format!("nothing is called {name}: {fix}"))
     }
+}
+
+/// A clue of 0 is how a line with no run is written, so `runs(line) == [0]` says that it has none.
+fn comparison(mut first: Expr, mut rest: Vec<(Relation, Expr)>) -> Node {
+    let is_runs = |expr: &Expr| matches!(expr.node, Node::Apply(Function::Runs, _));
+    if let [(Relation::Equal | Relation::Unequal, second)] = &mut rest[..]
+        && is_runs(&first) != is_runs(second)
+    {
+        let clue = if is_runs(&first) { second } else { &mut first };
+        let node = std::mem::replace(&mut clue.node, Node::Truth(true));
+        clue.node = Node::Apply(Function::Lengths, vec![Expr { site: clue.site, node }]);
+    }
+    Node::Compare(first.into(), rest)
 }
 
 fn canonical(name: &str) -> String {

@@ -101,6 +101,11 @@ impl fmt::Display for Source {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Expressions {
+    #[serde(default = "Language::first", skip_serializing_if = "Language::is_first")]
+    pub language: Language,
+    /// Each is like `x in 1..9`, `x[i] in 1..9 for i in 1..3` or `x subset of edges`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unknowns: Vec<Source>,
     /// Each is `name = value` or `name(a, b) = value`. They may come in any order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub define: Vec<Source>,
@@ -115,6 +120,30 @@ pub struct Expressions {
     /// What to print beside a solution: text with expressions in braces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub report: Option<Source>,
+}
+
+/// The version of the language that a stored question is written in. A few words meant something
+/// else in the first, so a question of that one is refused where it leans on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Language(pub u32);
+
+impl Language {
+    pub const LATEST: Self = Self(2);
+
+    pub fn first() -> Self {
+        Self(1)
+    }
+
+    fn is_first(&self) -> bool {
+        *self == Self::first()
+    }
+}
+
+impl Default for Language {
+    fn default() -> Self {
+        Self::LATEST
+    }
 }
 
 /// Asks for a value of one part of the puzzle that exactly so many solutions share.
@@ -132,13 +161,16 @@ impl Expressions {
 
     /// Whether they bear on which solutions there are, or on their worth.
     pub fn state_anything(&self) -> bool {
-        !self.require.is_empty() || self.goal.is_some() || self.stages.is_some()
+        !(self.require.is_empty() && self.unknowns.is_empty())
+            || self.goal.is_some()
+            || self.stages.is_some()
     }
 }
 
 /// Each definition and rule, after a semicolon.
 impl fmt::Display for Expressions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.unknowns.iter().try_for_each(|source| write!(f, "; with {source}"))?;
         self.define.iter().try_for_each(|source| write!(f, "; where {source}"))?;
         self.require.iter().try_for_each(|source| write!(f, "; {source}"))?;
         self.goal.iter().try_for_each(|goal| write!(f, "; a solution is worth {goal}"))?;
@@ -155,13 +187,26 @@ pub struct Fault {
     pub site: Option<Site>,
     /// The limit of the run, if that is the cause.
     pub stop: Option<Stop>,
+    /// Whether a value is undefined. That makes the nearest truth around it false.
+    pub is_undefined: bool,
+    /// Whether it is no mistake, but something that can be worked out only on a known solution.
+    pub needs_solution: bool,
 }
 
 pub type Outcome<T> = Result<T, Box<Fault>>;
 
 impl Fault {
     pub fn new(message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { message: message.into(), site: None, stop: None })
+        let (site, stop, is_undefined, needs_solution) = Default::default();
+        Box::new(Self { message: message.into(), site, stop, is_undefined, needs_solution })
+    }
+
+    pub fn undefined(message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { is_undefined: true, ..*Self::new(message) })
+    }
+
+    pub fn needing_solution(message: &str) -> Box<Self> {
+        Box::new(Self { needs_solution: true, ..*Self::new(message) })
     }
 
     pub fn at(mut self: Box<Self>, site: Site) -> Box<Self> {
@@ -173,7 +218,7 @@ impl Fault {
 impl From<Error> for Box<Fault> {
     fn from(error: Error) -> Self {
         let stop = if let Error::Stopped(stop) = error { Some(stop) } else { None };
-        Box::new(Fault { message: error.to_string(), site: None, stop })
+        Box::new(Fault { stop, ..*Fault::new(error.to_string()) })
     }
 }
 

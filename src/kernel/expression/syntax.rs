@@ -69,6 +69,8 @@ pub enum Meaning {
     Reference(usize),
     /// An army of the vocabulary, which is called like a local.
     Army(usize),
+    /// A declared unknown, which is called like a local.
+    Unknown(usize),
     /// A word of the vocabulary, which asks about the solution.
     Word(&'static str),
 }
@@ -102,7 +104,10 @@ pub enum Relation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Not,
+    /// By a key if the list is an array of unknowns, and otherwise as `Item`.
     Index,
+    /// By a place, or by a cell in a table.
+    Item,
     /// A list, a start and an end. Negative ones count from the back.
     Slice,
     /// Both ends included.
@@ -116,8 +121,15 @@ pub enum Function {
     Max,
     Distinct,
     AllDifferent,
+    AllEqual,
     Sorted,
     Unique,
+    Zip,
+    Pairs,
+    Runs,
+    /// A list without its zeros. It is put around whatever `runs` is compared with.
+    Lengths,
+    Containing,
     Abs,
     Gcd,
     Int,
@@ -136,14 +148,19 @@ pub enum Function {
     Lines,
     Moves,
     Ray,
+    Copies,
+    Shape,
+    Split,
+    Corner,
     Connected,
     Components,
     Acyclic,
+    RegionCount,
 }
 
 impl Function {
     /// Each that has a name, with its number of arguments.
-    pub const NAMED: [(&str, usize, Self); 33] = [
+    pub const NAMED: [(&str, usize, Self); 44] = [
         ("len", 1, Self::Len),
         ("sum", 1, Self::Sum),
         ("product", 1, Self::Product),
@@ -153,6 +170,17 @@ impl Function {
         ("max", 1, Self::Max),
         ("distinct", 1, Self::Distinct),
         ("all_different", 1, Self::AllDifferent),
+        ("all_equal", 1, Self::AllEqual),
+        ("zip", 2, Self::Zip),
+        ("zip", 3, Self::Zip),
+        ("pairs", 1, Self::Pairs),
+        ("runs", 1, Self::Runs),
+        ("containing", 2, Self::Containing),
+        ("copies", 1, Self::Copies),
+        ("shape", 1, Self::Shape),
+        ("split", 2, Self::Split),
+        ("corner", 2, Self::Corner),
+        ("region_count", 3, Self::RegionCount),
         ("sorted", 1, Self::Sorted),
         ("unique", 1, Self::Unique),
         ("abs", 1, Self::Abs),
@@ -178,4 +206,10 @@ impl Function {
         ("components", 2, Self::Components),
         ("acyclic", 2, Self::Acyclic),
     ];
+
+    pub fn gives_a_truth(self) -> bool {
+        use Function::*;
+        let of_lists = [All, Any, AllDifferent, AllEqual, Connected, Acyclic];
+        of_lists.contains(&self) || [Not, Prime, IsNumber, IsList, OnBoard].contains(&self)
+    }
 }

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Encoding, Lit, Var};
+use crate::kernel::encode::Plan;
 use crate::kernel::question::Question;
 
 /// The version of the proof format that is written. Every earlier one is read.
-pub const PROOF_FORMAT: u32 = 2;
+pub const PROOF_FORMAT: u32 = 3;
 
 /// A self-contained certificate. Its JSON form is what a proof file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct Proof {
     /// Whether the steps are about a placement without the cells that its fixed pieces keep empty.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) narrowed: bool,
+    /// How the question's typed model is encoded for the steps.
+    #[serde(default, skip_serializing_if = "Plan::is_empty")]
+    pub(crate) plan: Plan,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) steps: Vec<Step>,
 }
@@ -136,7 +140,15 @@ impl Step {
 
 impl Proof {
     pub(crate) fn new(question: impl Into<Question>, claim: Claim, steps: Vec<Step>) -> Self {
-        Self { format: PROOF_FORMAT, question: question.into(), claim, narrowed: false, steps }
+        let format = PROOF_FORMAT;
+        Self {
+            format,
+            question: question.into(),
+            claim,
+            narrowed: false,
+            plan: Plan::default(),
+            steps,
+        }
     }
 
     /// The question that it is about.

@@ -3,6 +3,8 @@
 //! A solution is still a set of moves. It keeps the rules if some way to number it does, and is
 //! worth the best that such a numbering is.
 
+use std::rc::Rc;
+
 use super::{TourConditions, TourQuestion};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Result, ensure};
@@ -39,11 +41,11 @@ impl TourQuestion {
         Self { conditions, ..self.clone() }
     }
 
-    pub(crate) fn program(&self) -> Result<Program> {
+    pub(crate) fn program(&self) -> Result<Rc<Program>> {
         self.program_without(&[])
     }
 
-    fn program_without(&self, words: &[&str]) -> Result<Program> {
+    fn program_without(&self, words: &[&str]) -> Result<Rc<Program>> {
         let words = WORDS.into_iter().filter(|word| !words.contains(&word.0)).collect();
         Program::new(&self.conditions.expressions, &Vocabulary { words, ..Vocabulary::default() })
     }
@@ -62,6 +64,7 @@ impl TourQuestion {
         ensure!(
             goal.is_some() == expressions.goal.is_some()
                 && expressions.stages.is_none()
+                && expressions.unknowns.is_empty()
                 && expressions.report.is_none(),
             Input,
             "a tour takes rules and one goal to maximise or minimise, and no other expressions"

@@ -9,22 +9,37 @@ use super::{Export, ExportFormat, tight};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Assignment, Constraint, System, Var};
 use crate::kernel::error::Result;
-use crate::kernel::lower::place::{Layout, Model, Role, Spot};
+use crate::kernel::evaluate::{NamedValues, Unknown};
+use crate::kernel::lower::expression::{self, Input};
+use crate::kernel::lower::place::{Encoded, Layout, Lowered, Role, Spot};
 use crate::kernel::proof::part::part;
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 
-/// An export with no constraints yet, whose first variables are these spots.
-pub fn named(puzzle: &Puzzle, model: &Model, spots: &[Spot], format: ExportFormat) -> Export {
-    let layout = &model.layout;
-    let meaning =
-        |&spot| format!("{} {}", puzzle.armies[layout.army(spot)].name, layout.cell(spot));
+/// What an input of an unknown says, such as `x[2] = 5`.
+fn meaning_of(input: &Input, puzzle: &Puzzle, unknowns: &[Unknown]) -> String {
+    let keys = input.keys.iter().map(|key| format!("[{}]", key.json(&puzzle.board)));
+    let (name, value) = (&unknowns[input.unknown].name, input.value.json(&puzzle.board));
+    let verb = if input.is_digit { "has the binary digit" } else { "is or has" };
+    format!("{name}{} {verb} {value}", String::from_iter(keys))
+}
+
+/// An export with no constraints yet, whose first variables are these inputs.
+pub fn named(puzzle: &Puzzle, model: &Encoded, inputs: &[Spot], format: ExportFormat) -> Export {
+    let (layout, later) = (&model.layout, expression::inputs(&model.unknowns));
+    let meaning = |&input: &Spot| match input.checked_sub(layout.spot_count()) {
+        None => format!("{} {}", puzzle.armies[layout.army(input)].name, layout.cell(input)),
+        Some(place) => meaning_of(&later[place as usize], puzzle, &model.unknowns),
+    };
     let mut export =
-        Export::new(format, Var::all(u32::MAX).zip(spots.iter().map(meaning)).collect());
-    if layout.is_narrowed() || spots.len() < layout.spot_count() as usize {
+        Export::new(format, Var::all(u32::MAX).zip(inputs.iter().map(meaning)).collect());
+    if layout.is_narrowed() || inputs.len() < model.input_count() as usize {
         let whole = Layout::new(puzzle);
-        let number = |&spot| Layout::variable(whole.spot(layout.army(spot), layout.cell(spot)));
-        export.numbers = spots.iter().map(number).collect();
+        let number = |&input: &Spot| match input.checked_sub(layout.spot_count()) {
+            None => Layout::variable(whole.spot(layout.army(input), layout.cell(input))),
+            Some(place) => Layout::variable(whole.spot_count() + place),
+        };
+        export.numbers = inputs.iter().map(number).collect();
     }
     let [zero, one] = [0, -1].map(|score| model.scoring.value(score));
     export.objective_meaning = format!(
@@ -47,7 +62,7 @@ fn empty_line(
         tight::lacks_parts(system, lines, empty)
     };
     let board = &puzzle.board;
-    if board.graph().is_some() {
+    if board.graph().is_some() || !puzzle.expressions.unknowns.is_empty() {
         return None;
     }
     let rank = lacks(board.rows(), |cell| cell.row).then_some("rank");
@@ -58,7 +73,7 @@ fn empty_line(
 /// where it may not stand.
 pub fn export(
     puzzle: &Puzzle,
-    model: &Model,
+    model: &Encoded,
     floor: Option<i64>,
     lemmas: Option<Vec<Constraint>>,
     format: ExportFormat,
@@ -70,17 +85,17 @@ pub fn export(
         spot < layout.spot_count()
             && !puzzle.armies[layout.army(spot)].may_stand_on(layout.cell(spot))
     };
-    let kept: Vec<Var> = Var::all(model.system.variables).filter(|&x| !is_barred(x)).collect();
+    let kept: Vec<Var> = Var::all(model.flat.system.variables).filter(|&x| !is_barred(x)).collect();
     let renumbered = |constraints: &mut dyn Iterator<Item = &Constraint>| {
         let system = part(constraints, &kept, |x| is_barred(x).then_some(false));
         system.expect("each variable is kept or barred")
     };
-    let spots = kept.iter().map(|x| x.number() - 1).take_while(|&spot| spot < layout.spot_count());
+    let spots = kept.iter().map(|x| x.number() - 1).take_while(|&spot| spot < model.input_count());
     let spots: Vec<Spot> = spots.collect();
     let mut export = named(puzzle, model, &spots, format);
 
     let having = |is_implied: bool| {
-        let all = model.system.constraints.iter().zip(&model.roles);
+        let all = model.flat.system.constraints.iter().zip(&model.flat.roles);
         all.filter(move |each| (*each.1 == Role::Implied) == is_implied).map(|each| each.0)
     };
     let demand = floor.map(|floor| model.demand(floor));
@@ -94,7 +109,8 @@ pub fn export(
             "Each {line} needs a piece. One has no usable cell, so its clause is empty."
         ));
     }
-    if !format.is_linear() && (layout.is_narrowed() || kept.len() < model.system.variables as usize)
+    if !format.is_linear()
+        && (layout.is_narrowed() || kept.len() < model.flat.system.variables as usize)
     {
         system.variables += 1;
         let never = Var::new(system.variables);
@@ -131,9 +147,24 @@ pub fn pieces(layout: &Layout, placement: &[Spot]) -> Vec<(Cell, usize)> {
     pieces
 }
 
-pub fn decode(puzzle: &Puzzle, model: &Assignment) -> Result<Vec<(Cell, usize)>> {
+/// The pieces and the unknowns' values that some true inputs, in order, stand for.
+pub fn read(
+    puzzle: &Puzzle,
+    layout: &Layout,
+    unknowns: &[Unknown],
+    inputs: &[Spot],
+) -> (Vec<(Cell, usize)>, NamedValues) {
+    let (spots, later) =
+        inputs.split_at(inputs.partition_point(|&input| input < layout.spot_count()));
+    let mut truths = (layout.spot_count()..).map(|input| later.binary_search(&input).is_ok());
+    (pieces(layout, spots), expression::values_of(unknowns, &puzzle.board, &mut truths))
+}
+
+pub fn decode(puzzle: &Puzzle, model: &Assignment) -> Result<(Vec<(Cell, usize)>, NamedValues)> {
     let narrowed = Layout::narrowed(puzzle).map(|layout| layout.cells().len());
-    Model::estimate_terms_on(puzzle, narrowed.unwrap_or(puzzle.board.cell_count()) as u64)?;
-    let layout = Layout::new(puzzle);
-    Ok(pieces(&layout, &layout.placement(model)))
+    Lowered::estimate_terms_on(puzzle, narrowed.unwrap_or(puzzle.board.cell_count()) as u64)?;
+    let (layout, unknowns) = (Layout::new(puzzle), puzzle.unknowns()?);
+    let inputs = 0..layout.spot_count() + expression::input_count(&unknowns) as u32;
+    let inputs = Vec::from_iter(inputs.filter(|&input| model.holds(Layout::variable(input))));
+    Ok(read(puzzle, &layout, &unknowns, &inputs))
 }

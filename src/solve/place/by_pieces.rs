@@ -22,7 +22,7 @@ pub fn count_by_pieces(
     run: &Run,
 ) -> Result<Option<Vec<BigUint>>> {
     let question = Question::from(PlaceQuestion { pieces: Amount::Any, ..question.clone() });
-    let (problem, _) = board::problem(&*question.puzzle()?, run)?;
+    let problem = board::problem(&*question.puzzle()?, run)?;
     let Some(reduced) = Reduced::new(&problem) else { return Ok(None) };
     let pieces = |variable: Var| reduced.placement(&problem, &[variable]).len();
     linear::count_by_size(&reduced.program, &pieces, most as usize, MAX_STATES, run)

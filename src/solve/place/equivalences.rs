@@ -1,11 +1,12 @@
 //! The turns and reflections under which `distinct` compares the solutions of a puzzle.
 //!
-//! The compiler finds those that keep the rules as they are written. Any other that keeps the board
+//! Those that keep the rules as they are written are known. Any other that keeps the board
 //! and the armies is put to the SAT solver: is there a solution whose image breaks a rule, or has
 //! another score? If not, it permutes the solutions, since they are finitely many.
 
 use rustc_hash::FxHashSet;
 
+use super::board::Flattened;
 use super::clauses;
 use super::optimise::substituted;
 use super::problem::{Problem, variable};
@@ -13,21 +14,26 @@ use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::error::Result;
 use crate::kernel::graph::{Element, Subset};
 use crate::kernel::lower::place::Role;
-use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 use crate::sat::solver::Purpose;
 
-pub fn equivalences(puzzle: &Puzzle, problem: &Problem, run: &Run) -> Result<Subset> {
+pub fn equivalences(flat: &Flattened, run: &Run) -> Result<Subset> {
+    let Flattened { problem, worth, candidates, .. } = flat;
     let mut found = problem.symmetries();
-    for candidate in puzzle.symmetries_of_keys().into_iter().map(Element::from) {
-        if !found.has(candidate) && keeps_solutions(problem, candidate, run)? {
+    for candidate in candidates.iter() {
+        if !found.has(candidate) && keeps_solutions(problem, worth, candidate, run)? {
             found = problem.permutations.group.generated_by(found.iter().chain([candidate]));
         }
     }
     Ok(found)
 }
 
-fn keeps_solutions(problem: &Problem, by: Element, run: &Run) -> Result<bool> {
+fn keeps_solutions(
+    problem: &Problem,
+    worth: &[(Var, i64)],
+    by: Element,
+    run: &Run,
+) -> Result<bool> {
     let mut both = problem.demanding(Subset::TRIVIAL);
     let gates = problem.gates.len() as u32;
     // The image reads the same spots in another order, and has gates of its own.
@@ -42,7 +48,7 @@ fn keeps_solutions(problem: &Problem, by: Element, run: &Run) -> Result<bool> {
     let held: FxHashSet<_> = both.system.constraints.iter().collect();
     let mut doubted: Vec<_> =
         images(&[Role::Rule, Role::Count]).filter(|each| !held.contains(each)).collect();
-    let gain = problem.objective().flat_map(|(of, weight)| [(of, weight), (image(of), -weight)]);
+    let gain = worth.iter().flat_map(|&(of, weight)| [(of, weight), (image(of), -weight)]);
     doubted.push(Constraint::new(gain, Some(0), Some(0)));
 
     let mut more: Vec<_> = images(&[Role::Gate]).collect();

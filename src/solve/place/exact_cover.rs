@@ -228,7 +228,7 @@ mod tests {
         for _ in 0..200 {
             let file = file(&mut random);
             let question = Question::from_puzzle(&file).unwrap();
-            let (problem, _) = board::problem(&question.puzzle().unwrap(), &run).unwrap();
+            let problem = board::problem(&question.puzzle().unwrap(), &run).unwrap();
             let Some(covers) = Covers::all(&problem, None) else { continue };
             let mut listed = Vec::new();
             let mut listing = Listing::new(&problem, None, &[], &run).unwrap();

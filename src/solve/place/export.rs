@@ -19,14 +19,14 @@ pub fn export(question: &Question, format: ExportFormat, run: &Run) -> Result<Ex
     );
     let mut floor = None;
     if puzzle.is_optimum() && !format.has_objective() {
-        floor = optimise::settle(&board::problem(&puzzle, run)?.0, run)?.incumbent.score();
+        floor = optimise::settle(&board::problem(&puzzle, run)?, run)?.incumbent.score();
     }
-    let model = board::model(&puzzle, run)?;
+    let (model, ..) = board::encode(&puzzle, board::lower(&puzzle, run)?, run)?;
     let floor = floor.or(puzzle.reach.map(|value| model.scoring.reaching(value)));
     let lemmas = run.options().lemmas.then(|| {
-        let mut trail = Trail::new(&model.system);
+        let mut trail = Trail::new(&model.flat.system);
         let refutation = trail.propagate().err().and_then(|found| trail.close(found));
-        lemmas::verified(&model.system, trail, refutation, None)
+        lemmas::verified(&model.flat.system, trail, refutation, None)
     });
     encode::place::export(&puzzle, &model, floor, lemmas.transpose()?, format, run)
 }

@@ -12,6 +12,9 @@ use crate::kernel::graph::Subset;
 use crate::kernel::lower::place::Spot;
 use crate::run::{Method, Run};
 
+/// Backtracking that has met no solution after this many slices leaves the list to the SAT solver.
+const PATIENCE: u64 = (1 << 27) / SLICE;
+
 /// Receives each placement with the method that found it, and says whether to go on.
 pub type Visit<'a> = &'a mut dyn FnMut(&[Spot], &str) -> Result<ControlFlow<()>>;
 
@@ -50,16 +53,20 @@ pub fn for_each(problem: &Problem, up_to: Subset, run: &Run, visit: Visit) -> Re
     if let Some(choices) = &choices
         && let Some(tree) = Tree::new(choices)
     {
-        let mut walk = Walk::new(tree.root(), Vec::new());
-        while !walk.is_finished() {
+        let (mut walk, mut slices_left) = (Walk::new(tree.root(), Vec::new()), Some(PATIENCE));
+        while slices_left != Some(0) {
             run.check()?;
-            if let Pause::Solution(chosen) = walk.advance(&tree, floor, SLICE, false)
-                && show(&choices.placement(&chosen), "backtracking")?.is_break()
-            {
-                break;
+            slices_left = slices_left.map(|left| left - 1);
+            if let Pause::Solution(chosen) = walk.advance(&tree, floor, SLICE, false) {
+                slices_left = None;
+                if show(&choices.placement(&chosen), "backtracking")?.is_break() {
+                    return Ok(());
+                }
+            }
+            if walk.is_finished() {
+                return Ok(());
             }
         }
-        return Ok(());
     }
 
     // The solver may take long over a large board, so what is in hand comes first.

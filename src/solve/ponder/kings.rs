@@ -138,7 +138,7 @@ pub fn describe(
         };
         (Finding::Impossible(Obstacle::NoRoom(shown, evidence)), Some(certificate))
     };
-    Ok((Outcome { is_narrowed: false, finding, method, certificate }, ways))
+    Ok((Outcome { certificate, ..Outcome::new(finding, &method) }, ways))
 }
 
 fn turned(given: &KingsQuestion, turn: Transform, cell: Cell) -> Cell {

@@ -4,6 +4,7 @@
 //! SAT solver gets the rules as constraints, which is also what gives a proof.
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -13,11 +14,13 @@ use super::count::{self, estimated_nodes};
 use super::cuts::violated_cuts;
 use super::lazy::SubtourCuts;
 use super::quotient::subject::Subject;
+use crate::algo::forms;
 use crate::algo::pseudo_boolean::{Decision, SatSearch, Trail, as_point};
 use crate::algo::uniform::Ranks;
 use crate::kernel::board::{Cell, MoveGraph};
 use crate::kernel::check::tour_rules::value;
 use crate::kernel::constraint::Assignment;
+use crate::kernel::encode::Plan;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::expression::Program;
 use crate::kernel::lower::tour::{RuledModel, TourModel, TourProblem, edge};
@@ -51,7 +54,7 @@ struct Search<'a> {
     plain: &'a TourQuestion,
     graph: &'a MoveGraph,
     problem: &'a TourProblem<'a>,
-    program: Program,
+    program: Rc<Program>,
     has_steps: bool,
     is_listed: bool,
     run: &'a Run,
@@ -140,7 +143,7 @@ impl<'a> Search<'a> {
     }
 
     fn model(&self) -> Result<RuledModel<'a>> {
-        RuledModel::new(self.question, self.graph, self.problem)
+        RuledModel::new(self.question, self.graph, self.problem, &forms::choose)
     }
 
     fn is_better(&self, value: Option<Fraction>, other: Option<Fraction>) -> bool {
@@ -249,7 +252,9 @@ impl<'a> Search<'a> {
 
     fn solve(&self) -> Result<Outcome> {
         // It is the compiler that reports the mistakes in a rule.
-        let (plain_bound, mut best) = (self.model()?.plain_bound(), None);
+        let (ruled, mut best) = (self.model()?, None);
+        let (plain_bound, plan) =
+            (ruled.plain_bound(), Plan { forms: ruled.forms, gates: Vec::new() });
         let (steps, stop) = match self.improve(&mut best) {
             Err(Error::Stopped(stop)) if best.is_some() => (None, Some(stop)),
             ended => (ended?, None),
@@ -264,7 +269,7 @@ impl<'a> Search<'a> {
                 }
             }
         };
-        Ok(Outcome::new(finding, self.method()).certified_by(steps))
+        Ok(Outcome { plan, ..Outcome::new(finding, self.method()).certified_by(steps) })
     }
 
     /// Visits the best solutions, in each direction if that is asked, and returns their value.

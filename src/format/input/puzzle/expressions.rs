@@ -4,7 +4,7 @@ use super::data;
 use super::table::{Table, Value};
 use crate::kernel::board::{Board, quoted};
 use crate::kernel::error::Result;
-use crate::kernel::expression::{Expressions, Source, Stages};
+use crate::kernel::expression::{Expressions, Language, Source, Stages};
 use crate::kernel::question::place::Objective;
 
 /// Reads all but the parameters, whose definitions are given. Also says which way a goal goes.
@@ -39,7 +39,7 @@ pub fn read(
     }
     let require = file.read("require", statements)?.unwrap_or_default();
 
-    let (goal, objective) = match [file.get("maximise"), file.get("minimise")] {
+    let (mut goal, objective) = match [file.get("maximise"), file.get("minimise")] {
         [Some(_), Some(second)] => {
             return Err(second.error("a puzzle has one goal: keep maximise or minimise"));
         }
@@ -48,7 +48,10 @@ pub fn read(
         [None, None] => (None, None),
     };
     if goal.is_some() {
-        file.refuse(&["goal"], "cannot go with maximise or minimise")?;
+        file.refuse(&["goal", "optimise"], "cannot go with maximise or minimise")?;
+    } else if let Some(number) = file.get("optimise") {
+        file.need("goal", "goal = \"most\"")?;
+        goal = Some(number.source("")?);
     }
     let stages = match file.get("choose") {
         Some(choose) => {
@@ -62,7 +65,9 @@ pub fn read(
         None => file.refuse(&["ways"], "goes with choose").map(|()| None)?,
     };
     let report = file.read("report", |value| value.source(""))?;
-    let mut expressions = Expressions { define, require, goal, stages, report };
+    let (unknowns, language) =
+        (file.read("unknowns", statements)?.unwrap_or_default(), Language::LATEST);
+    let mut expressions = Expressions { language, unknowns, define, require, goal, stages, report };
     // Parameters that only size the other keys have done their work.
     if !expressions.state_anything() && expressions.report.is_none() && file.get("define").is_none()
     {

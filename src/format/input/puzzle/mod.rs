@@ -24,7 +24,7 @@ use crate::kernel::question::{Question, TourConditions, TourQuestion};
 /// The version of the language. A file that names none is taken to have this one.
 const PUZZLE_FORMAT: u64 = 1;
 
-const KEYS: [&str; 24] = [
+const KEYS: [&str; 26] = [
     "format",
     "title",
     "source",
@@ -40,9 +40,11 @@ const KEYS: [&str; 24] = [
     "numbers",
     "symbols",
     "placements",
+    "unknowns",
     "require",
     "maximise",
     "minimise",
+    "optimise",
     "define",
     "choose",
     "ways",
@@ -52,10 +54,12 @@ const KEYS: [&str; 24] = [
 ];
 
 /// The keys that a table of the user's own names must not swallow, as it does those typed below it.
-const STATING_KEYS: [&str; 10] = [
+const STATING_KEYS: [&str; 12] = [
+    "unknowns",
     "require",
     "maximise",
     "minimise",
+    "optimise",
     "choose",
     "define",
     "report",
@@ -137,7 +141,7 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
                 "numbers",
                 "symbols",
                 "placements",
-                "choose",
+                "unknowns",
                 "report",
                 "choose",
                 "ways",
@@ -180,6 +184,9 @@ fn read_placement(file: &Table, board: Board, parameters: &Parameters) -> Result
     let uses_values = goal.is_some() || !expressions.is_empty();
     let symbols::Symbols { armies, filled, blank } = match symbols::read(file)? {
         Some(symbols) => symbols,
+        None if file.get("army").is_none() && !expressions.unknowns.is_empty() => {
+            Default::default()
+        }
         None => symbols::Symbols {
             armies: armies::read(file, uses_values, &mut regions)?,
             ..Default::default()
@@ -191,6 +198,15 @@ fn read_placement(file: &Table, board: Board, parameters: &Parameters) -> Result
         Puzzle { blocking, rules, goal, filled, blank, expressions, ..Puzzle::new(board, armies) };
 
     puzzle.armies = armies::copied(file, puzzle.armies.clone(), puzzle.symbols())?;
+    // A range that no ride could use up is no restriction.
+    let longest_ride = match puzzle.board.wrap() {
+        Some(_) => puzzle.board.area() as u32,
+        None => puzzle.board.sides().into_iter().fold(1, u32::max) - 1,
+    };
+    puzzle
+        .armies
+        .iter_mut()
+        .for_each(|army| army.range = army.range.filter(|&range| range < longest_ride));
     if puzzle.placement_count() > 1 || puzzle.armies.iter().any(Army::is_restricted) {
         puzzle.expressions.require.extend(shorthand::expressions(&puzzle));
         puzzle.rules.clear();
@@ -217,6 +233,13 @@ fn sides_as_settings(root: Value, overrides: &Overrides) -> Result<Vec<(String, 
 }
 
 fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
+    // Unknowns need no board, and then have one of a single cell that nothing asks about.
+    let has_cells =
+        ["board", "army", "numbers", "symbols", "tour"].iter().any(|key| file.get(key).is_some());
+    if !has_cells && file.get("unknowns").is_some() {
+        let board = overrides.board.clone().map_or_else(|| Board::new(1, 1), Ok)?;
+        return overrides.reshape.map_or(Ok(board.clone()), |reshape| reshape(board));
+    }
     let value = file.need("board", "board = \"8x8\"")?;
     let text = value.numbers_in(&value.text()?.replace('×', "x"), "x")?;
     let own = value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?;

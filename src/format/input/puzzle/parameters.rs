@@ -6,8 +6,8 @@ use super::expressions::name_of;
 use super::table::Value;
 use crate::format::input::keywords::suggestion;
 use crate::kernel::board::{Board, quoted};
-use crate::kernel::check::expression::{Evaluator, NoSolution};
 use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::evaluate::{Evaluator, NoSolution};
 use crate::kernel::expression::{Expressions, Program, Source, Vocabulary};
 
 #[derive(Default)]

@@ -14,9 +14,10 @@ use crate::kernel::error::{Error, Result};
 use crate::kernel::expression::{self, Place};
 
 /// Other spellings of keys.
-const SPELLINGS: [(&str, &str); 10] = [
+const SPELLINGS: [(&str, &str); 11] = [
     ("maximize", "maximise"),
     ("minimize", "minimise"),
+    ("optimize", "optimise"),
     ("requires", "require"),
     ("constraints", "require"),
     ("let", "define"),

@@ -6,15 +6,22 @@ mod words;
 use position::Position;
 use words::Pieces;
 
-use super::expression::Evaluator;
 use super::{Checked, Claims, refutation};
 use crate::kernel::board::{Cell, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
-use crate::kernel::lower::place::{Layout, Model};
+use crate::kernel::evaluate::{Evaluator, NamedValues};
+use crate::kernel::lower::place::{Encoded, Layout, Lowered};
 use crate::kernel::proof::shown::Verdict;
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
 use crate::kernel::question::place::{Fraction, Objective, Puzzle};
+
+/// A solution of a puzzle: the cell and the army of each piece, and the values of its unknowns.
+#[derive(Clone, Copy)]
+pub struct Witness<'a> {
+    pub pieces: &'a [(Cell, usize)],
+    pub values: &'a NamedValues,
+}
 
 pub fn check_witness(claims: &Claims) -> Result<bool> {
     let puzzle = claims.question.puzzle()?;
@@ -32,8 +39,10 @@ pub fn check_witness(claims: &Claims) -> Result<bool> {
         Rejected,
         "the answer shows a placement, but does not say yes"
     );
-    check_rules(&puzzle, &pieces)?;
-    check_figures(&puzzle, claims, &pieces)?;
+    let none = NamedValues::new();
+    let witness = Witness { pieces: &pieces, values: claims.values.unwrap_or(&none) };
+    check_rules(&puzzle, witness)?;
+    check_figures(&puzzle, claims, witness)?;
     // The ways are not counted again here, so the answer must make them a claim of their own.
     ensure!(
         claims.ponder.ways == puzzle.expressions.stages.as_ref().map(|stages| stages.ways.into()),
@@ -43,11 +52,16 @@ pub fn check_witness(claims: &Claims) -> Result<bool> {
     Ok(true)
 }
 
-fn check_rules(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<()> {
-    Position::new(puzzle, pieces)?.check()?;
-    evaluate(puzzle, pieces, |evaluator| evaluator.check_rules())?;
+fn check_rules(puzzle: &Puzzle, witness: Witness) -> Result<()> {
+    Position::new(puzzle, witness.pieces)?.check()?;
+    ensure!(
+        witness.values.len() == puzzle.expressions.unknowns.len(),
+        Rejected,
+        "the values are not one for each unknown"
+    );
+    evaluate(puzzle, witness, |evaluator| evaluator.check_rules())?;
     if let Some(reach) = puzzle.reach {
-        let value = value(puzzle, pieces)?;
+        let value = value(puzzle, witness)?;
         ensure!(
             puzzle.is_reached_by(value),
             Rejected,
@@ -60,34 +74,40 @@ fn check_rules(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<()> {
 /// Puts a question to the puzzle's expressions on this placement, unless it has none.
 fn evaluate<T: Default>(
     puzzle: &Puzzle,
-    pieces: &[(Cell, usize)],
+    witness: Witness,
     ask: impl FnOnce(&mut Evaluator) -> Result<T>,
 ) -> Result<T> {
     if puzzle.expressions.is_empty() {
         return Ok(T::default());
     }
-    ask(&mut Evaluator::new(&puzzle.program()?, &puzzle.board, &Pieces::new(puzzle, pieces)))
+    let (program, pieces) = (puzzle.program()?, Pieces::new(puzzle, witness.pieces));
+    let mut evaluator = Evaluator::new(&program, &puzzle.board, &pieces);
+    evaluator.assign(&puzzle.unknowns()?, witness.values)?;
+    ask(&mut evaluator)
 }
 
 /// What a placement is worth: by the goal's expression, or else by its armies' values.
-pub fn value(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<Fraction> {
-    if let Some(value) = evaluate(puzzle, pieces, |evaluator| evaluator.goal())? {
+pub fn value(puzzle: &Puzzle, witness: Witness) -> Result<Fraction> {
+    if puzzle.expressions.goal.is_some()
+        && let Some(value) = evaluate(puzzle, witness, |evaluator| evaluator.goal())?
+    {
         return Ok(value.into());
     }
     let scoring = puzzle.scoring()?;
-    Ok(scoring.value(pieces.iter().map(|piece| scoring.weights[piece.1]).sum()))
+    Ok(scoring.value(witness.pieces.iter().map(|piece| scoring.weights[piece.1]).sum()))
 }
 
 /// What the puzzle asks to have printed beside a placement.
-pub fn report(puzzle: &Puzzle, pieces: &[(Cell, usize)]) -> Result<Option<String>> {
+pub fn report(puzzle: &Puzzle, witness: Witness) -> Result<Option<String>> {
     let report = puzzle.expressions.report.as_ref();
-    report.map(|_| evaluate(puzzle, pieces, |evaluator| evaluator.report())).transpose()
+    report.map(|_| evaluate(puzzle, witness, |evaluator| evaluator.report())).transpose()
 }
 
 /// Each piece of the answer's placement, with its army.
 fn pieces(puzzle: &Puzzle, claims: &Claims) -> Result<Option<Vec<(Cell, usize)>>> {
     let Some(listed) = claims.pieces else {
-        return claims.cells.map(|cells| of_only_army(puzzle, cells)).transpose();
+        let cells = claims.cells.map(|cells| of_only_army(puzzle, cells)).transpose()?;
+        return Ok(cells.or(claims.values.map(|_| Vec::new())));
     };
     let mut pieces = Vec::new();
     for placed in listed {
@@ -121,8 +141,8 @@ pub fn fraction(text: &str) -> Result<Fraction> {
 }
 
 /// The size and the value must be the placement's, and the bounds must agree with them.
-fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> Result<()> {
-    let size = pieces.len() as u64;
+fn check_figures(puzzle: &Puzzle, claims: &Claims, witness: Witness) -> Result<()> {
+    let size = witness.pieces.len() as u64;
     if let Some(stated) = claims.size {
         ensure!(
             stated == size,
@@ -130,7 +150,7 @@ fn check_figures(puzzle: &Puzzle, claims: &Claims, pieces: &[(Cell, usize)]) -> 
             "the size is given as {stated}, but there are {size} pieces"
         );
     }
-    let value = value(puzzle, pieces)?;
+    let value = value(puzzle, witness)?;
     if let Some(stated) = claims.value {
         ensure!(
             stated == value,
@@ -168,14 +188,14 @@ pub fn is_out_of_reach(question: &Question, bound: Fraction) -> bool {
 }
 
 /// The constraints that a proof's steps are about. They leave out any value to reach.
-pub fn model_of(puzzle: &Puzzle, proof: &Proof) -> Result<Model> {
-    if !proof.narrowed {
-        return Model::new(puzzle);
-    }
-    let Some(layout) = Layout::narrowed(puzzle) else {
+pub fn model_of(puzzle: &Puzzle, proof: &Proof) -> Result<Encoded> {
+    let layout = if proof.narrowed { Layout::narrowed(puzzle) } else { Some(Layout::new(puzzle)) };
+    let Some(layout) = layout else {
         bail!(Rejected, "the proof is narrowed, but the question has no cells to leave out")
     };
-    Model::on(puzzle, layout)
+    let mut encoded = Lowered::new(puzzle, layout)?.encode(&proof.plan.forms)?;
+    proof.plan.gates.iter().try_for_each(|inputs| encoded.flat.define(inputs).map(drop))?;
+    Ok(encoded)
 }
 
 pub fn check_proof(proof: &Proof) -> Result<Checked> {
@@ -183,7 +203,7 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
     let refute = |bound: Option<Fraction>| {
         let model = model_of(&puzzle, proof)?;
         let demand = bound.map(|bound| model.demand(model.scoring.beating(bound)));
-        let mut system = model.system;
+        let mut system = model.flat.system;
         system.constraints.extend(demand);
         refutation::check(&system, &proof.steps, None)
     };
@@ -201,7 +221,10 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
         }
         (Claim::Witness { cells }, _) if puzzle.expressions.stages.is_none() => {
             ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
-            check_rules(&puzzle, &of_only_army(&puzzle, cells)?)?;
+            check_rules(
+                &puzzle,
+                Witness { pieces: &of_only_army(&puzzle, cells)?, values: &NamedValues::new() },
+            )?;
             (format!("The {} pieces meet these rules", cells.len()), None)
         }
         _ => bail!(Rejected, "the claim does not fit this placement question"),

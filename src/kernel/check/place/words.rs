@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use crate::kernel::board::Cell;
-use crate::kernel::check::expression::{Solution, Value};
+use crate::kernel::evaluate::{Solution, Value};
 use crate::kernel::expression::{Moves, Outcome, Point, fault};
 use crate::kernel::question::place::{PLACEMENTS, Puzzle};
 
@@ -12,7 +14,7 @@ pub struct Pieces<'a> {
     puzzle: &'a Puzzle,
     symbols: Vec<String>,
     /// The army on each cell of each placement that has one.
-    occupants: BTreeMap<Point, usize>,
+    occupants: FxHashMap<Point, usize>,
     /// The pieces that attack each cell, in any placement.
     attackers: OnceCell<BTreeMap<[i32; 3], Vec<Point>>>,
 }
@@ -37,7 +39,8 @@ impl<'a> Pieces<'a> {
     /// Whether the army has the cell, in its own placement. That of empty cells has those.
     fn has(&self, army: usize, point: Point) -> bool {
         let found = self.at(Point { placement: self.puzzle.placement_of(army), ..point });
-        self.is_on_board(point) && found == (army < self.puzzle.armies.len()).then_some(army)
+        (self.is_on_board(point) || army >= self.puzzle.nothing())
+            && found == (army < self.puzzle.armies.len()).then_some(army)
     }
 
     /// Whether some army that `what` names, as seen from a placement, passes the test.
@@ -64,7 +67,11 @@ impl<'a> Pieces<'a> {
     }
 
     fn holds(&self, point: Point, what: &Value) -> Outcome<bool> {
-        self.names(what, point.placement, &|army| self.has(army, point))
+        let is_zero = |what: &Value| *what == Value::whole(0);
+        let has_zero =
+            is_zero(what) || matches!(what, Value::List(items) if items.iter().any(is_zero));
+        let is_named = self.names(what, point.placement, &|army| self.has(army, point))?;
+        Ok(is_named || (has_zero && !self.is_on_board(point)))
     }
 
     fn attacked_from(&self, from: Point) -> BTreeSet<Point> {
@@ -86,7 +93,7 @@ impl<'a> Pieces<'a> {
     fn attackers(&self, point: Point, by: &[Value]) -> Outcome<Vec<Value>> {
         let all = self.attackers.get_or_init(|| {
             let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
-            for &from in self.occupants.keys() {
+            for &from in BTreeSet::from_iter(self.occupants.keys()) {
                 self.attacked_from(from)
                     .iter()
                     .for_each(|to| all.entry(to.axes).or_default().push(from));
@@ -133,7 +140,7 @@ impl<'a> Pieces<'a> {
                 Value::Text(army.map_or(puzzle.blank_symbol(), |army| &self.symbols[army]).into())
             }
             ("holds", [what]) => Value::Truth(self.holds(point, what)?),
-            ("empty", []) => Value::Truth(army.is_none() && self.is_on_board(point)),
+            ("empty", []) => Value::Truth(army.is_none()),
             ("occupied", []) => Value::Truth(army.is_some()),
             ("attacks", []) => Value::list(self.attacked_from(point).into_iter().map(Value::Cell)),
             ("attacks", [target]) => Value::Truth(
@@ -153,7 +160,7 @@ impl Solution for Pieces<'_> {
     fn word(&self, word: &'static str, arguments: &[Value]) -> Outcome<Value> {
         let puzzle = self.puzzle;
         match (word, arguments) {
-            ("empty", []) => Ok(Value::Army(puzzle.armies.len())),
+            ("empty", []) => Ok(Value::Army(puzzle.nothing())),
             ("count", [list @ (Value::List(_) | Value::Army(_))]) => {
                 let is_true = |item: &&Value| match item {
                     Value::Army(army) => !self.members(*army).is_empty(),

@@ -1,27 +1,32 @@
 //! Operators on values that may depend on the solution.
 //!
-//! Sums stay linear wherever they can. Anything else goes through the values that its operands can
-//! have: see [`Compiler::by_cases`].
+//! Sums stay linear. A product, a quotient or a remainder of sums is a node of the model. Anything
+//! else goes through the values that its operands can have: see [`Compiler::by_cases`].
 
-use std::collections::BTreeMap;
-
-use num_integer::Integer;
 use num_traits::{CheckedDiv, Signed, Zero};
 
-use super::sum::{Digit, MAX_CASES, Sum, Whole, add, bounded, multiply};
+use super::sum::{Sum, add, bounded, common_multiple, multiply, too_large};
 use super::value::Guarded;
-use super::{Bit, Compiler, Value};
+use super::{Compiler, Value};
 use crate::kernel::board::Vector;
-use crate::kernel::expression::{Number, Operator, Outcome, fault};
+use crate::kernel::expression::{Fault, Number, Operator, Outcome, fault};
+use crate::kernel::model::{Bit, Linear};
 
-/// A division by zero gives 0, and leaves the whole dividend as the remainder.
+const ZERO_DIVISOR: &str = "this divides by zero";
+
 fn of_known(operator: Operator, a: Number, b: Number) -> Outcome<Number> {
-    let ratio = || if b.is_zero() { Ok(b) } else { bounded(a.checked_div(&b)) };
+    let ratio = || match b.is_zero() {
+        true => Err(Fault::undefined(ZERO_DIVISOR)),
+        false => bounded(a.checked_div(&b)),
+    };
+    let are_whole = a.is_integer() && b.is_integer() && b.is_positive();
     match operator {
         Operator::Add => add(a, b),
         Operator::Subtract => add(a, -b),
         Operator::Multiply => multiply(a, b),
         Operator::Divide => ratio(),
+        Operator::Quotient if are_whole => Ok(a.numer().div_euclid(*b.numer()).into()),
+        Operator::Remainder if are_whole => Ok(a.numer().rem_euclid(*b.numer()).into()),
         Operator::Quotient => Ok(ratio()?.floor()),
         Operator::Remainder => add(a, -multiply(ratio()?.floor(), b)?),
         Operator::Power if b.is_integer() && !b.is_negative() => {
@@ -33,38 +38,46 @@ fn of_known(operator: Operator, a: Number, b: Number) -> Outcome<Number> {
 
 impl Compiler<'_> {
     /// Adds a multiple of the value to the sum, where the condition holds.
-    pub fn add_to(
+    fn add_to(
         &mut self,
         sum: &mut Sum,
         value: &Value,
         times: Number,
         condition: Bit,
     ) -> Outcome<()> {
-        let mut add = |bit, weight| {
-            let bit = self.circuit.and(bit, condition);
-            sum.add_bit(bit, multiply(weight, times)?, &self.circuit)
+        let mut add_bit = |this: &mut Self, bit, weight| {
+            let bit = this.model.and(bit, condition);
+            sum.add(&Linear::of_bits([(bit, 1)]), multiply(weight, times)?, &this.model)
         };
         match value {
-            Value::Truth(bit) => add(*bit, 1.into()),
+            Value::Truth(bit) => add_bit(self, *bit, 1.into()),
             Value::Sum(other) => {
-                add(Bit::TRUE, other.constant)?;
-                other.terms.iter().try_for_each(|&(bit, weight)| add(bit, weight))?;
+                add_bit(self, Bit::TRUE, other.constant)?;
+                for &(term, weight) in &other.terms {
+                    match (condition, multiply(weight, times)?) {
+                        (_, weight) if weight.is_zero() => {}
+                        (Bit::TRUE, weight) => sum.terms.push((term, weight)),
+                        (_, weight) => {
+                            sum.add(&self.model.guarded(term, condition), weight, &self.model)?
+                        }
+                    }
+                }
                 self.spend(other.terms.len())
             }
             Value::Choice(cases) if value.is_numeric() => {
-                // Measured from the case that is no plain input, such as "the cell is empty".
-                let base = cases
-                    .iter()
-                    .find(|case| !case.1.is_positive())
-                    .unwrap_or(&cases[0])
-                    .0
-                    .number()?;
-                add(Bit::TRUE, base)?;
-                cases
-                    .iter()
-                    .try_for_each(|case| add(case.1, super::sum::add(case.0.number()?, -base)?))
+                let numbers: Vec<_> =
+                    cases.iter().map(|case| case.0.number()).collect::<Outcome<_>>()?;
+                let scale = common_multiple(numbers.iter().map(|number| *number.denom()))?;
+                let mut wholes = vec![(0, !condition)];
+                for (number, case) in numbers.into_iter().zip(cases.iter()) {
+                    let whole = *multiply(number, scale.into())?.numer();
+                    wholes.push((whole, self.model.and(case.1, condition)));
+                }
+                let times =
+                    if scale == 1 { times } else { multiply(times, Number::new(1, scale))? };
+                sum.add(&self.model.cases(wholes), times, &self.model)
             }
-            _ => add(Bit::TRUE, value.number()?),
+            _ => add_bit(self, Bit::TRUE, value.number()?),
         }
     }
 
@@ -76,161 +89,41 @@ impl Compiler<'_> {
     }
 
     pub fn count(&mut self, bits: impl IntoIterator<Item = Bit>) -> Outcome<Value> {
-        let mut sum = Sum::default();
-        bits.into_iter().try_for_each(|bit| sum.add_bit(bit, 1.into(), &self.circuit))?;
-        Ok(sum.into())
+        self.fraction(&Linear::of_bits(bits.into_iter().map(|bit| (bit, 1))), 1)
+    }
+
+    /// `sum / scale`.
+    pub(super) fn fraction(&mut self, sum: &Linear, scale: i64) -> Outcome<Value> {
+        let mut value = Sum::default();
+        value.add(sum, Number::new(1, scale), &self.model).map(|()| value.into())
     }
 
     /// `a + times * b`.
-    pub(super) fn combined(&mut self, a: &Value, times: Number, b: &Value) -> Outcome<Sum> {
+    pub(super) fn combined(&mut self, a: &Value, times: Number, b: &Value) -> Outcome<Value> {
         let mut sum = Sum::default();
         self.add_to(&mut sum, a, 1.into(), Bit::TRUE)?;
-        self.add_to(&mut sum, b, times, Bit::TRUE).map(|()| sum)
+        self.add_to(&mut sum, b, times, Bit::TRUE).map(|()| sum.into())
     }
 
-    pub(super) fn whole(&mut self, value: &Value) -> Outcome<Whole> {
-        self.combined(&Value::whole(0), 1.into(), value)?.whole()
-    }
-
-    /// The values of a digit, each with its condition.
-    pub(super) fn digit_cases(&mut self, digit: &Digit) -> Vec<(i64, Bit)> {
-        let mut case = |(&value, bits): (&i64, &Vec<Bit>)| match bits.is_empty() {
-            true => (value, !self.circuit.or(digit.values().flatten().copied())),
-            false => (value, self.circuit.or(bits.iter().copied())),
-        };
-        digit.iter().map(&mut case).collect()
-    }
-
-    /// The known values that a value can have, of whose conditions exactly one holds.
-    pub fn cases(&mut self, value: &Value) -> Outcome<Vec<Guarded>> {
-        let sum = match value {
-            Value::Choice(cases) => return Ok(cases.to_vec()),
-            Value::Truth(bit) if value.varies() => {
-                return Ok(vec![(Value::whole(0), !*bit), (Value::whole(1), *bit)]);
-            }
-            Value::Sum(sum) => sum.whole()?,
-            _ => return Ok(vec![(value.key(), Bit::TRUE)]),
-        };
-        let mut cases = Vec::new();
-        if sum.has_exclusive_terms(&self.circuit)
-            && let digits = sum.digits(&self.circuit)
-            && let [first, rest @ ..] = &digits[..]
-            && rest.len() <= 1
-        {
-            let others = rest.first().map_or(vec![(0, Bit::TRUE)], |other| self.digit_cases(other));
-            let mut ways: BTreeMap<i64, Vec<Bit>> = BTreeMap::new();
-            for (value, bit) in self.digit_cases(first) {
-                for &(more, other) in &others {
-                    ways.entry(value + more).or_default().push(self.circuit.and(bit, other));
-                }
-            }
-            cases.extend(ways.into_iter().map(|(total, ways)| (total, self.circuit.or(ways))));
-        } else {
-            let (totals, mut reaches) = (sum.totals(&self.circuit)?, Bit::TRUE);
-            for (place, &total) in totals.iter().enumerate() {
-                let next = totals.get(place + 1);
-                let passes =
-                    next.map_or(Bit::FALSE, |&next| self.circuit.at_least(sum.terms.clone(), next));
-                cases.push((total, self.circuit.and(reaches, !passes)));
-                reaches = passes;
-                self.spend(1)?;
-            }
-        }
-        cases.retain(|case| case.1 != Bit::FALSE);
-        Ok(cases.into_iter().map(|(total, bit)| (Value::Number(sum.value(total)), bit)).collect())
-    }
-
-    /// "One of the wanted cases holds", by whichever side of them is plainer.
-    pub(super) fn among(&mut self, cases: impl IntoIterator<Item = (bool, Bit)>) -> Bit {
-        let (wanted, others): (Vec<_>, Vec<_>) = cases.into_iter().partition(|case| case.0);
-        let cost = |side: &[(bool, Bit)]| {
-            (side.len().min(2), side.iter().any(|case| !case.1.is_positive()))
-        };
-        let is_direct = cost(&wanted) <= cost(&others);
-        let side = if is_direct { wanted } else { others };
-        self.circuit.or(side.into_iter().map(|case| case.1)).signed(is_direct)
-    }
-
-    /// The value beside the one condition that holds.
-    pub fn merge(&mut self, mut cases: Vec<Guarded>) -> Outcome<Value> {
-        cases.retain(|case| case.1 != Bit::FALSE);
-        self.spend(cases.len())?;
-        let values = || cases.iter().map(|case| &case.0);
-        if values().all(|value| *value == cases[0].0) {
-            return Ok(cases.pop().map_or(Value::whole(0), |case| case.0));
-        }
-        if values().all(|value| matches!(value, Value::Truth(_))) {
-            if values().all(Value::is_known) {
-                let cases = cases.iter().map(|case| (case.0 == Value::Truth(Bit::TRUE), case.1));
-                return Ok(Value::Truth(self.among(cases)));
-            }
-            let mut implications = Vec::new();
-            for (value, condition) in &cases {
-                let holds = self.truth(value)?;
-                implications.push(self.circuit.or([!*condition, holds]));
-            }
-            return Ok(Value::Truth(self.circuit.all(implications)));
-        }
-        if values().any(Value::is_list) {
-            return self.merge_lists(&cases);
-        }
-        if values().all(Value::is_numeric) && values().any(|value| matches!(value, Value::Sum(_))) {
-            return self.total(&cases);
-        }
-        let mut ways: BTreeMap<Value, Vec<Bit>> = BTreeMap::new();
-        for (value, condition) in &cases {
-            for (value, bit) in self.cases(value)? {
-                ways.entry(value).or_default().push(self.circuit.and(bit, *condition));
-            }
-        }
-        let mut cases: Vec<_> =
-            ways.into_iter().map(|(value, ways)| (value, self.circuit.or(ways))).collect();
-        cases.retain(|case| case.1 != Bit::FALSE);
-        Ok(if cases.len() > 1 {
-            Value::Choice(cases.into())
-        } else {
-            cases.pop().map_or(Value::whole(0), |case| case.0)
-        })
-    }
-
-    /// Item by item if the lists have one length; otherwise each list's items, under its condition.
-    fn merge_lists(&mut self, cases: &[Guarded]) -> Outcome<Value> {
-        let mut items = Vec::new();
-        if let Ok(lists) =
-            cases.iter().map(|case| case.0.fixed_items()).collect::<Outcome<Vec<_>>>()
-            && lists.iter().all(|list| list.len() == lists[0].len())
-        {
-            for place in 0..lists[0].len() {
-                let column =
-                    lists.iter().zip(cases).map(|(list, case)| (list[place].0.clone(), case.1));
-                items.push(self.merge(column.collect())?);
-            }
-            return Ok(Value::list(items));
-        }
-        let mut items = Vec::new();
-        for (list, condition) in cases {
-            for (item, bit) in self.items(list)?.iter() {
-                items.push((item.clone(), self.circuit.and(*bit, *condition)));
-            }
-        }
-        Ok(Value::guarded(items))
-    }
-
-    /// Applies a function of known values, to each value that the arguments can have.
-    pub fn by_cases(
+    /// The numbers in whole numbers, over a common denominator.
+    pub(super) fn wholes<'v>(
         &mut self,
-        arguments: &[Value],
-        function: &mut dyn FnMut(&mut Self, &[Value]) -> Outcome<Value>,
-    ) -> Outcome<Value> {
-        let Some(place) = arguments.iter().position(Value::varies) else {
-            return function(self, arguments);
-        };
-        let (mut known, mut results) = (arguments.to_vec(), Vec::new());
-        for (value, condition) in self.cases(&arguments[place])? {
-            known[place] = value;
-            results.push((self.by_cases(&known, function)?, condition));
+        values: impl IntoIterator<Item = &'v Value>,
+    ) -> Outcome<(Vec<Linear>, i64)> {
+        let mut sums = Vec::new();
+        for value in values {
+            let mut sum = Sum::default();
+            self.add_to(&mut sum, value, 1.into(), Bit::TRUE)?;
+            sums.push(sum);
         }
-        self.merge(results)
+        let denominators: Vec<_> = sums.iter().map(Sum::denominator).collect::<Outcome<_>>()?;
+        let scale = common_multiple(denominators)?;
+        let wholes = sums.iter().map(|sum| sum.scaled(scale, &self.model));
+        Ok((wholes.collect::<Outcome<_>>()?, scale))
+    }
+
+    pub(super) fn whole(&mut self, value: &Value) -> Outcome<(Linear, i64)> {
+        self.wholes([value]).map(|(mut sums, scale)| (sums.remove(0), scale))
     }
 
     pub(super) fn step_value(&self, step: Vector) -> Value {
@@ -239,77 +132,97 @@ impl Compiler<'_> {
     }
 
     pub(super) fn operate(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
-        use Operator::{Add, Divide, Multiply, Quotient, Remainder, Subtract};
+        use Operator::{Add, Divide, Multiply, Power, Quotient, Remainder, Subtract};
         let zero = Value::whole(0);
         if matches!(operator, Divide | Quotient | Remainder) && b.key() == zero {
-            fault!("this divides by zero");
+            return self.defined_if(Bit::FALSE, ZERO_DIVISOR).map(|()| zero);
         }
+        let is_choice_and_known = matches!(a, Value::Choice(_)) && !b.varies();
         match operator {
             Add if a.is_list() => Ok(Value::List([self.items(a)?, self.items(b)?].concat().into())),
-            _ if !(a.is_numeric() && b.is_numeric()) || !(a.varies() || b.varies()) => self
-                .by_cases(&[a.clone(), b.clone()], &mut |this, known| {
-                    this.operate_on_known(operator, known)
-                }),
-            Add => Ok(self.combined(a, 1.into(), b)?.into()),
-            Subtract => Ok(self.combined(a, (-1).into(), b)?.into()),
-            Multiply if !a.varies() => Ok(self.combined(&zero, a.number()?, b)?.into()),
-            Multiply if !b.varies() => Ok(self.combined(&zero, b.number()?, a)?.into()),
-            Divide if !b.varies() => Ok(self.combined(&zero, b.number()?.recip(), a)?.into()),
-            Multiply if !matches!((a, b), (Value::Choice(_), Value::Choice(_))) => {
-                let (factor, mut product) = (self.combined(&zero, 1.into(), a)?, Sum::default());
-                for (bit, weight) in factor.terms.into_iter().chain([(Bit::TRUE, factor.constant)])
-                {
-                    if !weight.is_zero() {
-                        self.add_to(&mut product, b, weight, bit)?;
-                    }
-                }
-                Ok(product.into())
+            _ if !(a.varies() || b.varies()) => self.operate_on_known(operator, a, b),
+            _ if !(a.is_numeric() && b.is_numeric()) => self.operate_by_cases(operator, a, b),
+            Add => self.combined(a, 1.into(), b),
+            Subtract => self.combined(a, (-1).into(), b),
+            Multiply if !a.varies() => self.combined(&zero, a.number()?, b),
+            Multiply if !b.varies() => self.combined(&zero, b.number()?, a),
+            Divide if !b.varies() => self.combined(&zero, b.number()?.recip(), a),
+            Multiply => {
+                let ((ours, scale), (theirs, other)) = (self.whole(a)?, self.whole(b)?);
+                let Some(product) = self.model.product(&ours, &theirs) else { return too_large() };
+                self.fraction(&product, *multiply(scale.into(), other.into())?.numer())
             }
+            Quotient | Remainder if !is_choice_and_known => self.divide(operator == Quotient, a, b),
+            Power if !is_choice_and_known && let Ok(exponent @ 1..=62) = b.integer() => {
+                self.product(&vec![a.clone(); exponent as usize])
+            }
+            _ => self.operate_by_cases(operator, a, b),
+        }
+    }
+
+    /// By halves, which keeps the partial products few and small.
+    pub(super) fn product(&mut self, factors: &[Value]) -> Outcome<Value> {
+        match factors {
+            [] => Ok(Value::whole(1)),
+            [only] => self.operate(Operator::Multiply, only, &Value::whole(1)),
             _ => {
-                if let (Remainder, Value::Sum(sum), Ok(modulus @ 1..)) = (operator, a, b.integer())
-                    && let sum @ Whole { scale: 1, .. } = sum.whole()?
-                    && modulus <= MAX_CASES as i64
-                {
-                    return self.remainder(&sum, modulus);
-                }
-                self.by_cases(&[a.clone(), b.clone()], &mut |this, known| {
-                    this.operate_on_known(operator, known)
-                })
+                let (left, right) = factors.split_at(factors.len().div_ceil(2));
+                let (left, right) = (self.product(left)?, self.product(right)?);
+                self.operate(Operator::Multiply, &left, &right)
             }
         }
     }
 
-    fn remainder(&mut self, sum: &Whole, modulus: i64) -> Outcome<Value> {
-        let mut cases = Vec::new();
-        for remainder in 0..modulus {
-            let wanted = (remainder - sum.constant).mod_floor(&modulus);
-            cases.push((
-                Value::whole(remainder),
-                self.circuit.leaves(sum.terms.clone(), modulus, wanted),
-            ));
-            self.spend(1)?;
+    /// Negating both numbers keeps the quotient and negates the remainder, so the model need only
+    /// divide by positive numbers. A divisor of 0 is replaced by 1.
+    fn divide(&mut self, wants_quotient: bool, a: &Value, b: &Value) -> Outcome<Value> {
+        let (sums, scale) = self.wholes([a, b])?;
+        let (is_zero, is_negative) =
+            (self.model.equal(&sums[1], 0), self.model.at_most(&sums[1], -1));
+        self.defined_if(!is_zero, ZERO_DIVISOR)?;
+        let model = &mut self.model;
+        let dividend =
+            model.select(vec![(is_negative, sums[0].times(-1)), (!is_negative, sums[0].clone())]);
+        let divisor = model.max(&[sums[1].times(-1), 1.into(), sums[1].clone()]);
+        if wants_quotient {
+            let quotient = model.quotient(&dividend, &divisor);
+            return self.fraction(&quotient, 1);
         }
-        self.merge(cases)
+        let left = model.remainder(&dividend, &divisor);
+        let left = model.select(vec![(is_negative, left.times(-1)), (!is_negative, left)]);
+        self.fraction(&left, scale)
     }
 
-    fn operate_on_known(&mut self, operator: Operator, operands: &[Value]) -> Outcome<Value> {
-        Ok(match (operator, &operands[0], &operands[1]) {
+    pub(super) fn absolute(&mut self, value: &Value) -> Outcome<Value> {
+        let (sum, scale) = self.whole(value)?;
+        let size = self.model.max(&[0.into(), sum.times(-1), sum]);
+        self.fraction(&size, scale)
+    }
+
+    fn operate_by_cases(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
+        let operands = [a.clone(), b.clone()];
+        self.by_cases(&operands, &mut |this, x| this.operate_on_known(operator, &x[0], &x[1]))
+    }
+
+    fn operate_on_known(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
+        Ok(match (operator, a, b) {
             (Operator::Subtract, Value::Cell(to), Value::Cell(from)) => self.step_value(
                 [0, 1, 2].map(|axis| to.axes[axis].saturating_sub(from.axes[axis])).into(),
             ),
-            (Operator::Add, Value::Cell(from), step) => {
-                Value::Cell(from.plus(step.step()?, self.board))
+            (Operator::Add | Operator::Subtract, Value::Cell(from), step) => {
+                // A step's parts may depend on the solution too.
+                let parts = step.fixed_items().ok().filter(|_| !step.is_known());
+                if let Some(parts) = parts.filter(|parts| parts.iter().any(|part| part.0.varies()))
+                {
+                    let parts: Vec<_> = parts.iter().map(|part| part.0.clone()).collect();
+                    return self.by_cases(&parts, &mut |this, known| {
+                        this.operate_on_known(operator, a, &Value::list(known.iter().cloned()))
+                    });
+                }
+                let sign = if operator == Operator::Add { 1 } else { -1 };
+                Value::Cell(from.plus(step.step()? * sign, self.board))
             }
-            (Operator::Subtract, Value::Cell(from), step) => {
-                Value::Cell(from.plus(-step.step()?, self.board))
-            }
-            (_, a, b) => Value::Number(of_known(operator, a.number()?, b.number()?)?),
+            _ => Value::Number(of_known(operator, a.number()?, b.number()?)?),
         })
-    }
-}
-
-impl From<Sum> for Value {
-    fn from(sum: Sum) -> Self {
-        if sum.terms.is_empty() { Self::Number(sum.constant) } else { Self::Sum(sum.into()) }
     }
 }

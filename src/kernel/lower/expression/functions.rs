@@ -1,51 +1,53 @@
 //! The built-in functions, on values that may depend on the solution.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use num_integer::Integer;
 use num_traits::Signed;
 
-use super::graphs::Property;
-use super::sum::{Sum, add};
-use super::value::Guarded;
-use super::{Bit, Compiler, Value};
+use super::{Compiler, Value};
 use crate::kernel::board::{Vector, quoted};
 use crate::kernel::expression::{
-    Function, MAX_NUMBER, Moves, Operator, Outcome, Point, Relation, fault,
+    self, Function, MAX_NUMBER, Moves, Outcome, Point, fault, is_prime,
 };
+use crate::kernel::model::{Bit, Property};
 
 impl Compiler<'_> {
     pub(super) fn apply(&mut self, function: Function, arguments: &[Value]) -> Outcome<Value> {
         use Function as F;
         Ok(match (function, arguments) {
-            (F::Not, [value]) => Value::Truth(!self.truth(value)?),
             (F::IsNumber, [value]) if !matches!(value, Value::Choice(_)) => {
                 Value::Truth(value.is_numeric().into())
             }
-            (F::IsList, [value]) => Value::Truth(matches!(value, Value::List(_)).into()),
+            (F::IsList, [value]) => {
+                Value::Truth(matches!(value, Value::List(_) | Value::Runs(_)).into())
+            }
             (F::Int, [Value::Truth(bit), base]) if *base == Value::whole(10) => {
                 self.count([*bit])?
             }
+            (F::Abs, [value @ Value::Sum(_)]) => self.absolute(value)?,
+            (F::Prime, [value]) => {
+                Value::Truth(self.passes(value, &|x| Ok(is_prime(x.integer()?)))?)
+            }
             (F::Connected, [set, way]) => {
-                let graph = self.graph(set, way)?;
-                Value::Truth(!self.circuit.has(Property::Components(2), &graph))
+                let (graph, _) = self.graph(set, way)?;
+                Value::Truth(!self.model.has(Property::Components(2), graph))
             }
             (F::Components, [set, way]) => {
-                let graph = self.graph(set, way)?;
-                let mut bits = Vec::new();
-                for least in 1..=graph.cells.len() {
-                    self.spend(graph.arrows.len())?;
-                    bits.push(self.circuit.has(Property::Components(least), &graph));
-                }
+                let (graph, _) = self.graph(set, way)?;
+                let counts = 1..=self.model.graph(graph).vertices.len();
+                let bits =
+                    Vec::from_iter(counts.map(|k| self.model.has(Property::Components(k), graph)));
                 self.count(bits)?
             }
             (F::Acyclic, [set, way]) => {
-                let is_directed = matches!(way, Value::Function(_) | Value::List(_));
+                let (graph, is_directed) = self.graph(set, way)?;
                 let cycle = if is_directed { Property::DirectedCycle } else { Property::Cycle };
-                let graph = self.graph(set, way)?;
-                Value::Truth(!self.circuit.has(cycle, &graph))
+                Value::Truth(!self.model.has(cycle, graph))
             }
+            (F::Zip, lists) => self.zip(lists)?,
+            (F::Runs, [list]) => self.runs(list)?,
+            (F::Lengths, [clue]) => self.lengths(clue)?,
             (
                 F::Len
                 | F::Sum
@@ -56,6 +58,8 @@ impl Compiler<'_> {
                 | F::Max
                 | F::Distinct
                 | F::AllDifferent
+                | F::AllEqual
+                | F::Pairs
                 | F::Sorted
                 | F::Unique,
                 [list],
@@ -69,212 +73,18 @@ impl Compiler<'_> {
         })
     }
 
-    /// True, or a list of which every item that is there holds throughout.
-    pub(super) fn holds_throughout(&mut self, value: &Value, needs_truths: bool) -> Outcome<Bit> {
-        match value {
-            Value::List(items) => self.all_hold(items, needs_truths),
-            Value::Truth(bit) => Ok(*bit),
-            _ if needs_truths => {
-                Err(value.unlike("a rule that is true or false, such as a comparison"))
+    /// A clue without its zeros.
+    fn lengths(&mut self, clue: &Value) -> Outcome<Value> {
+        let Value::List(items) = clue else { return Ok(clue.clone()) };
+        let mut lengths = Vec::new();
+        for (length, is_there) in items.iter() {
+            let is_run = if length.is_numeric() { self.truth(length)? } else { Bit::TRUE };
+            if is_run != Bit::TRUE {
+                self.note_new_meaning("runs never equalled a clue with a 0")?;
             }
-            _ => self.truth(value),
+            lengths.push((length.clone(), self.model.and(*is_there, is_run)));
         }
-    }
-
-    fn all_hold(&mut self, items: &[Guarded], needs_truths: bool) -> Outcome<Bit> {
-        self.spend(items.len())?;
-        let mut implications = Vec::with_capacity(items.len());
-        for (item, is_there) in items {
-            let holds = self.holds_throughout(item, needs_truths)?;
-            implications.push(!self.circuit.and(*is_there, !holds));
-        }
-        Ok(self.circuit.all(implications))
-    }
-
-    /// For each item: it is there, and true.
-    pub fn truths(&mut self, items: &[Guarded]) -> Outcome<Vec<Bit>> {
-        let truth = |(item, is_there): &Guarded| {
-            let holds = self.truth(item)?;
-            Ok(self.circuit.and(*is_there, holds))
-        };
-        items.iter().map(truth).collect()
-    }
-
-    fn aggregate(&mut self, function: Function, items: &[Guarded]) -> Outcome<Value> {
-        if matches!(function, Function::Distinct | Function::AllDifferent)
-            && !items.is_empty()
-            && items.iter().all(|item| matches!(item.0, Value::Cell(_)))
-        {
-            fault!(
-                "this compares the cells themselves: write number(...) or symbol(...) for what they hold"
-            );
-        }
-        let has_lists = items.iter().any(|item| item.0.is_list());
-        Ok(match function {
-            Function::Len => self.count(items.iter().map(|item| item.1))?,
-            Function::Sum => self.total(items)?,
-            Function::Product => {
-                items.iter().try_fold(Value::whole(1), |product, (item, is_there)| {
-                    let factor =
-                        self.merge(vec![(item.clone(), *is_there), (Value::whole(1), !*is_there)])?;
-                    self.operate(Operator::Multiply, &product, &factor)
-                })?
-            }
-            Function::All => Value::Truth(self.all_hold(items, false)?),
-            Function::Any => {
-                let truths = self.truths(items)?;
-                Value::Truth(self.circuit.or(truths))
-            }
-            Function::Min | Function::Max => self.extreme(items, function == Function::Max)?,
-            Function::Distinct if has_lists => {
-                let (repeats, mut firsts) = (self.repeats(items)?, Vec::new());
-                for (item, earlier) in items.iter().zip(repeats) {
-                    let is_repeat = self.circuit.or(earlier);
-                    firsts.push(self.circuit.and(item.1, !is_repeat));
-                }
-                self.count(firsts)?
-            }
-            Function::Distinct => {
-                let holders = self.holders(items)?.into_values();
-                let used: Vec<_> = holders.map(|bits| self.circuit.or(bits)).collect();
-                self.count(used)?
-            }
-            Function::AllDifferent if has_lists => {
-                let repeats = self.repeats(items)?;
-                Value::Truth(!self.circuit.or(repeats.concat()))
-            }
-            Function::AllDifferent => Value::Truth(self.all_different(items)?),
-            _ if has_lists && !items.iter().all(|item| item.0.is_known()) => {
-                fault!(
-                    "lists that depend on the solution cannot be sorted: compare them with < or =="
-                )
-            }
-            Function::Unique => {
-                let holders = self.holders(items)?.into_iter();
-                Value::guarded(holders.map(|(value, bits)| (value, self.circuit.or(bits))))
-            }
-            _ => {
-                let holders = self.holders(items)?.into_iter();
-                Value::guarded(holders.flat_map(|(value, bits)| {
-                    bits.into_iter().map(move |bit| (value.clone(), bit))
-                }))
-            }
-        })
-    }
-
-    /// For each value that an item can have: the conditions under which each item has it.
-    fn holders(&mut self, items: &[Guarded]) -> Outcome<BTreeMap<Value, Vec<Bit>>> {
-        let mut holders: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (item, is_there) in items {
-            for (value, bit) in self.cases(item)? {
-                holders.entry(value).or_default().push(self.circuit.and(bit, *is_there));
-                self.spend(1)?;
-            }
-        }
-        Ok(holders)
-    }
-
-    /// For each item and each earlier one: both are there, and equal.
-    fn repeats(&mut self, items: &[Guarded]) -> Outcome<Vec<Vec<Bit>>> {
-        let mut repeats = vec![Vec::new(); items.len()];
-        for (place, (item, is_there)) in items.iter().enumerate() {
-            for (other, is_other_there) in &items[..place] {
-                let is_equal = self.relate(Relation::Equal, item, other)?;
-                repeats[place].push(self.circuit.all([is_equal, *is_there, *is_other_there]));
-            }
-        }
-        Ok(repeats)
-    }
-
-    /// With as many items as values, it also says that each value is used.
-    fn all_different(&mut self, items: &[Guarded]) -> Outcome<Bit> {
-        let holders = self.holders(items)?;
-        let is_permutation =
-            holders.len() == items.len() && items.iter().all(|item| item.1 == Bit::TRUE);
-        let mut conditions = Vec::new();
-        for bits in holders.into_values() {
-            conditions.push(!self.circuit.at_least(bits.iter().map(|&bit| (bit, 1)), 2));
-            conditions.extend(is_permutation.then(|| self.circuit.or(bits)));
-        }
-        Ok(self.circuit.all(conditions))
-    }
-
-    /// The greatest item or the least, or 0 if there is none. It climbs from the tamest value by a
-    /// step for each further one that some item reaches.
-    fn extreme(&mut self, items: &[Guarded], is_max: bool) -> Outcome<Value> {
-        if items.iter().all(|item| item.1 == Bit::TRUE && item.0.is_known()) {
-            let keys = items.iter().map(|item| item.0.key());
-            return Ok(if is_max { keys.max() } else { keys.min() }.unwrap_or(Value::whole(0)));
-        }
-        let is_empty = self.circuit.all(items.iter().map(|item| !item.1));
-        let items = Value::guarded(items.iter().cloned().chain([(Value::whole(0), is_empty)]));
-        let (items, mut values) = (self.items(&items)?, Vec::new());
-        for (item, _) in items.iter() {
-            match item {
-                Value::Sum(sum) => {
-                    let sum = sum.whole()?;
-                    values.extend(
-                        sum.totals(&self.circuit)?.into_iter().map(|total| sum.value(total)),
-                    );
-                }
-                _ => {
-                    for case in self.cases(item)? {
-                        values.push(case.0.number()?);
-                    }
-                }
-            }
-        }
-        values.sort_by(|a, b| if is_max { a.cmp(b) } else { b.cmp(a) });
-        values.dedup();
-
-        let relation = if is_max { Relation::AtLeast } else { Relation::AtMost };
-        let mut sum = Sum { constant: values[0], terms: Vec::new() };
-        for pair in values.windows(2) {
-            let mut reaching = Vec::new();
-            for (item, is_there) in items.iter() {
-                let reaches = self.relate(relation, item, &Value::Number(pair[1]))?;
-                reaching.push(self.circuit.and(reaches, *is_there));
-            }
-            self.spend(items.len())?;
-            let is_reached = self.circuit.or(reaching);
-            sum.add_bit(is_reached, add(pair[1], -pair[0])?, &self.circuit)?;
-        }
-        Ok(sum.into())
-    }
-
-    /// An item by its place, or a table's entry for a cell. A table has its top rank first.
-    fn index(&mut self, list: &Value, place: &Value) -> Outcome<Value> {
-        if let Value::Cell(point) = place {
-            let ([layers, rows, cols], [layer, row, col]) =
-                (self.board.sides(), point.axes.map(i64::from));
-            let mut entry = list.clone();
-            let axes = [(layers, layer), (rows, i64::from(rows) - 1 - row), (cols, col)];
-            for (side, place) in axes.into_iter().skip(usize::from(layers == 1)) {
-                entry = match entry.fixed_items() {
-                    Ok(items) if items.len() == side as usize => match items.get(place as usize) {
-                        Some(item) => item.0.clone(),
-                        None => {
-                            fault!("{point} is off the board, so the table has no entry for it")
-                        }
-                    },
-                    found => {
-                        let found =
-                            found.map_or(entry.description(), |items| items.len().to_string());
-                        fault!(
-                            "only a table of the board's shape, {rows} lines of {cols}, has an entry for a cell: for {point} it has {found} in place of {side}"
-                        )
-                    }
-                };
-            }
-            return Ok(entry);
-        }
-        let (items, place) = (list.fixed_items()?, place.integer()?);
-        match items.get((if place < 0 { place + items.len() as i64 } else { place }) as usize) {
-            Some(item) => Ok(item.0.clone()),
-            None => {
-                fault!("there is no item {place} in {}: places count from 0", list.description())
-            }
-        }
+        Ok(Value::guarded(lengths))
     }
 
     /// A piece, an army, a step or a list of steps.
@@ -316,7 +126,41 @@ impl Compiler<'_> {
     fn apply_to_known(&mut self, function: Function, arguments: &[Value]) -> Outcome<Value> {
         let board = self.board;
         Ok(match (function, arguments) {
-            (Function::Index, [list, place]) => self.index(list, place)?,
+            (Function::Index, [list, key]) => self.index(list, key)?,
+            (Function::Item, [list, place]) => self.item(list, place)?,
+            (Function::Containing, [lists, item]) => self.containing(lists, item)?,
+            (Function::RegionCount, [vertex, some, links]) => {
+                self.region_count(vertex, some, links)?
+            }
+            (Function::Copies, [steps]) => {
+                let steps = steps.fixed_items()?.iter().map(|step| step.0.step());
+                let steps: Vec<_> = steps.collect::<Outcome<_>>()?;
+                if !steps.contains(&Vector::ZERO) {
+                    self.note_new_meaning("copies left out places where (0, 0) was off the board")?;
+                }
+                self.spend(board.area())?;
+                let copies = expression::copies(&steps, board).into_iter();
+                Value::list(copies.map(|copy| self.cells_value(copy)).collect::<Outcome<Vec<_>>>()?)
+            }
+            (Function::Split, [Value::Text(text), Value::Text(separator)]) => {
+                Value::list(expression::split(text, separator).into_iter().map(|part| {
+                    part.map_or_else(|text| Value::Text(text.into()), |x| Value::whole(x.into()))
+                }))
+            }
+            (Function::Split, [number @ Value::Number(_), Value::Text(separator)])
+                if !separator.is_empty() =>
+            {
+                Value::list([number.clone()])
+            }
+            (Function::Split, [other, Value::Text(_)] | [_, other]) => {
+                return Err(other.unlike("a text, as in split('7,23', ',')"));
+            }
+            (Function::Shape, [Value::Text(drawing)]) => Value::list(
+                expression::shape(drawing).into_iter().map(|step| self.step_value(step)),
+            ),
+            (Function::Shape, [other]) => {
+                return Err(other.unlike("a drawing in quotes, like 'XX. .XX'"));
+            }
             (Function::Slice, [list, start, end]) => {
                 let items = list.fixed_items()?;
                 let length = items.len() as i64;
@@ -328,18 +172,12 @@ impl Compiler<'_> {
             }
             (Function::Range, [first, last]) => {
                 let (first, last) = (first.integer()?, last.integer()?);
-                self.make_room((last - first + 1).max(0) as usize)?;
+                self.make_room(last.saturating_sub(first - 1).max(0) as usize)?;
                 Value::list((first..=last).map(Value::whole))
             }
             (Function::IsNumber, [value]) => Value::Truth(value.is_numeric().into()),
             (Function::Abs, [number]) => Value::Number(number.number()?.abs()),
             (Function::Gcd, [a, b]) => Value::whole(a.integer()?.gcd(&b.integer()?)),
-            (Function::Prime, [number]) => {
-                let number = number.integer()?.max(0);
-                self.make_room(number.isqrt() as usize)?;
-                let has_divisor = (2..=number.isqrt()).any(|divisor| number % divisor == 0);
-                Value::Truth((number >= 2 && !has_divisor).into())
-            }
             (Function::Int, [value, base]) => Value::whole(int(value, base.integer()?)?),
             (Function::Cells, []) => {
                 let all =
@@ -350,8 +188,9 @@ impl Compiler<'_> {
                 let [layers, rows, cols] = board.sides();
                 Value::list([rows, cols, layers].map(|side| Value::whole(side.into())))
             }
-            (Function::Cell, _) => {
-                let origin = Point { placement: 0, axes: [0; 3] };
+            (Function::Cell | Function::Corner, _) => {
+                let placement = if function == Function::Cell { 0 } else { Point::CORNER };
+                let origin = Point { placement, axes: [0; 3] };
                 Value::Cell(origin.plus(Value::list(arguments.to_vec()).step()?, board))
             }
             (Function::Layer, [cell]) => Value::whole(cell.point()?.axes[0].into()),

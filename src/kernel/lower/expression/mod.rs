@@ -1,21 +1,23 @@
-//! Compiles a program into linear constraints. This is the statement that a proof refutes.
+//! Lowers a program to the typed model, word for word.
 //!
 //! The compiler runs the program once, for all solutions together. Whatever depends on the solution
-//! is a bit of a [`Circuit`], a sum of bits, or a choice among known values. The invariant is that,
-//! with the inputs of any solution put in, each value here is the expression's value on that
-//! solution. Every gate is a function of the inputs, so solutions and models are one to one.
+//! is a bit of the [`Model`], a sum of its terms, or a choice among known values. The invariant is
+//! that, with the inputs of any solution put in, each value here is the expression's value on that
+//! solution, wherever that is defined.
 //!
 //! Both branches of a condition that depends on the solution are compiled, so a mistake in either
 //! is reported.
 
+mod aggregates;
 mod arithmetic;
-mod circuit;
+mod cases;
 mod comparison;
+mod definedness;
 mod functions;
 mod graphs;
-mod lower;
+mod lists;
 mod sum;
-mod symmetry;
+mod unknowns;
 mod value;
 
 use std::rc::Rc;
@@ -23,20 +25,21 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use circuit::{Bit, Circuit};
-pub use lower::{Linear, Lowered};
+pub use graphs::{label_of, point_of};
+pub use unknowns::{Input, input_count, inputs, values_of};
 pub use value::{Guarded, Value};
 
 use crate::kernel::board::Board;
 use crate::kernel::budget;
 use crate::kernel::error::Result;
+use crate::kernel::evaluate::Unknown;
 use crate::kernel::expression::{
-    Clause, Expr, Function, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Outcome,
+    ByList, Clause, Expr, Function, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Outcome,
     Pattern, Program, Relation, fault,
 };
-use sum::Whole;
+use crate::kernel::model::{Bit, GraphId, Linear, Model};
 
-/// Nodes of the circuit.
+/// Nodes of the model.
 const MAX_NODES: usize = 4_000_000;
 /// A loop that has taken so many steps is held to the limit at the pace that it has shown.
 const TRIAL_STEPS: u64 = 1 << 19;
@@ -59,40 +62,60 @@ pub trait Subject {
     fn moves(&self, _army: usize) -> Moves {
         Moves::default()
     }
+
+    /// The texts that a cell may hold. Its words must give these very allocations, by which a
+    /// comparison knows a symbol from other text.
+    fn symbols(&self) -> &[Arc<str>] {
+        &[]
+    }
+
+    /// Has the last word on the rules, while the compiler is still at hand.
+    fn finish(&self, _compiler: &mut Compiler) -> Outcome<()> {
+        Ok(())
+    }
 }
 
-/// A program as a circuit.
+/// A program as a model. The model's rules are in order, and none is an AND.
 pub struct Compiled {
-    circuit: Circuit,
-    /// The rules hold exactly when all of these do. They are in order, and none is an AND.
-    rules: Vec<Bit>,
-    goal: Option<Whole>,
+    pub model: Model,
+    /// A solution is worth this sum over this positive number.
+    pub goal: Option<(Linear, i64)>,
     /// The numbers that make up the value of the first stage.
-    chosen: Vec<Whole>,
+    pub chosen: Vec<Linear>,
 }
 
 impl Compiled {
+    /// The `unknowns` have the last inputs of the model.
     pub fn new(
         program: &Program,
         board: &Board,
-        circuit: Circuit,
+        model: Model,
         subject: &dyn Subject,
+        unknowns: &[Unknown],
     ) -> Result<Self> {
-        let (locals, known, pieces) = Default::default();
+        let (locals, known, pieces, keys, places, holders, regions, conditions) =
+            Default::default();
         let compiler = Compiler {
             program,
             board,
             subject,
-            circuit,
+            model,
             locals,
             frame: 0,
             known,
             pieces,
             cells: None,
+            unknowns: Vec::new(),
+            keys,
+            places,
+            holders,
+            regions,
+            conditions,
+            guards: 0,
             steps: 0,
             depth: 0,
         };
-        compiler.run().map_err(|fault| program.error(*fault))
+        compiler.run(unknowns).map_err(|fault| program.error(*fault))
     }
 }
 
@@ -100,27 +123,41 @@ pub struct Compiler<'a> {
     program: &'a Program,
     board: &'a Board,
     subject: &'a dyn Subject,
-    pub circuit: Circuit,
+    pub model: Model,
     locals: Vec<Value>,
     /// Where the current definition's locals start.
     frame: usize,
-    /// The values of definitions, by their arguments.
-    known: FxHashMap<(usize, Vec<Value>), Value>,
+    /// The values of definitions by their arguments, each with the condition that it is defined.
+    known: FxHashMap<(usize, Vec<Value>), Guarded>,
     pieces: FxHashMap<Arc<str>, Rc<Moves>>,
     cells: Option<Rc<[Guarded]>>,
+    unknowns: Vec<Value>,
+    /// The place of each key in an array of unknowns.
+    keys: ByList<Guarded, FxHashMap<Value, usize>>,
+    /// The conditions under which a long list has each known item.
+    places: ByList<Guarded, Option<FxHashMap<Value, Vec<Bit>>>>,
+    /// The lists, in a list of lists, that may have each item.
+    holders: ByList<Guarded, FxHashMap<Value, Vec<Guarded>>>,
+    /// For a list of edges: its graph with each list of vertices that has been counted in it.
+    regions: ByList<Guarded, std::cell::RefCell<ByList<Guarded, GraphId>>>,
+    /// What must hold for the values in hand to be defined.
+    conditions: Vec<Bit>,
+    /// How many conditions, which some solution may avoid, the current node is under.
+    guards: usize,
     steps: u64,
     depth: usize,
 }
 
 fn too_large<T>() -> Outcome<T> {
     fault!(
-        "this expands past the limit of {MAX_STEPS} steps and {MAX_NODES} gates: choose a smaller board, or loop over less"
+        "this expands past the limit of {MAX_STEPS} steps and {MAX_NODES} constraints: choose a smaller board, or loop over less"
     )
 }
 
 impl Compiler<'_> {
-    fn run(mut self) -> Outcome<Compiled> {
+    fn run(mut self, unknowns: &[Unknown]) -> Outcome<Compiled> {
         let (program, mut rules, mut chosen) = (self.program, Vec::new(), Vec::new());
+        self.declare(unknowns)?;
         for rule in &program.require {
             rules.push(self.read(rule, |this, value| this.holds_throughout(value, true))?);
         }
@@ -128,12 +165,19 @@ impl Compiler<'_> {
         if let Some(part) = &program.choose {
             self.read(part, |this, value| this.list_numbers(value, Bit::TRUE, &mut chosen))?;
         }
-        // Only a mistake in the report matters here, which is better told before the search.
-        for expr in program.report.iter().filter_map(|phrase| phrase.1.as_ref()) {
-            self.evaluate(expr)?;
+        rules.append(&mut self.conditions);
+        self.model.rules = self.model.conjuncts(rules);
+        self.subject.finish(&mut self)?;
+        if program.report.is_empty() {
+            return Ok(Compiled { model: self.model, goal, chosen });
         }
-        let rules = self.circuit.conjuncts(rules);
-        Ok(Compiled { circuit: self.circuit, rules, goal, chosen })
+        // Only a mistake in the report matters here, which is better told before the search.
+        let model = self.model.clone();
+        let mut phrases = program.report.iter().filter_map(|phrase| phrase.1.as_ref());
+        match phrases.try_for_each(|expr| self.evaluate(expr).map(drop)) {
+            Err(fault) if !fault.needs_solution => Err(fault),
+            _ => Ok(Compiled { model, goal, chosen }),
+        }
     }
 
     /// Evaluates an expression and takes its value in some way, which may fail at its site.
@@ -151,22 +195,22 @@ impl Compiler<'_> {
         &mut self,
         value: &Value,
         is_there: Bit,
-        numbers: &mut Vec<Whole>,
+        numbers: &mut Vec<Linear>,
     ) -> Outcome<()> {
         let mut parts = Vec::new();
         if value.is_list() {
             for (item, bit) in self.items(value)?.iter() {
-                let bit = self.circuit.and(*bit, is_there);
+                let bit = self.model.and(*bit, is_there);
                 parts.push(Value::Truth(bit));
                 self.list_numbers(item, bit, numbers)?;
             }
         } else if let Value::Choice(cases) = value {
-            parts.extend(cases.iter().map(|case| Value::Truth(self.circuit.and(case.1, is_there))));
+            parts.extend(cases.iter().map(|case| Value::Truth(self.model.and(case.1, is_there))));
         } else if value.varies() {
             parts.push(self.total(&[(value.clone(), is_there)])?);
         }
         for part in parts.iter().filter(|part| part.varies()) {
-            numbers.push(self.whole(part)?);
+            numbers.push(self.whole(part)?.0);
         }
         Ok(())
     }
@@ -177,7 +221,7 @@ impl Compiler<'_> {
         if before / TRIAL_STEPS != self.steps / TRIAL_STEPS {
             budget::poll()?;
         }
-        if self.spent() > MAX_STEPS || self.circuit.node_count() > MAX_NODES {
+        if self.spent() > MAX_STEPS || self.model.node_count() > MAX_NODES {
             too_large()
         } else {
             Ok(())
@@ -185,7 +229,7 @@ impl Compiler<'_> {
     }
 
     fn spent(&self) -> u64 {
-        self.steps.saturating_add(self.circuit.size)
+        self.steps.saturating_add(self.model.size())
     }
 
     fn make_room(&mut self, items: usize) -> Outcome<()> {
@@ -200,8 +244,15 @@ impl Compiler<'_> {
             fault!("with its definitions, this is more than {MAX_DEPTH} levels deep: simplify it");
         }
         self.depth += 1;
-        let value = self.spend(1).and_then(|()| self.node(&expr.node));
+        let before = self.conditions.len();
+        let mut value = self.spend(1).and_then(|()| self.node(&expr.node));
         self.depth -= 1;
+        if let Ok(Value::Truth(holds)) = &mut value
+            && self.conditions.len() > before
+            && self.program.is_truth(&expr.node)
+        {
+            *holds = self.where_defined(*holds, before);
+        }
         value.map_err(|fault| fault.at(expr.site))
     }
 
@@ -220,9 +271,9 @@ impl Compiler<'_> {
                     "expected one condition, but found a list of them: write all(...) or any(...)"
                 )
             }
-            Value::List(_) | Value::Army(_) => {
+            _ if value.is_list() => {
                 let items = self.items(value)?;
-                self.circuit.or(items.iter().map(|item| item.1))
+                self.model.or(items.iter().map(|item| item.1))
             }
             _ if value.is_numeric() => self.relate(Relation::Unequal, value, &Value::whole(0))?,
             _ => return Err(value.unlike("a condition, such as a comparison")),
@@ -243,6 +294,7 @@ impl Compiler<'_> {
                 let arguments = self.each(arguments)?;
                 self.call(*meaning, arguments)?
             }
+            Node::Apply(Function::Not, operand) => Value::Truth(!self.condition(&operand[0])?),
             Node::Apply(function, arguments) => {
                 let arguments = self.each(arguments)?;
                 self.apply(*function, &arguments)?
@@ -266,9 +318,9 @@ impl Compiler<'_> {
                 let (mut before, mut holds) = (self.evaluate(first)?, Bit::TRUE);
                 for (relation, next) in rest {
                     if holds != Bit::FALSE {
-                        let next = self.evaluate(next)?;
+                        let next = self.under(holds, |this| this.evaluate(next))?;
                         let link = self.relate(*relation, &before, &next)?;
-                        (before, holds) = (next, self.circuit.and(holds, link));
+                        (before, holds) = (next, self.model.and(holds, link));
                     }
                 }
                 Value::Truth(holds)
@@ -287,27 +339,30 @@ impl Compiler<'_> {
     fn has_operand(&mut self, truth: bool, operands: &[Expr]) -> Outcome<Bit> {
         let mut bits = Vec::new();
         for operand in operands {
-            match self.read(operand, Self::truth)?.signed(truth) {
+            let is_reached = bits.last().map_or(Bit::TRUE, |last: &Bit| !*last);
+            match self.under(is_reached, |this| this.condition(operand))?.signed(truth) {
                 Bit::TRUE => return Ok(Bit::TRUE),
+                Bit::FALSE => {}
                 bit => bits.push(bit),
             }
         }
-        Ok(self.circuit.or(bits))
+        Ok(self.model.or(bits))
     }
 
     fn branch(&mut self, cases: &[(Expr, Expr)], last: &Expr) -> Outcome<Value> {
         let (mut values, mut is_open) = (Vec::new(), Bit::TRUE);
         for (condition, value) in cases {
             if is_open != Bit::FALSE {
-                let holds = self.read(condition, Self::truth)?;
-                if holds != Bit::FALSE {
-                    values.push((self.evaluate(value)?, self.circuit.and(is_open, holds)));
+                let holds = self.under(is_open, |this| this.condition(condition))?;
+                let is_taken = self.model.and(is_open, holds);
+                if is_taken != Bit::FALSE {
+                    values.push((self.under(is_taken, |this| this.evaluate(value))?, is_taken));
                 }
-                is_open = self.circuit.and(is_open, !holds);
+                is_open = self.model.and(is_open, !holds);
             }
         }
         if is_open != Bit::FALSE {
-            values.push((self.evaluate(last)?, is_open));
+            values.push((self.under(is_open, |this| this.evaluate(last))?, is_open));
         }
         if values.len() == 1 { Ok(values.remove(0).0) } else { self.merge(values) }
     }
@@ -322,18 +377,18 @@ impl Compiler<'_> {
         match clauses.split_first() {
             _ if is_there == Bit::FALSE => {}
             None if items.len() >= MAX_ITEMS => self.make_room(items.len() + 1)?,
-            None => items.push((self.evaluate(item)?, is_there)),
+            None => items.push((self.under(is_there, |this| this.evaluate(item))?, is_there)),
             Some((Clause::If(condition), rest)) => {
-                let holds = self.read(condition, Self::truth)?;
-                let is_there = self.circuit.and(is_there, holds);
+                let holds = self.under(is_there, |this| this.condition(condition))?;
+                let is_there = self.model.and(is_there, holds);
                 self.gather(item, rest, is_there, items)?;
             }
             Some((Clause::For(pattern, list), rest)) => {
-                let members = self.read(list, Self::items)?;
+                let members = self.under(is_there, |this| this.read(list, Self::items))?;
                 let (outer, mut start) = (self.locals.len(), 0);
                 for (done, (member, bit)) in (0..).zip(members.iter()) {
                     self.bind(pattern, member).map_err(|fault| fault.at(list.site))?;
-                    let is_there = self.circuit.and(is_there, *bit);
+                    let is_there = self.model.and(is_there, *bit);
                     self.gather(item, rest, is_there, items)?;
                     self.locals.truncate(outer);
                     // The first turn is left out of the pace, since it works out the definitions.
@@ -368,6 +423,7 @@ impl Compiler<'_> {
         let items = match value {
             Value::List(items) => items.clone(),
             Value::Army(army) => self.subject.members(*army).into(),
+            Value::Runs(bits) => self.lengths_of_runs(bits)?,
             _ => return Err(value.unlike("a list")),
         };
         self.make_room(items.len()).map(|()| items)
@@ -388,6 +444,7 @@ impl Compiler<'_> {
             Meaning::Local(place) => self.locals[self.frame + place].clone(),
             Meaning::Reference(place) => Value::Function(place),
             Meaning::Army(army) => Value::Army(army),
+            Meaning::Unknown(place) => self.unknowns[place].clone(),
         };
         arguments.into_iter().try_fold(value, |called, argument| match called {
             Value::Function(place) => self.defined(place, vec![argument]),
@@ -402,15 +459,20 @@ impl Compiler<'_> {
         let is_kept =
             arguments.is_empty() || (definition.is_own && !arguments.iter().any(Value::is_list));
         let key = is_kept.then(|| (place, arguments.clone()));
-        if let Some(value) = key.as_ref().and_then(|key| self.known.get(key)) {
-            return Ok(value.clone());
+        if let Some((value, is_defined)) = key.as_ref().and_then(|key| self.known.get(key)).cloned()
+        {
+            return self.defined_if(is_defined, "this is undefined").map(|()| value);
         }
+        let before = self.conditions.len();
         let outer = std::mem::replace(&mut self.frame, self.locals.len());
         self.locals.extend(arguments);
         let value = self.evaluate(&definition.body)?;
         self.locals.truncate(self.frame);
         self.frame = outer;
-        self.known.extend(key.map(|key| (key, value.clone())));
+        if let Some(key) = key {
+            let is_defined = self.model.all(self.conditions[before..].iter().copied());
+            self.known.insert(key, (value.clone(), is_defined));
+        }
         Ok(value)
     }
 }

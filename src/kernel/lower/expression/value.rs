@@ -3,10 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Bit;
 use super::sum::Sum;
 use crate::kernel::board::{Vector, quoted};
+use crate::kernel::evaluate;
 use crate::kernel::expression::{Fault, Number, Outcome, Point, fault};
+use crate::kernel::model::Bit;
 
 /// A value, and the condition under which it is there.
 pub type Guarded = (Value, Bit);
@@ -25,6 +26,8 @@ pub enum Value {
     Sum(Rc<Sum>),
     /// Two or more known values, in order, of whose conditions exactly one holds.
     Choice(Rc<[Guarded]>),
+    /// The list of the lengths of the runs of true bits.
+    Runs(Rc<[Bit]>),
 }
 
 impl Value {
@@ -52,7 +55,7 @@ impl Value {
     pub fn is_known(&self) -> bool {
         match self {
             Self::List(items) => items.iter().all(|item| item.1 == Bit::TRUE && item.0.is_known()),
-            _ => !self.varies() && !matches!(self, Self::Army(_)),
+            _ => !self.varies() && !matches!(self, Self::Army(_) | Self::Runs(_)),
         }
     }
 
@@ -72,7 +75,7 @@ impl Value {
     }
 
     pub fn is_list(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Army(_))
+        matches!(self, Self::List(_) | Self::Army(_) | Self::Runs(_))
     }
 
     /// The form in which known values are compared: truths as numbers.
@@ -93,6 +96,7 @@ impl Value {
             Self::Text(text) => format!("the text {}", quoted(text)),
             Self::Cell(point) => format!("the cell {point}"),
             Self::List(items) => format!("a list of {}", items.len()),
+            Self::Runs(_) => "a list of runs".into(),
             Self::Army(_) => "an army".into(),
             Self::Function(_) => "a function".into(),
             _ if self.is_numeric() => "a number that depends on the solution".into(),
@@ -103,7 +107,7 @@ impl Value {
     pub fn unlike(&self, wanted: &str) -> Box<Fault> {
         let fix = match (wanted, self) {
             ("a number", Self::Cell(_)) => ": write number(...) for the number on a cell",
-            ("a number", Self::List(_) | Self::Army(_)) => ": write len(...) or sum(...)",
+            ("a number", _) if self.is_list() => ": write len(...) or sum(...)",
             ("a list", Self::Truth(_)) => ": lists are joined with +",
             ("a list", Self::Number(_)) => ": write a range, like 1..5",
             _ => "",
@@ -146,9 +150,9 @@ impl Value {
     pub fn fixed_items(&self) -> Outcome<&[Guarded]> {
         match self {
             Self::List(items) if items.iter().all(|item| item.1 == Bit::TRUE) => Ok(items),
-            Self::List(_) | Self::Army(_) => fault!(
-                "which items this list has depends on the solution, so they have no places: loop over it, as in for a in X for b in X if a < b, or put the condition in the items"
-            ),
+            _ if self.is_list() => Err(Fault::needing_solution(
+                "which items this list has depends on the solution, so they have no places: loop over it, as in for a in X for b in X if a < b, or put the condition in the items",
+            )),
             _ => Err(self.unlike("a list")),
         }
     }
@@ -164,5 +168,25 @@ impl Value {
             }
             _ => Err(self.unlike("a step, like (1, 0) for one rank up")),
         }
+    }
+}
+
+impl From<&evaluate::Value> for Value {
+    fn from(known: &evaluate::Value) -> Self {
+        match known {
+            evaluate::Value::Truth(truth) => Self::Truth((*truth).into()),
+            evaluate::Value::Number(number) => Self::Number(*number),
+            evaluate::Value::Text(text) => Self::Text(text.clone()),
+            evaluate::Value::Cell(point) => Self::Cell(*point),
+            evaluate::Value::List(items) => Self::list(items.iter().map(Self::from)),
+            evaluate::Value::Army(army) => Self::Army(*army),
+            evaluate::Value::Function(place) => Self::Function(*place),
+        }
+    }
+}
+
+impl From<Sum> for Value {
+    fn from(sum: Sum) -> Self {
+        if sum.terms.is_empty() { Self::Number(sum.constant) } else { Self::Sum(sum.into()) }
     }
 }

@@ -6,7 +6,8 @@
 //!
 //! Blocking is left out, where it cannot matter. Let an attacker and a target share a line. If
 //! every piece between them is a target or an attacker that rides this line too, then some attacker
-//! has a target as its neighbour on the line.
+//! has a target as its neighbour on the line. Any other army must be a *wall*, whose pieces are all
+//! fixed, and the lines end at those.
 
 use super::Role;
 use super::cliques::edge_cliques;
@@ -32,10 +33,28 @@ pub fn of<'a>(puzzle: &Puzzle, rule: &'a Rule) -> Option<(&'a Armies, &'a Armies
                 && puzzle.armies[index].rides(&puzzle.board).contains(ride))
     };
     let never_shields = || {
-        let rides = vectors(puzzle, attackers, Army::rides);
-        rides.iter().all(|ride| (0..puzzle.armies.len()).all(|index| passes_on(index, ride)))
+        let (rides, walls) =
+            (vectors(puzzle, attackers, Army::rides), walls(puzzle, attackers, &targets.armies));
+        let others = || (0..puzzle.armies.len()).filter(|index| !walls.contains(index));
+        rides.iter().all(|ride| others().all(|index| passes_on(index, ride)))
     };
     (applies && (!puzzle.blocking || never_shields())).then_some((attackers, &targets.armies))
+}
+
+/// The armies that only stand in the way. A ring has no ends, and a block of a piece that leaps and
+/// rides takes no account of walls, so with those there are none.
+pub fn walls(puzzle: &Puzzle, attackers: &Armies, targets: &Armies) -> Armies {
+    let (board, armies) = (&puzzle.board, &puzzle.armies);
+    let does_both = |&army: &usize| {
+        !(armies[army].leaps(board).is_empty() || armies[army].rides(board).is_empty())
+    };
+    let may_have = puzzle.blocking && board.wrap().is_none() && !attackers.iter().any(does_both);
+    let rides = !vectors(puzzle, attackers, Army::rides).is_empty();
+    let is_wall = |army: &usize| {
+        let is_bystander = !attackers.contains(army) && !targets.contains(army);
+        may_have && rides && is_bystander && armies[*army].is_wholly_fixed()
+    };
+    (0..armies.len()).filter(is_wall).collect()
 }
 
 pub fn terms_per_cell(puzzle: &Puzzle, attackers: &Armies, targets: &Armies) -> u64 {
@@ -115,6 +134,9 @@ fn copies<'a>(block: &'a [Vector], board: &'a Board) -> impl Iterator<Item = Vec
 impl Builder<'_> {
     pub fn add_exclusion(&mut self, attackers: &Armies, targets: &Armies) {
         let puzzle = self.puzzle;
+        let walls = walls(puzzle, attackers, targets);
+        let is_wall =
+            |cell: &Cell| walls.iter().any(|&wall| puzzle.armies[wall].fixed.contains(cell));
         let having = |of: fn(&Army, &Board) -> Vec<Vector>, vector| -> Armies {
             attackers
                 .iter()
@@ -126,7 +148,10 @@ impl Builder<'_> {
             vectors(puzzle, attackers, Army::rides).into_iter().filter(|&ride| ride.is_positive())
         {
             let riders = having(Army::rides, ride);
-            for line in self.layout.lines(ride).iter().filter(|line| line.len() > 1) {
+            let lines = self.layout.lines(ride);
+            for line in
+                lines.iter().flat_map(|line| line.split(is_wall)).filter(|line| line.len() > 1)
+            {
                 self.exclude_on_line(line, &riders, targets);
             }
         }

@@ -1,13 +1,9 @@
-//! The constraints under construction, and the gates that name what the rules speak of.
-//!
-//! A gate's variable is tied to earlier literals by an equivalence, so a placement fixes every
-//! gate.
+//! The rows under construction, and the ORs that name what the rules speak of.
 
-use rustc_hash::FxHashMap;
-
-use super::{Gate, Layout, Role};
+use super::{Layout, Role};
 use crate::kernel::board::Cell;
 use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::model::{Bit, Model, Row};
 use crate::kernel::question::place::{Occupants, Puzzle};
 
 /// A literal, or a value that the puzzle settles in advance.
@@ -39,27 +35,12 @@ impl std::ops::Not for Signal {
 pub struct Builder<'a> {
     pub puzzle: &'a Puzzle,
     pub layout: Layout,
-    pub constraints: Vec<Constraint>,
-    pub roles: Vec<Role>,
-    pub gates: Vec<Gate>,
-    gate_of: FxHashMap<Vec<Lit>, Lit>,
+    pub model: Model,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(puzzle: &'a Puzzle, layout: Layout) -> Self {
-        Self {
-            puzzle,
-            layout,
-            constraints: Vec::new(),
-            roles: Vec::new(),
-            gates: Vec::new(),
-            gate_of: FxHashMap::default(),
-        }
-    }
-
     pub fn push(&mut self, role: Role, constraint: Constraint) {
-        self.constraints.push(constraint);
-        self.roles.push(role);
+        self.model.rows.push(Row::Linear(role, constraint));
     }
 
     pub fn or(&mut self, signals: impl IntoIterator<Item = Signal>) -> Signal {
@@ -84,18 +65,10 @@ impl<'a> Builder<'a> {
     }
 
     fn gate(&mut self, inputs: Vec<Lit>) -> Lit {
-        if let Some(&gate) = self.gate_of.get(&inputs) {
-            return gate;
-        }
-        let gate =
-            Layout::variable(self.layout.spot_count()).offset(self.gates.len() as u32).positive();
-        for &input in &inputs {
-            self.push(Role::Gate, Constraint::at_least(1, [gate, !input]));
-        }
-        self.push(Role::Gate, Constraint::at_least(1, inputs.iter().copied().chain([!gate])));
-        self.gate_of.insert(inputs.clone(), gate);
-        self.gates.push(Gate::or(inputs));
-        gate
+        let (gate, is_new) =
+            self.model.unsimplified_or(inputs.into_iter().map(Bit::from).collect());
+        self.model.rows.extend(is_new.then_some(Row::Gate(gate)));
+        gate.literal()
     }
 
     /// "The cell has one of these occupants." It is empty if no army has a piece there.

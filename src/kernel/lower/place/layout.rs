@@ -1,7 +1,7 @@
 //! The numbering of cells and of the variables that put pieces on them.
 
 use crate::kernel::board::{Board, Cell, Places, Transform, Vector};
-use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
+use crate::kernel::constraint::{Constraint, Lit, Var};
 use crate::kernel::question::place::{Armies, Puzzle};
 
 /// A piece of one army on one cell: its variable, less 1.
@@ -102,11 +102,6 @@ impl Layout {
             (leader != spot).then(|| Constraint::new(terms, Some(0), Some(0)))
         };
         (0..self.spot_count()).filter_map(tie).collect()
-    }
-
-    /// The spots that an assignment fills, in order.
-    pub fn placement(&self, assignment: &Assignment) -> Vec<Spot> {
-        (0..self.spot_count()).filter(|&spot| assignment.holds(Self::variable(spot))).collect()
     }
 
     pub(super) fn piece_on(&self, army: usize, cell: Cell) -> Lit {

@@ -1,13 +1,11 @@
-//! A puzzle as linear constraints. The solutions of the constraints are the placements, one to one.
+//! A puzzle as a typed model. The solutions of the model are the puzzle's, one to one.
 //!
-//! With `n` cells, numbered from 0 rank by rank from a1 and skipping holes, variable
-//! `a * n + c + 1` says that a piece of army `a` stands on cell `c`. Each later variable is a gate:
-//! an OR or a threshold of earlier literals, defined by an equivalence.
+//! With `n` cells, numbered from 0 rank by rank from a1 and skipping holes, input `a * n + c + 1`
+//! says that a piece of army `a` stands on cell `c`. The inputs of any named unknowns follow.
 //!
-//! The constraints come in this order, which stored proofs depend on: one piece to a cell; each
-//! army's cells and number; the symmetry; the expressions, their gates first; each rule in turn,
-//! with a gate's constraints where it is first used; and last, for a bound, the demand for a better
-//! score. `encodings/placement.md` has the detail.
+//! The rows come in this order, which stored proofs depend on: the unknowns' domains; one piece to
+//! a cell; each army's cells and number; the symmetry; and each rule in turn, with a gate where it
+//! is first used. The expressions are the model's rules. `encodings/placement.md` has the detail.
 
 mod attacks;
 mod cliques;
@@ -15,83 +13,102 @@ mod exclusion;
 mod gates;
 mod layout;
 mod narrow;
-mod pairs;
-mod stated;
+mod recognise;
 mod words;
 
-pub use crate::kernel::constraint::Gate;
+use std::rc::Rc;
+
 pub use layout::{Layout, Spot};
 
 use gates::{Builder, Signal};
-use stated::Stated;
+use words::Spots;
 
-use super::expression::Linear;
-use crate::kernel::board::Transform;
+use super::expression::{self, Compiled};
 use crate::kernel::budget;
-use crate::kernel::constraint::{Constraint, Lit, System};
+pub use crate::kernel::constraint::Gate;
+use crate::kernel::constraint::{Constraint, Lit};
+use crate::kernel::encode::{Affine, Flat, Forms};
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::question::place::{Armies, Limits, Puzzle, Rule, Scoring};
+use crate::kernel::evaluate::Unknown;
+pub use crate::kernel::model::Role;
+use crate::kernel::model::{Bit, Linear, Model};
+use crate::kernel::question::place::{Armies, Limits, Objective, Puzzle, Rule, Scoring};
 
 /// Terms in the constraints of one question.
 const MAX_TERMS: u64 = 120_000_000;
 /// Roughly what the constraints hold for each term.
 const BYTES_PER_TERM: u64 = 32;
 
-/// What a constraint is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Restricts the placement.
-    Rule,
-    /// Holds the number of an army's pieces.
-    Count,
-    /// Ties a cell to its image.
-    Symmetry,
-    /// Defines a gate.
-    Gate,
-    /// Follows from the other constraints, and is there to tighten the relaxation.
-    Implied,
-}
-
-/// The constraints of a puzzle, with what a search needs to read them.
-pub struct Model {
+/// A puzzle's model, with what it takes to read a solution.
+#[derive(Clone)]
+pub struct Lowered {
     pub layout: Layout,
+    pub unknowns: Rc<[Unknown]>,
+    pub model: Model,
+    /// What a score stands for. The score is the model's goal, or else is by the armies' weights.
     pub scoring: Scoring,
-    pub system: System,
-    /// The role of each constraint.
-    pub roles: Vec<Role>,
-    /// The gates, in the order of their variables.
-    pub gates: Vec<Gate>,
-    /// How many pieces each army has, as the constraints of [`Role::Count`] say.
-    pub counts: Vec<Limits>,
-    /// The transforms that map the question, apart from its `symmetry`, to itself.
-    pub symmetries: Vec<Transform>,
     /// For a question in two stages: the numbers that make up the value of the first.
     pub chosen: Vec<Linear>,
 }
 
-impl Model {
-    pub fn new(puzzle: &Puzzle) -> Result<Self> {
-        budget::require(BYTES_PER_TERM * Self::estimate_terms(puzzle)?)?;
-        Self::on(puzzle, Layout::new(puzzle))
+/// The same in the flat form.
+pub struct Encoded {
+    pub layout: Layout,
+    pub unknowns: Rc<[Unknown]>,
+    pub flat: Flat,
+    pub scoring: Scoring,
+    /// The model's score is the second, plus the first times the score here.
+    pub score_in_model: [i64; 2],
+    pub chosen: Vec<Affine>,
+}
+
+impl Encoded {
+    /// The variables that are no gates.
+    pub fn input_count(&self) -> u32 {
+        self.flat.system.variables - self.flat.gates.len() as u32
     }
 
-    /// The same over the cells of a layout, which may be [`Layout::narrowed`].
-    pub fn on(puzzle: &Puzzle, layout: Layout) -> Result<Self> {
+    /// The constraint "the score is at least `floor`".
+    pub fn demand(&self, floor: i64) -> Constraint {
+        let weight = |spot| self.scoring.weights[self.layout.army(spot)];
+        let terms =
+            (0..self.layout.spot_count()).map(|spot| (Layout::variable(spot), weight(spot)));
+        Constraint::new(terms.chain(self.scoring.terms.iter().copied()), Some(floor), None)
+    }
+}
+
+impl Lowered {
+    /// Over the cells of a layout, which may be [`Layout::narrowed`].
+    pub fn new(puzzle: &Puzzle, layout: Layout) -> Result<Self> {
         budget::require(
             BYTES_PER_TERM * Self::estimate_terms_on(puzzle, layout.cell_count().into())?,
         )?;
-        let stated = Stated::new(puzzle, &layout)?;
-        let (scoring, chosen) = (stated.scoring(puzzle, &layout)?, stated.chosen());
-        let (counts, symmetries) = (stated.counts.clone(), stated.symmetries.clone());
-        let mut builder = Builder::new(puzzle, layout);
-        builder.add_armies(&counts);
-        builder
-            .layout
-            .ties(puzzle.group())
-            .into_iter()
-            .for_each(|tie| builder.push(Role::Symmetry, tie));
-        stated.add_to(&mut builder);
-        for rule in &puzzle.rules {
+        let (unknowns, mut scoring) = (puzzle.unknowns()?, puzzle.scoring()?);
+        let inputs = layout.spot_count() as u64 + expression::input_count(&unknowns) as u64;
+        ensure!(
+            inputs <= MAX_TERMS,
+            Input,
+            "the unknowns have more than {MAX_TERMS} values in all"
+        );
+        let (mut model, mut chosen, mut recognised) =
+            (Model::new(inputs as u32), Vec::new(), Vec::new());
+        if !puzzle.expressions.is_empty() {
+            let spots = Spots::new(puzzle, &layout, &mut model);
+            let compiled =
+                Compiled::new(&*puzzle.program()?, &puzzle.board, model, &spots, &unknowns)?;
+            (model, chosen, recognised) =
+                (compiled.model, compiled.chosen, spots.recognised.take());
+            if let Some((goal, scale)) = compiled.goal {
+                let sign = if puzzle.goal == Some(Objective::Fewest) { -1 } else { 1 };
+                (model.goal, scoring) = (Some(goal.times(sign)), scoring.in_units_of(sign * scale));
+            }
+        }
+        let mut builder = Builder { puzzle, layout, model };
+        builder.add_armies();
+        for tie in builder.layout.ties(puzzle.group()) {
+            builder.push(Role::Symmetry, tie);
+        }
+        for rule in puzzle.rules.iter().chain(&recognised) {
             budget::poll()?;
             match (rule, exclusion::of(puzzle, rule)) {
                 (_, Some((attackers, targets))) => builder.add_exclusion(attackers, targets),
@@ -103,18 +120,32 @@ impl Model {
                 _ => builder.add_attack_rule(rule),
             }
         }
-        let Builder { layout, constraints, roles, gates, .. } = builder;
-        let system = System { variables: layout.spot_count() + gates.len() as u32, constraints };
-        Ok(Self { layout, scoring, system, roles, gates, counts, symmetries, chosen })
+        let Builder { layout, model, .. } = builder;
+        Ok(Self { layout, unknowns, model, scoring, chosen })
     }
 
-    /// Roughly how many terms the constraints will have, found without building them. Refuses too
-    /// many.
-    pub fn estimate_terms(puzzle: &Puzzle) -> Result<u64> {
-        Self::estimate_terms_on(puzzle, puzzle.board.cell_count() as u64)
+    /// The score, as a sum of the model's terms.
+    pub fn score(&self) -> Linear {
+        let weight = |spot| (Bit::input(spot), self.scoring.weights[self.layout.army(spot)]);
+        let by_armies = || Linear::of_bits((0..self.layout.spot_count()).map(weight));
+        self.model.goal.clone().unwrap_or_else(by_armies)
     }
 
-    /// The same if only so many cells have variables.
+    pub fn encode(self, forms: &Forms) -> Result<Encoded> {
+        let Self { layout, unknowns, model, mut scoring, mut chosen } = self;
+        let has_goal = model.goal.is_some();
+        chosen.extend(model.goal.clone());
+        let mut flat = Flat::new(model, forms, &chosen)?;
+        let (mut chosen, mut score_in_model) = (std::mem::take(&mut flat.sums), [1, 0]);
+        if let Some(Affine { terms, constant }) = chosen.pop_if(|_| has_goal) {
+            (scoring, score_in_model[0]) = scoring.of_terms(&terms, constant)?;
+            score_in_model[1] = constant;
+        }
+        Ok(Encoded { layout, unknowns, flat, scoring, score_in_model, chosen })
+    }
+
+    /// Roughly how many terms the rows will have if this many cells have variables, found without
+    /// building them. Refuses too many.
     pub fn estimate_terms_on(puzzle: &Puzzle, cells: u64) -> Result<u64> {
         let armies = puzzle.armies.len() as u64;
         let of_rule = |rule: &Rule| {
@@ -136,14 +167,12 @@ impl Model {
         );
         Ok(terms)
     }
+}
 
-    /// The constraint "the score is at least `floor`".
-    pub fn demand(&self, floor: i64) -> Constraint {
-        let weight = |spot| self.scoring.weights[self.layout.army(spot)];
-        let terms =
-            (0..self.layout.spot_count()).map(|spot| (Layout::variable(spot), weight(spot)));
-        Constraint::new(terms.chain(self.scoring.terms.iter().copied()), Some(floor), None)
-    }
+/// Whether the lines of some rule end at fixed pieces.
+pub fn has_walls(puzzle: &Puzzle) -> bool {
+    let mut exclusions = puzzle.rules.iter().filter_map(|rule| exclusion::of(puzzle, rule));
+    exclusions.any(|(attackers, targets)| !exclusion::walls(puzzle, attackers, targets).is_empty())
 }
 
 /// "The number of true literals is within the limits."
@@ -154,7 +183,7 @@ fn cardinality(literals: Vec<Lit>, limits: Limits) -> Constraint {
 }
 
 impl Builder<'_> {
-    fn add_armies(&mut self, counts: &[Limits]) {
+    fn add_armies(&mut self) {
         let puzzle = self.puzzle;
         let per_cell = Limits::new(puzzle.filled.into(), Some(1));
         for placement in 0..puzzle.placement_count() {
@@ -176,10 +205,10 @@ impl Builder<'_> {
             for &cell in &army.fixed {
                 self.push(Role::Rule, Constraint::at_least(1, [self.layout.piece_on(index, cell)]));
             }
-            if counts[index] != Limits::default() {
+            if army.count != Limits::default() {
                 self.push(
                     Role::Count,
-                    cardinality(self.layout.pieces_of(index).collect(), counts[index]),
+                    cardinality(self.layout.pieces_of(index).collect(), army.count),
                 );
             }
             if let Some(other) = army.as_many_as {

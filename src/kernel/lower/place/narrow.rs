@@ -18,7 +18,7 @@ pub fn open_cells(puzzle: &Puzzle) -> Option<Places> {
     let exclusions: Vec<_> =
         others.map(|rule| exclusion::of(puzzle, rule)).collect::<Option<_>>()?;
     let fixed = || puzzle.armies.iter().flat_map(|army| &army.fixed);
-    fixed().next().filter(|_| puzzle.is_stated_by_keys())?;
+    fixed().next().filter(|_| puzzle.is_stated_by_keys() && !super::has_walls(puzzle))?;
     // A demanded symmetry ties each cell to its image, so both must stay or go together.
     let symmetries = puzzle.symmetries();
     if !puzzle.group().iter().all(|transform| symmetries.contains(transform)) {

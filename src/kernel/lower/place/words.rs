@@ -1,59 +1,75 @@
-//! The words for a placement, as bits of a circuit over its spots.
+//! The words for a placement, as bits of a model over its spots.
 //!
 //! Attacks are found by looking outwards from the attacked cell, against each army's moves.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Layout;
 use crate::kernel::board::Vector;
 use crate::kernel::expression::{Moves, Outcome, Point, Relation, fault};
-use crate::kernel::lower::expression::{Bit, Circuit, Compiler, Guarded, Subject, Value};
-use crate::kernel::question::place::{PLACEMENTS, Puzzle};
+use crate::kernel::lower::expression::{Compiler, Guarded, Subject, Value};
+use crate::kernel::model::{Bit, Model};
+use crate::kernel::question::place::{PLACEMENTS, Puzzle, Rule};
 
 pub struct Spots<'a> {
-    puzzle: &'a Puzzle,
+    pub puzzle: &'a Puzzle,
     layout: &'a Layout,
     symbols: Vec<String>,
+    /// Those of the armies, then that of an empty cell, then the dot if that is another.
+    texts: Vec<Arc<str>>,
     moves: Vec<Moves>,
+    /// The armies that have fixed pieces.
+    with_fixed: Vec<usize>,
     /// "The cell has a piece", for each placement and place of the rectangle.
     occupied: Vec<Bit>,
     /// What `number` and `symbol` have given.
     contents: RefCell<FxHashMap<(&'static str, Point), Value>>,
     /// "The first piece from this cell on, by this step, is of one of these armies."
     nearest: RefCell<FxHashMap<Sight, Bit>>,
+    /// The sets of armies whose attacks the rules have asked about.
+    pub attacking: RefCell<BTreeSet<Vec<usize>>>,
+    /// What stands in for some of the model's rules, once the compiler has finished.
+    pub recognised: RefCell<Vec<Rule>>,
 }
 
 /// A cell, a step from it, and some armies.
 type Sight = (Point, Vector, Vec<usize>);
 
 impl<'a> Spots<'a> {
-    /// With the circuit that its bits belong to.
-    pub fn new(puzzle: &'a Puzzle, layout: &'a Layout) -> (Self, Circuit) {
-        let (board, mut circuit) = (&puzzle.board, Circuit::new(layout.spot_count()));
+    pub fn new(puzzle: &'a Puzzle, layout: &'a Layout, model: &mut Model) -> Self {
+        let (board, symbols) = (&puzzle.board, puzzle.symbols());
+        let texts = symbols.iter().chain(&puzzle.blank).map(String::as_str).chain(["."]);
         let mut spots = Self {
             puzzle,
             layout,
-            symbols: puzzle.symbols(),
+            texts: texts.map(Arc::from).collect(),
+            symbols,
             moves: puzzle.armies.iter().map(|army| army.moves(board)).collect(),
+            with_fixed: (0..puzzle.armies.len())
+                .filter(|&at| !puzzle.armies[at].fixed.is_empty())
+                .collect(),
             occupied: vec![Bit::FALSE; usize::from(puzzle.placement_count()) * board.area()],
             contents: RefCell::default(),
             nearest: RefCell::default(),
+            attacking: RefCell::default(),
+            recognised: RefCell::default(),
         };
         for placement in 0..puzzle.placement_count() {
             for cell in board.cells() {
                 let bits = puzzle.armies_in(placement).map(|army| spots.spot(army.0, cell.into()));
                 let bits: Vec<_> = bits.filter(|&bit| bit != Bit::FALSE).collect();
                 if !bits.contains(&Bit::TRUE) {
-                    circuit.exclude(&bits, puzzle.filled);
+                    model.exclude(&bits, puzzle.filled);
                 }
                 let place = usize::from(placement) * board.area() + board.index(cell);
-                spots.occupied[place] = if puzzle.filled { Bit::TRUE } else { circuit.or(bits) };
+                spots.occupied[place] = if puzzle.filled { Bit::TRUE } else { model.or(bits) };
             }
         }
-        (spots, circuit)
+        spots
     }
 
     /// "A piece of this real army stands there", in the army's own placement.
@@ -62,13 +78,15 @@ impl<'a> Spots<'a> {
         let Some(cell) = point.cell(&puzzle.board).filter(|&cell| army.may_stand_on(cell)) else {
             return Bit::FALSE;
         };
-        match puzzle.armies_in(army.placement).find(|other| other.1.fixed.contains(&cell)) {
+        let rivals = self.with_fixed.iter().map(|&other| (other, &puzzle.armies[other]));
+        let mut rivals = rivals.filter(|other| other.1.placement == army.placement);
+        match rivals.find(|other| other.1.fixed.contains(&cell)) {
             Some((owner, _)) => (owner == index).into(),
             None => self.layout.piece_on(index, cell).into(),
         }
     }
 
-    fn is_occupied(&self, point: Point) -> Bit {
+    pub fn is_occupied(&self, point: Point) -> Bit {
         let board = &self.puzzle.board;
         let place = |cell| usize::from(point.placement) * board.area() + board.index(cell);
         point.cell(board).map_or(Bit::FALSE, |cell| self.occupied[place(cell)])
@@ -78,8 +96,12 @@ impl<'a> Spots<'a> {
     fn has(&self, army: usize, point: Point) -> Bit {
         match army.checked_sub(self.puzzle.armies.len()) {
             None => self.spot(army, point),
-            Some(_) if point.cell(&self.puzzle.board).is_none() => Bit::FALSE,
-            Some(placement) => !self.is_occupied(Point { placement: placement as u8, ..point }),
+            Some(_) if point.cell(&self.puzzle.board).is_none() => {
+                (army >= self.puzzle.nothing()).into()
+            }
+            Some(_) => {
+                !self.is_occupied(Point { placement: self.puzzle.placement_of(army), ..point })
+            }
         }
     }
 
@@ -108,12 +130,27 @@ impl<'a> Spots<'a> {
         Ok(armies)
     }
 
-    fn holds(&self, circuit: &mut Circuit, point: Point, what: &Value) -> Outcome<Bit> {
-        if let Value::Army(army) = what {
-            return Ok(self.has(self.puzzle.copy_in(point.placement, *army), point));
+    /// Off the board there is nothing, and the number 0.
+    pub fn holds(&self, compiler: &mut Compiler, point: Point, what: &Value) -> Outcome<Bit> {
+        let mut holds = match what {
+            Value::Army(army) => self.has(self.puzzle.copy_in(point.placement, *army), point),
+            _ => {
+                let armies = self.armies(what, point.placement)?;
+                compiler.model.or(armies.into_iter().map(|army| self.has(army, point)))
+            }
+        };
+        if point.cell(&self.puzzle.board).is_none() {
+            let is_zero = |what: &Value| *what == Value::whole(0);
+            if is_zero(what)
+                || what.fixed_items().is_ok_and(|all| all.iter().any(|x| is_zero(&x.0)))
+            {
+                holds = Bit::TRUE;
+            }
+            if holds == Bit::TRUE {
+                compiler.note_new_meaning("a cell off the board was not empty")?;
+            }
         }
-        Ok(circuit
-            .or(self.armies(what, point.placement)?.into_iter().map(|army| self.has(army, point))))
+        Ok(holds)
     }
 
     /// The number or the symbol on a cell. Off the board they are 0 and a dot.
@@ -123,13 +160,15 @@ impl<'a> Spots<'a> {
         }
         let (puzzle, is_number) = (self.puzzle, word == "number");
         if point.cell(&puzzle.board).is_none() {
-            return Ok(if is_number { Value::whole(0) } else { Value::Text(".".into()) });
+            return Ok(if is_number {
+                Value::whole(0)
+            } else {
+                Value::Text(self.texts[self.texts.len() - 1].clone())
+            });
         }
         let value = |army: Option<usize>| match is_number {
             true => Value::Number(puzzle.number_of(army)),
-            false => {
-                Value::Text(army.map_or(puzzle.blank_symbol(), |army| &self.symbols[army]).into())
-            }
+            false => Value::Text(self.texts[army.unwrap_or(self.symbols.len())].clone()),
         };
         let cases = puzzle
             .armies_in(point.placement)
@@ -142,13 +181,7 @@ impl<'a> Spots<'a> {
 
     /// Each cell that moves reach from a point, with the condition that the way there is clear.
     /// With `sign` at -1, each cell from which they reach it.
-    fn ways(
-        &self,
-        circuit: &mut Circuit,
-        point: Point,
-        army: usize,
-        sign: i32,
-    ) -> Vec<(Point, Bit)> {
+    fn ways(&self, model: &mut Model, point: Point, army: usize, sign: i32) -> Vec<(Point, Bit)> {
         let (board, moves) = (&self.puzzle.board, &self.moves[army]);
         let leapt = moves.leaps.iter().map(|&leap| (point.plus(leap * sign, board), Bit::TRUE));
         let mut ways: Vec<_> =
@@ -156,7 +189,7 @@ impl<'a> Spots<'a> {
         for &ride in &moves.rides {
             let mut passed = Vec::new();
             for other in moves.ride(point, ride * sign, board) {
-                ways.push((other, circuit.all(passed.iter().copied())));
+                ways.push((other, model.all(passed.iter().copied())));
                 passed.extend(self.puzzle.blocking.then(|| !self.is_occupied(other)));
             }
         }
@@ -165,7 +198,7 @@ impl<'a> Spots<'a> {
 
     /// The cells that the piece on a point attacks or, with `sign` at -1, those whose pieces attack
     /// it. Only pieces of these armies count.
-    fn attacks(
+    pub fn attacks(
         &self,
         compiler: &mut Compiler,
         point: Point,
@@ -176,32 +209,37 @@ impl<'a> Spots<'a> {
         let mut movers: BTreeMap<(Point, Bit), Vec<Bit>> = BTreeMap::new();
         for &army in armies.iter().filter(|_| point.cell(&self.puzzle.board).is_some()) {
             let point = Point { placement: self.puzzle.placement_of(army), ..point };
-            for (other, is_clear) in self.ways(&mut compiler.circuit, point, army, sign) {
+            for (other, is_clear) in self.ways(&mut compiler.model, point, army, sign) {
                 let piece = self.spot(army, if sign > 0 { point } else { other });
                 movers.entry((other, is_clear)).or_default().push(piece);
             }
             compiler.spend(movers.len())?;
         }
-        let (circuit, mut attacks) = (&mut compiler.circuit, BTreeMap::new());
+        let (model, mut attacks) = (&mut compiler.model, BTreeMap::new());
         for ((other, is_clear), pieces) in movers {
-            let is_piece = circuit.or(pieces);
+            let is_piece = model.or(pieces);
             let (known, more) =
-                (attacks.entry(other).or_insert(Bit::FALSE), circuit.and(is_piece, is_clear));
-            *known = circuit.or([*known, more]);
+                (attacks.entry(other).or_insert(Bit::FALSE), model.and(is_piece, is_clear));
+            *known = model.or([*known, more]);
         }
         let attacks = attacks.into_iter().filter(|attack| attack.1 != Bit::FALSE);
         Ok(attacks.map(|(other, bit)| (Value::Cell(other), bit)).collect())
     }
 
     /// Whether any of these armies attacks a point. It takes far fewer gates than the attackers do.
-    fn is_attacked(&self, compiler: &mut Compiler, point: Point, armies: &[usize]) -> Outcome<Bit> {
+    pub fn is_attacked(
+        &self,
+        compiler: &mut Compiler,
+        point: Point,
+        armies: &[usize],
+    ) -> Outcome<Bit> {
         let (puzzle, board) = (self.puzzle, &self.puzzle.board);
         let is_plain = |&army: &usize| {
             self.moves[army].range.is_none() && puzzle.placement_of(army) == point.placement
         };
         if board.wrap().is_some() || point.cell(board).is_none() || !armies.iter().all(is_plain) {
             let attackers = self.attacks(compiler, point, armies, -1)?;
-            return Ok(compiler.circuit.or(attackers.into_iter().map(|attacker| attacker.1)));
+            return Ok(compiler.model.or(attackers.into_iter().map(|attacker| attacker.1)));
         }
         let (mut threats, mut riders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for &army in armies {
@@ -227,18 +265,18 @@ impl<'a> Spots<'a> {
                 );
                 continue;
             }
-            let (circuit, mut seen) = (&mut compiler.circuit, Bit::FALSE);
+            let (model, mut seen) = (&mut compiler.model, Bit::FALSE);
             for &other in line.iter().rev() {
                 let mut nearest = self.nearest.borrow_mut();
                 seen = *nearest.entry((other, step, riders.clone())).or_insert_with(|| {
-                    let is_rider = circuit.or(riders.iter().map(|&army| self.spot(army, other)));
-                    let from_behind = circuit.and(seen, !self.is_occupied(other));
-                    circuit.or([is_rider, from_behind])
+                    let is_rider = model.or(riders.iter().map(|&army| self.spot(army, other)));
+                    let from_behind = model.and(seen, !self.is_occupied(other));
+                    model.or([is_rider, from_behind])
                 });
             }
             threats.push(seen);
         }
-        Ok(compiler.circuit.or(threats))
+        Ok(compiler.model.or(threats))
     }
 
     /// The real armies that `by` names, or all those of the point's placement.
@@ -248,6 +286,7 @@ impl<'a> Spots<'a> {
             _ => self.puzzle.armies_in(point.placement).map(|army| army.0).collect(),
         };
         armies.retain(|&army| army < self.puzzle.armies.len());
+        self.attacking.borrow_mut().insert(armies.clone());
         Ok(armies)
     }
 
@@ -257,7 +296,13 @@ impl<'a> Spots<'a> {
         for (item, is_there) in compiler.items(list)?.iter() {
             let counts = match item {
                 Value::Cell(point) if !matches!(what, Value::Cell(_)) => {
-                    self.holds(&mut compiler.circuit, *point, what)?
+                    self.holds(compiler, *point, what)?
+                }
+                Value::Choice(cases)
+                    if cases[0].0.point().is_ok() && what.point().is_err() && !what.varies() =>
+                {
+                    let holds = compiler.word("holds", &[item.clone(), what.clone()])?;
+                    compiler.truth(&holds)?
                 }
                 _ if item.is_list() && !matches!(what, Value::List(_)) => {
                     fault!(
@@ -266,7 +311,7 @@ impl<'a> Spots<'a> {
                 }
                 _ => compiler.relate(Relation::Equal, item, what)?,
             };
-            bits.push(compiler.circuit.and(counts, *is_there));
+            bits.push(compiler.model.and(counts, *is_there));
         }
         compiler.count(bits)
     }
@@ -278,11 +323,12 @@ impl<'a> Spots<'a> {
         point: Point,
         rest: &[Value],
     ) -> Outcome<Value> {
-        let blank = self.puzzle.armies.len() + usize::from(point.placement);
         Ok(match (word, rest) {
             ("number" | "symbol", []) => self.content(compiler, word, point)?,
-            ("holds", [what]) => Value::Truth(self.holds(&mut compiler.circuit, point, what)?),
-            ("empty", []) => Value::Truth(self.has(blank, point)),
+            ("holds", [what]) => Value::Truth(self.holds(compiler, point, what)?),
+            ("empty", []) => {
+                Value::Truth(self.holds(compiler, point, &Value::Army(self.puzzle.nothing()))?)
+            }
             ("occupied", []) => Value::Truth(self.is_occupied(point)),
             ("attacks", [target]) => {
                 let target = target.point()?;
@@ -290,7 +336,7 @@ impl<'a> Spots<'a> {
                 let hits = attacks
                     .into_iter()
                     .filter(|attack| attack.0.point().is_ok_and(|to| to.axes == target.axes));
-                Value::Truth(compiler.circuit.or(hits.map(|hit| hit.1)))
+                Value::Truth(compiler.model.or(hits.map(|hit| hit.1)))
             }
             ("attacks", []) => {
                 Value::guarded(self.attacks(compiler, point, &self.attacking(point, rest)?, 1)?)
@@ -319,7 +365,7 @@ impl Subject for Spots<'_> {
         let puzzle = self.puzzle;
         let placement = || PLACEMENTS.iter().position(|&name| name == word);
         match (word, arguments) {
-            ("empty", []) => Ok(Value::Army(puzzle.armies.len())),
+            ("empty", []) => Ok(Value::Army(puzzle.nothing())),
             ("count", [list]) if list.is_list() => {
                 let items = compiler.items(list)?;
                 let truths = compiler.truths(&items)?;
@@ -363,5 +409,14 @@ impl Subject for Spots<'_> {
 
     fn moves(&self, army: usize) -> Moves {
         self.moves.get(army).cloned().unwrap_or_default()
+    }
+
+    fn symbols(&self) -> &[Arc<str>] {
+        &self.texts
+    }
+
+    fn finish(&self, compiler: &mut Compiler) -> Outcome<()> {
+        self.recognised.replace(super::recognise::attack_rules(self, compiler)?);
+        Ok(())
     }
 }

@@ -8,9 +8,11 @@ use super::crossing::crossing_pairs;
 use super::{Numbering, TourModel, TourProblem};
 use crate::kernel::board::MoveGraph;
 use crate::kernel::constraint::{Constraint, Lit, Var};
+use crate::kernel::encode::{Affine, Flat, Forms};
 use crate::kernel::error::Result;
 use crate::kernel::expression::{Number, Outcome, fault};
-use crate::kernel::lower::expression::{Bit, Circuit, Compiled, Compiler, Linear, Subject, Value};
+use crate::kernel::lower::expression::{Compiled, Compiler, Subject, Value};
+use crate::kernel::model::{Bit, Model};
 use crate::kernel::question::TourQuestion;
 use crate::kernel::question::place::{Fraction, Objective};
 use crate::kernel::question::tour_rules::angle;
@@ -18,17 +20,20 @@ use crate::kernel::question::tour_rules::angle;
 /// A model with rules, and its goal.
 pub struct RuledModel<'a> {
     pub model: TourModel<'a>,
-    /// It is to be made large: a goal to minimise has the scale negated.
-    goal: Option<Linear>,
+    /// The forms that the rules' nodes were given.
+    pub forms: Forms,
+    /// The sum is to be made large. The value is that over the scale, which may be negative.
+    goal: Option<(Affine, i64)>,
 }
 
 impl<'a> RuledModel<'a> {
+    /// The constraints of the tour, and its rules as a typed model whose inputs are their variables.
     /// `problem` is that of the question without its rules.
-    pub fn new(
+    pub fn compile(
         question: &TourQuestion,
         graph: &MoveGraph,
         problem: &'a TourProblem<'a>,
-    ) -> Result<Self> {
+    ) -> Result<(TourModel<'a>, Compiled)> {
         let mut model = TourModel::new(problem, 1)?;
         if question.mentions_steps() {
             number_from_the_start(&mut model, question, graph)?;
@@ -38,40 +43,39 @@ impl<'a> RuledModel<'a> {
         let crossings =
             if question.mentions(&["crossings"]) { crossing_pairs(graph)? } else { Vec::new() };
 
-        let mut circuit = Circuit::new(model.system.variables);
+        let mut typed = Model::new(model.system.variables);
         for vertex in 0..graph.vertex_count() {
             let numbers: Vec<_> = numbers(&model, vertex).map(|number| number.1).collect();
             if !numbers.is_empty() {
-                circuit.exclude(&numbers, !problem.longest);
+                typed.exclude(&numbers, !problem.longest);
             }
         }
         let words = Words { question, graph, model: &model, shoelace, crossings };
-        let lowered =
-            Compiled::new(&question.program()?, &question.board, circuit, &words)?.lower();
+        let compiled = Compiled::new(&*question.program()?, &question.board, typed, &words, &[])?;
+        Ok((model, compiled))
+    }
 
-        let system = &mut model.system;
-        for gate in lowered.gates {
-            system.variables += 1;
-            system.constraints.extend(gate.constraints(Var::new(system.variables)));
-        }
-        system.constraints.extend(lowered.rules);
-        system
-            .constraints
-            .extend(lowered.exclusions.into_iter().map(|two| Constraint::at_most(1, two)));
-        system.constraints.extend(lowered.implied);
-
+    /// Both together, with the rules in the forms that `choose` gives.
+    pub fn new(
+        question: &TourQuestion,
+        graph: &MoveGraph,
+        problem: &'a TourProblem<'a>,
+        choose: &dyn Fn(&mut Model) -> Forms,
+    ) -> Result<Self> {
+        let (mut model, Compiled { model: mut typed, goal, .. }) =
+            Self::compile(question, graph, problem)?;
         let sign = if question.conditions.goal == Some(Objective::Fewest) { -1 } else { 1 };
-        let goal = lowered.goal.map(|Linear { terms, constant, scale }| Linear {
-            terms: terms.into_iter().map(|(variable, weight)| (variable, sign * weight)).collect(),
-            constant: sign * constant,
-            scale: sign * scale,
-        });
-        Ok(Self { model, goal })
+        let sums = Vec::from_iter(goal.iter().map(|goal| goal.0.times(sign)));
+        let forms = choose(&mut typed);
+        let mut flat = Flat::new(typed, &forms, &sums)?;
+        model.system.variables = flat.system.variables;
+        model.system.constraints.extend(flat.system.constraints);
+        Ok(Self { model, forms, goal: flat.sums.pop().zip(goal.map(|goal| sign * goal.1)) })
     }
 
     /// From now on, a solution must be better than this value; or, if it `may_equal` it, no worse.
     pub fn demand(&mut self, value: Fraction, may_equal: bool) {
-        let Some(Linear { terms, constant, scale }) = &self.goal else { return };
+        let Some((Affine { terms, constant }, scale)) = &self.goal else { return };
         let value = Number::from(value);
         let (above, below) =
             (i128::from(*value.numer()) * i128::from(*scale), i128::from(*value.denom()));
@@ -87,7 +91,7 @@ impl<'a> RuledModel<'a> {
 
     /// The value that the goal would have if each of its terms were at its best.
     pub fn plain_bound(&self) -> Option<Fraction> {
-        let Linear { terms, constant, scale } = self.goal.as_ref()?;
+        let (Affine { terms, constant }, scale) = self.goal.as_ref()?;
         Some(
             Number::new(constant + terms.iter().map(|term| term.1.max(0)).sum::<i64>(), *scale)
                 .into(),
@@ -181,7 +185,7 @@ impl Words<'_> {
         for (place, &(a, first)) in links.iter().enumerate() {
             for &(b, second) in &links[..place] {
                 let degrees = Value::whole(angle(cell(vertex), cell(a), cell(b)));
-                corners.push((degrees, compiler.circuit.and(bit(first), bit(second))));
+                corners.push((degrees, compiler.model.and(bit(first), bit(second))));
             }
         }
         corners
@@ -213,13 +217,13 @@ impl Subject for Words<'_> {
             ("angle", [cell]) => {
                 let mut cases =
                     self.vertex(cell)?.map_or(Vec::new(), |v| self.corners(compiler, v));
-                let has_corner = compiler.circuit.or(cases.iter().map(|case| case.1));
+                let has_corner = compiler.model.or(cases.iter().map(|case| case.1));
                 cases.push((Value::whole(0), !has_corner));
                 compiler.merge(cases)
             }
             ("crossings", []) => {
                 let edges: Vec<_> = self.model.edges().map(|edge| bit(edge.2)).collect();
-                let both = |&(a, b): &(usize, usize)| compiler.circuit.and(edges[a], edges[b]);
+                let both = |&(a, b): &(usize, usize)| compiler.model.and(edges[a], edges[b]);
                 let pairs: Vec<_> = self.crossings.iter().map(both).collect();
                 compiler.count(pairs)
             }

@@ -261,7 +261,7 @@ impl Puzzle {
         let have_symbols = self.armies.iter().all(|army| army.symbol.is_some());
         let most = if have_symbols && armies > 0 { MAX_SYMBOLS } else { MAX_ARMIES };
         ensure!(
-            (1..=most).contains(&armies),
+            armies <= most && armies + self.expressions.unknowns.len() > 0,
             Input,
             "a puzzle has from 1 to {most} armies, and this one has {armies}"
         );
@@ -294,6 +294,11 @@ impl Puzzle {
         }
         if let Some(symmetry) = self.symmetry {
             self.board.require_cells_for("symmetry")?;
+            ensure!(
+                self.expressions.unknowns.is_empty(),
+                Input,
+                "a symmetry does not bind named unknowns: state it as a rule"
+            );
             ensure!(
                 !symmetry.needs_closed_tour(),
                 Input,

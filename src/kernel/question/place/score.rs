@@ -130,26 +130,25 @@ impl Scoring {
         Ok(Self { weights, terms: Vec::new(), point: Ratio::new(step, scale), base: Ratio::ZERO })
     }
 
-    /// For the goal `(constant + the weights of the true variables) / scale`.
-    pub fn of_terms(
-        puzzle: &Puzzle,
-        terms: &[(Var, i64)],
-        constant: i64,
-        scale: i64,
-    ) -> Result<Self> {
+    /// For a goal that is an expression, of which `points` make 1. They are negative if it is to be
+    /// made small.
+    pub fn in_units_of(&self, points: i64) -> Self {
+        let weights = vec![0; self.weights.len()];
+        Self { weights, terms: Vec::new(), point: Ratio::new(1, points), base: Ratio::ZERO }
+    }
+
+    /// For the same goal, where this score is the constant plus the weights of the true variables;
+    /// and how many points here make one there.
+    pub fn of_terms(&self, terms: &[(Var, i64)], constant: i64) -> Result<(Self, i64)> {
         let common = terms.iter().fold(0, |common: i64, term| common.gcd(&term.1)).max(1);
         ensure!(
             terms.iter().all(|term| term.1.abs() / common <= MAX_WEIGHT),
             Input,
-            "over their common denominator, the goal's weights pass the limit of {MAX_WEIGHT}: round them"
+            "as a sum of 0/1 variables, the goal has weights past the limit of {MAX_WEIGHT}: round them"
         );
-        let step = if puzzle.goal == Some(Objective::Fewest) { -common } else { common };
-        Ok(Self {
-            weights: vec![0; puzzle.armies.len()],
-            terms: terms.iter().map(|&(variable, weight)| (variable, weight / step)).collect(),
-            point: Ratio::new(step, scale),
-            base: Ratio::new(constant, scale),
-        })
+        let terms = terms.iter().map(|&(variable, weight)| (variable, weight / common)).collect();
+        let (point, base) = (self.point * common, self.point * constant);
+        Ok((Self { weights: self.weights.clone(), terms, point, base }, common))
     }
 
     /// One army, of which the most are wanted.
@@ -176,7 +175,7 @@ impl Scoring {
         let wide = |ratio: Ratio<i64>| Ratio::new((*ratio.numer()).into(), (*ratio.denom()).into());
         let points: BigRational = (wide(value.0) - wide(self.base)) / wide(self.point);
         // No score comes near this size, so the clamp changes no comparison.
-        let limit = BigRational::from_integer((1i64 << 60).into());
+        let limit = BigRational::from_integer(((1i64 << 62) + 1).into());
         round(&points).clamp(-limit.clone(), limit).to_integer().to_i64().unwrap_or(0)
     }
 }

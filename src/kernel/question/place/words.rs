@@ -1,10 +1,14 @@
 //! What a puzzle's expressions can ask about a placement, and what its armies mean to them.
 //!
-//! Empty cells count as one more army in each placement, numbered after the real ones.
+//! Empty cells count as one more army in each placement, numbered after the real ones. It has the
+//! blank symbol. The word `empty` is an army of its own after those, since it holds off the board too.
+
+use std::rc::Rc;
 
 use super::{Army, Direction, Puzzle};
 use crate::kernel::board::{Board, Vector, quoted};
 use crate::kernel::error::{Result, ensure};
+use crate::kernel::evaluate::{self, Unknown};
 use crate::kernel::expression::{Moves, Number, Program, Vocabulary};
 
 /// The words for the placements of a puzzle that has several.
@@ -100,9 +104,15 @@ impl Puzzle {
 
     /// The placement that an army, or the army of empty cells, is in.
     pub(crate) fn placement_of(&self, army: usize) -> u8 {
-        self.armies
-            .get(army)
-            .map_or_else(|| (army - self.armies.len()) as u8, |army| army.placement)
+        self.armies.get(army).map_or_else(
+            || ((army - self.armies.len()) % PLACEMENTS.len()) as u8,
+            |army| army.placement,
+        )
+    }
+
+    /// The army of the word `empty`, in the first placement.
+    pub(crate) fn nothing(&self) -> usize {
+        self.armies.len() + PLACEMENTS.len()
     }
 
     /// An army's copy in a placement; or itself, if that is the first or has none.
@@ -113,13 +123,14 @@ impl Puzzle {
                 .armies_in(placement)
                 .find(|copy| copy.1.kind() == own.kind())
                 .map_or(army, |copy| copy.0),
-            None => self.armies.len() + usize::from(placement),
+            None => army - usize::from(self.placement_of(army)) + usize::from(placement),
         }
     }
 
     /// The army that has this symbol, or else this name.
     pub(crate) fn army_called(&self, symbols: &[String], text: &str) -> Result<usize> {
-        let blank = (text == self.blank_symbol()).then_some(self.armies.len());
+        let blank = if self.blank.is_some() { self.armies.len() } else { self.nothing() };
+        let blank = (text == self.blank_symbol()).then_some(blank);
         let named = || self.armies.iter().position(|army| army.kind() == text);
         let found = symbols.iter().position(|symbol| symbol == text).or(blank).or_else(named);
         ensure!(
@@ -133,7 +144,16 @@ impl Puzzle {
         Ok(found.unwrap_or_default())
     }
 
-    pub(crate) fn program(&self) -> Result<Program> {
+    pub(crate) fn unknowns(&self) -> Result<Rc<[Unknown]>> {
+        if self.expressions.unknowns.is_empty() {
+            return Ok(Rc::default());
+        }
+        let moves =
+            |army: usize| self.armies.get(army).map_or(Moves::default(), |x| x.moves(&self.board));
+        evaluate::declare(&self.program()?, &self.board, &moves)
+    }
+
+    pub(crate) fn program(&self) -> Result<Rc<Program>> {
         let placements = PLACEMENTS.iter().take(self.placement_count().into());
         let words = WORDS.into_iter().chain(placements.map(|&word| (word, 1))).collect();
         let names = self.armies.iter().map(|army| army.name.clone());

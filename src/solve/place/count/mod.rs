@@ -27,6 +27,7 @@ use crate::kernel::lower::place::{Role, Spot};
 use crate::kernel::question::place::{Limits, Scoring};
 use crate::run::{Method, Run, Tally};
 use parts::Parts;
+pub use race::Listed;
 use race::{Backtracking, Race, Underway, Winner};
 use subsets::Subsets;
 use transversal::Transversals;
@@ -50,7 +51,19 @@ pub struct Counted {
 /// that has all of these solutions; then only those that reach it count. `name` tells this count's
 /// units from those of the run's other counts.
 pub fn count(problem: &Problem, known: Option<i64>, name: &str, run: &Run) -> Result<Counted> {
-    let counter = Counter { problem, known: known.filter(|_| problem.goal.is_some()), name, run };
+    count_beside(problem, known, None, name, run)
+}
+
+/// The same beside a learner that has begun to list those very solutions.
+pub fn count_beside(
+    problem: &Problem,
+    known: Option<i64>,
+    listed: Option<Listed>,
+    name: &str,
+    run: &Run,
+) -> Result<Counted> {
+    let known = known.filter(|_| problem.goal.is_some());
+    let counter = Counter { problem, known, listed, name, run };
     if run.options().method == Method::Sat {
         let none = || Ok(counter.counted(None, "search"));
         return counter.optimum()?.map_or_else(none, |optimum| counter.by_clauses(optimum));
@@ -76,6 +89,7 @@ struct Optimum {
 struct Counter<'a> {
     problem: &'a Problem,
     known: Option<i64>,
+    listed: Option<Listed<'a>>,
     name: &'a str,
     run: &'a Run,
 }
@@ -221,6 +235,7 @@ impl Counter<'_> {
             problem: self.problem,
             floor,
             implied: &optimum.implied,
+            listed: self.listed,
             backtracking: backtracking.as_ref(),
             fallback_work: subsets.as_ref().map(Subsets::cost),
         };

@@ -33,8 +33,8 @@ fn peaceful_file(random: &mut impl Rng, armies: usize, side: u32) -> String {
 fn counters_agree(file: &str) -> bool {
     let question = Question::from_puzzle(file).unwrap();
     let (puzzle, run) = (question.puzzle().unwrap(), Run::new(&Options::default()));
-    let (problem, _) = crate::solve::place::board::problem(&puzzle, &run).unwrap();
-    let counter = Counter { problem: &problem, known: None, name: "", run: &run };
+    let problem = crate::solve::place::board::problem(&puzzle, &run).unwrap();
+    let counter = Counter { problem: &problem, known: None, listed: None, name: "", run: &run };
     let choices = Choices::new(&problem, problem.demanded).unwrap();
     let program = Reduced::new(&problem).unwrap().program;
     let mut sweep = LinearSweep::new(program.clone(), false, false).unwrap();

@@ -17,6 +17,7 @@ mod tuning;
 pub use aim::substituted;
 pub use knowledge::{Knowledge, Obstacle};
 pub use optima::Optima;
+pub use strategies::Source;
 
 use super::choices::Choices;
 use super::problem::Problem;
@@ -32,36 +33,49 @@ use strategies::Given;
 /// Searches until the best solution meets the bound.
 pub fn settle(problem: &Problem, run: &Run) -> Result<Knowledge> {
     let mut known = Knowledge::new(problem);
-    optimise(problem, &mut known, false, run).map(|()| known)
+    go_on(problem, None, &mut known, run).map(|()| known)
+}
+
+/// The same from what is known, with the model that the problem was made from.
+pub fn go_on(
+    problem: &Problem,
+    source: Option<Source>,
+    known: &mut Knowledge,
+    run: &Run,
+) -> Result<()> {
+    optimise(problem, source, known, false, run)
 }
 
 /// The same with a certificate, if one was asked for or is quickly had; or only until it is known
-/// whether a score can be reached. A limit that ends the search comes back beside what was known by
-/// then.
+/// whether the incumbent's aim can be reached. Returns the limit that ended the search, if one did.
 pub fn settle_and_certify(
     problem: &Problem,
-    aim: Option<i64>,
+    source: Option<Source>,
+    known: &mut Knowledge,
     run: &Run,
-) -> Result<(Knowledge, Option<Stop>)> {
-    let mut known = Knowledge::new(problem);
-    aim.into_iter().for_each(|score| known.incumbent.aim_at(score));
-    match optimise(problem, &mut known, true, run) {
-        Ok(()) => Ok((known, None)),
+) -> Result<Option<Stop>> {
+    match optimise(problem, source, known, true, run) {
+        Ok(()) => Ok(None),
         Err(Error::Stopped(stop)) => {
             if run.options().proof {
                 known.incumbent.drop_uncertified_bound();
             }
-            let stop = Some(stop).filter(|_| !known.incumbent.is_closed());
-            Ok((known, stop))
+            Ok(Some(stop).filter(|_| !known.incumbent.is_closed()))
         }
         Err(error) => Err(error),
     }
 }
 
-fn optimise(problem: &Problem, known: &mut Knowledge, certifies: bool, run: &Run) -> Result<()> {
+fn optimise(
+    problem: &Problem,
+    source: Option<Source>,
+    known: &mut Knowledge,
+    certifies: bool,
+    run: &Run,
+) -> Result<()> {
     let mut reporter = Reporter::new(problem, run);
     if run.options().method == Method::Sat {
-        let climbing = strategies::by_sat(Given { problem, choices: None, run });
+        let climbing = strategies::by_sat(Given { problem, choices: None, source: None, run });
         climbing.watched(|known| reporter.report(known, Share::WHOLE)).run(known, run)?;
         return if certifies { certify(problem, known, run) } else { Ok(()) };
     }
@@ -83,17 +97,31 @@ fn optimise(problem: &Problem, known: &mut Knowledge, certifies: bool, run: &Run
                 known.obstacle =
                     choices.as_ref().and_then(|choices| choices.clash).map(Obstacle::Clash);
             }
+            // The typed model is not split, and one that is rich is worth more than parts are.
+            Ok(components) if components.len() > 1 && source.is_some_and(|x| x.typed.is_rich) => {}
             Ok(components) if parts::is_reduction(&trail, &components) => {
+                let source = source.filter(|_| components.len() == 1);
                 let mut parts = Parts::new(problem, trail, components);
-                let ended =
-                    search_parts(&mut parts, known.incumbent.aim(), certifies, &mut reporter, run);
+                known
+                    .incumbent
+                    .solution()
+                    .into_iter()
+                    .for_each(|found| parts.start_from(found, known.incumbent.methods().0));
+                let ended = search_parts(
+                    &mut parts,
+                    source,
+                    known.incumbent.aim(),
+                    certifies,
+                    &mut reporter,
+                    run,
+                );
                 parts.report_to(known);
                 return ended;
             }
             Ok(_) => {}
         }
     }
-    let all = strategies::all(Given { problem, choices: choices.as_ref(), run });
+    let all = strategies::all(Given { problem, choices: choices.as_ref(), source, run });
     all.watched(|known| reporter.report(known, Share::WHOLE)).run(known, run)?;
     if certifies { certify(problem, known, run) } else { Ok(()) }
 }
@@ -102,6 +130,7 @@ fn optimise(problem: &Problem, known: &mut Knowledge, certifies: bool, run: &Run
 /// "no" does not wait behind a hard optimum.
 fn search_parts(
     parts: &mut Parts,
+    source: Option<Source>,
     aim: Option<i64>,
     certifies: bool,
     reporter: &mut Reporter,
@@ -116,13 +145,19 @@ fn search_parts(
                 continue;
             }
             let share = parts.share(place);
+            let (inputs, rest) = (parts.spots(place), parts.outside_score);
+            let source = source.map(|Source { typed, score_in_model: [step, base], .. }| Source {
+                typed,
+                inputs: &inputs,
+                score_in_model: [step, base + step * rest],
+            });
             let Part { problem, known, .. } = &mut parts.parts[place];
             if let Some((aim, share)) = aim.zip(share) {
                 share.pass_on(aim, known);
             }
             let choices = Choices::new(problem, problem.demanded);
             choices.iter().try_for_each(|choices| packing::pack(choices, known, run))?;
-            let all = strategies::all(Given { problem, choices: choices.as_ref(), run });
+            let all = strategies::all(Given { problem, choices: choices.as_ref(), source, run });
             all.within(budget)
                 .watched(|known| share.into_iter().for_each(|share| reporter.report(known, share)))
                 .run(known, run)?;
@@ -146,7 +181,7 @@ fn certify(problem: &Problem, known: &mut Knowledge, run: &Run) -> Result<()> {
     if options.proof || (options.method == Method::Auto && is_small) {
         known.incumbent.require_certificate();
         let budget = if options.proof { u64::MAX } else { 3 * tuning::MOMENT };
-        strategies::provers(Given { problem, choices: None, run })
+        strategies::provers(Given { problem, choices: None, source: None, run })
             .within(budget)
             .run(known, run)?;
     }

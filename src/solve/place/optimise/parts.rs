@@ -28,7 +28,7 @@ pub struct Parts<'a> {
     pub parts: Vec<Part>,
     /// What is true outside the parts: fixed, or in no constraint and worth having.
     outside: Vec<Var>,
-    outside_score: i64,
+    pub outside_score: i64,
 }
 
 /// Two components are alike if, under some order of their variables, they have these in common.
@@ -104,6 +104,21 @@ impl<'a> Parts<'a> {
         }
         parts.sort_by_key(|part| part.problem.system.variables);
         Self { whole, trail, parts, outside, outside_score }
+    }
+
+    /// The spot of the whole for each spot of a part.
+    pub fn spots(&self, place: usize) -> Vec<u32> {
+        self.parts[place].copies[0].variables.iter().filter_map(|&of| self.whole.spot(of)).collect()
+    }
+
+    /// Gives each part its share of a solution of the whole.
+    pub fn start_from(&mut self, solution: &[u32], method: &'static str) {
+        for place in 0..self.parts.len() {
+            let spots =
+                (0..).zip(self.spots(place)).filter(|spot| solution.binary_search(&spot.1).is_ok());
+            let (spots, part) = (spots.map(|spot| spot.0).collect(), &mut self.parts[place]);
+            part.known.offer(&part.problem, spots, method);
+        }
     }
 
     /// The score outside the parts, plus a figure of each part for each of its copies.

@@ -1,6 +1,8 @@
 //! The shares and costs that the strategies are tuned by. Work is counted in about nanoseconds, and
 //! a share is measured against the portfolio's even share of 1.
 
+/// Clause learning, on a model that is much like its flat form and on one that is far smaller.
+pub const LEARNING_SHARES: [f64; 2] = [3.0, 12.0];
 /// Tabu search finds the best placement of mixed armies long before an exact method does.
 pub const TABU_SHARE: f64 = 3.0;
 /// Constraint weighting, over all placements and over symmetric ones, while it gains.

@@ -3,7 +3,7 @@
 use super::Value;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::constraint::{Constraint, Lit, System, Var};
-use crate::kernel::lower::expression::Linear;
+use crate::kernel::encode::Affine;
 use crate::solve::place::problem::{Problem, variable};
 
 /// The dead ends after which a listing hands back.
@@ -17,7 +17,7 @@ pub enum Reached {
 }
 
 pub struct Candidates<'a> {
-    chosen: &'a [Linear],
+    chosen: &'a [Affine],
     /// The spots that the part depends on.
     pub spots: Vec<Var>,
     /// The constraints on those spots and their gates alone.
@@ -25,7 +25,7 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(problem: &Problem, chosen: &'a [Linear]) -> Self {
+    pub fn new(problem: &Problem, chosen: &'a [Affine]) -> Self {
         let variables = Var::all(problem.system.variables);
         let mut is_first = vec![false; problem.system.variables as usize + 1];
         chosen.iter().flat_map(|sum| &sum.terms).for_each(|term| is_first[term.0.index()] = true);
@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
 
     /// The part's value on the candidate that it is at. Propagation has fixed the gates.
     pub fn value(&self) -> Value {
-        let total = |sum: &Linear| {
+        let total = |sum: &Affine| {
             sum.terms.iter().filter(|term| self.holds(term.0)).map(|term| term.1).sum()
         };
         self.candidates.chosen.iter().map(total).collect()

@@ -15,13 +15,14 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
+use super::board::{self, Reader};
+use super::optimise;
 use super::problem::Problem;
-use super::{board, optimise, solution};
 use crate::kernel::constraint::Constraint;
+use crate::kernel::encode::Affine;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::graph::Permutations;
-use crate::kernel::lower::expression::Linear;
-use crate::kernel::lower::place::{Layout, Model, Role, Spot};
+use crate::kernel::lower::place::{Role, Spot};
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 use crate::solve::{Count, Finding, Obstacle, Outcome, Request, Visit};
@@ -42,19 +43,19 @@ type Value = Vec<i64>;
 
 struct Stages<'a> {
     problem: &'a Problem,
-    chosen: &'a [Linear],
+    chosen: &'a [Affine],
     ways: u64,
     completions: Completions<'a>,
     run: &'a Run,
 }
 
 impl<'a> Stages<'a> {
-    fn new(problem: &'a Problem, chosen: &'a [Linear], ways: u64, run: &'a Run) -> Self {
+    fn new(problem: &'a Problem, chosen: &'a [Affine], ways: u64, run: &'a Run) -> Self {
         Self { problem, chosen, ways, completions: Completions::new(problem), run }
     }
 
     fn equations(&self, value: &Value) -> Vec<Constraint> {
-        let equation = |(sum, &total): (&Linear, _)| {
+        let equation = |(sum, &total): (&Affine, _)| {
             Constraint::new(sum.terms.clone(), Some(total), Some(total))
         };
         self.chosen.iter().zip(value).map(equation).collect()
@@ -152,7 +153,7 @@ fn with_stages<T>(
     puzzle: &Puzzle,
     request: Request,
     run: &Run,
-    ask: impl FnOnce(Stages, &Layout) -> Result<T>,
+    ask: impl FnOnce(Stages, &Reader) -> Result<T>,
 ) -> Result<T> {
     run.require_undivided("a question in two stages")?;
     ensure!(
@@ -161,15 +162,16 @@ fn with_stages<T>(
         Field("distinct"),
         "a question in two stages is not compared by symmetry: drop the setting `distinct`"
     );
-    let ((problem, layout), chosen) = (board::problem(puzzle, run)?, Model::new(puzzle)?.chosen);
+    let lowered = board::lower(puzzle, run)?;
+    let (reader, flat) = (Reader::new(puzzle, &lowered), board::flatten(puzzle, lowered, run)?);
     let ways = puzzle.expressions.stages.as_ref().map_or(1, |stages| stages.ways);
-    ask(Stages::new(&problem, &chosen, ways, run), &layout)
+    ask(Stages::new(&flat.problem, &flat.chosen, ways, run), &reader)
 }
 
 pub fn solve(puzzle: &Puzzle, run: &Run) -> Result<Outcome> {
-    with_stages(puzzle, Request::default(), run, |mut stages, layout| {
+    with_stages(puzzle, Request::default(), run, |mut stages, reader| {
         Ok(match stages.find()? {
-            (Some(placement), method) => Outcome::solution(solution(layout, &placement), method),
+            (Some(placement), method) => Outcome::solution(reader.solution(&placement), method),
             (None, method) => Outcome::new(Finding::Impossible(Obstacle::Exhausted), method),
         })
     })
@@ -189,7 +191,7 @@ pub fn count(puzzle: &Puzzle, request: Request, run: &Run) -> Result<Outcome> {
 }
 
 pub fn enumerate(puzzle: &Puzzle, request: Request, run: &Run, visit: Visit) -> Result<()> {
-    with_stages(puzzle, request, run, |mut stages, layout| {
-        stages.for_each(|placement| visit(Outcome::solution(solution(layout, placement), ALL)))
+    with_stages(puzzle, request, run, |mut stages, reader| {
+        stages.for_each(|placement| visit(Outcome::solution(reader.solution(placement), ALL)))
     })
 }

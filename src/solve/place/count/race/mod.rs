@@ -8,12 +8,14 @@
 mod backtracking;
 mod by_parts;
 mod exact_cover;
+mod learning;
 mod optima;
 mod sat_loop;
 mod tuning;
 
 pub use backtracking::Backtracking;
 pub use by_parts::sweep_easy_parts;
+pub use learning::Listed;
 
 use super::parts::{Parts, Product};
 use crate::algo::frontier::linear::LinearSweep;
@@ -95,6 +97,7 @@ pub struct Race<'a> {
     /// The best score, if there is a goal, and constraints that hold at that score.
     pub floor: Option<i64>,
     pub implied: &'a [Constraint],
+    pub listed: Option<Listed<'a>>,
     pub backtracking: Option<&'a Backtracking<'a>>,
     /// The work of a method that is sure to end, and waits outside the race.
     pub fallback_work: Option<f64>,
@@ -115,6 +118,7 @@ impl Race<'_> {
         let budget =
             self.fallback_work.map_or(u64::MAX, |work| (work / tuning::FALLBACK_LEAD) as u64);
         Portfolio::new()
+            .with("count-learning", || Some(learning::strategy(self.listed?)))
             .with("count-sweep", || Some(by_parts::sweeping(parts?, sweep)))
             .with("count-backtracking", || Some(self.backtracking?.strategy(patience)))
             .with("count-exact-cover", || exact_cover::strategy(self, patience))

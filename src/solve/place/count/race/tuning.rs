@@ -41,6 +41,8 @@ pub const FAR_END: f64 = 64.0;
 pub const EXACT_COVER_IN_SIGHT: f64 = 128.0;
 pub const EXACT_COVER_SHARE: f64 = 32.0;
 
+/// Clause learning, on a model that is much like its flat form and on one that is far smaller.
+pub const LEARNING_SHARES: [f64; 2] = [8.0, 24.0];
 /// More than half of the time, while no other counter shows promise.
 pub const SAT_SHARE: f64 = 4.0;
 /// What the solver takes at the least: to load a term, for a conflict, and for a model.

@@ -231,7 +231,7 @@ pub struct Annealing<'a> {
     random: Xoshiro256PlusPlus,
 }
 
-pub fn build(Given { problem, choices, run }: Given<'_>) -> Option<Annealing<'_>> {
+pub fn build(Given { problem, choices, run, .. }: Given<'_>) -> Option<Annealing<'_>> {
     let terms: usize = problem.system.constraints.iter().map(|each| each.terms().len()).sum();
     let setup = 100 * terms as u64;
     (choices.is_none()

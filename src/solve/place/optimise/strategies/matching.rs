@@ -71,7 +71,7 @@ mod tests {
             (Xoshiro256PlusPlus::seed_from_u64(1), Run::new(&Options::default()));
         let file = "board = '2x5'\ngoal = 'most'\n[[army]]\npiece = 'stone'\nvalue = 3\n";
         let question = Question::from_puzzle(file).unwrap();
-        let (empty, _) = board::problem(&question.puzzle().unwrap(), &run).unwrap();
+        let empty = board::problem(&question.puzzle().unwrap(), &run).unwrap();
         for _ in 0..200 {
             // Each spot joins one row of each of two families, or none.
             let (mut problem, mut masks) = (empty.clone(), [0u32; 10]);
@@ -90,7 +90,7 @@ mod tests {
 
             let mut known = Knowledge::new(&problem);
             let mut strategy =
-                build(Given { problem: &problem, choices: None, run: &run }).unwrap();
+                build(Given { problem: &problem, choices: None, source: None, run: &run }).unwrap();
             strategy.advance(&mut known, 1, &run).unwrap();
             assert_eq!((known.incumbent.score(), known.dual.bound()), (Some(best), best));
             assert!(known.incumbent.is_certified(), "{masks:?}");

@@ -9,6 +9,7 @@ mod circuit;
 mod covering;
 mod exact_cover;
 mod flipping;
+mod learning;
 mod matching;
 mod relaxation;
 mod sat_climbing;
@@ -20,6 +21,7 @@ mod tabu;
 mod weighting;
 
 pub use branch_and_cut::start as start_branch_and_cut;
+pub use learning::Source;
 pub use relaxation::restart_work;
 
 use super::{Knowledge, tuning};
@@ -34,6 +36,7 @@ pub struct Given<'a> {
     pub problem: &'a Problem,
     /// The same as items that exclude and cover, if its constraints have that shape.
     pub choices: Option<&'a Choices<'a>>,
+    pub source: Option<Source<'a>>,
     pub run: &'a Run,
 }
 
@@ -41,6 +44,7 @@ pub struct Given<'a> {
 pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
     Portfolio::new()
         .with("matching", move || matching::build(given))
+        .with("learning", move || learning::build(given))
         .with("tabu", move || tabu::build(given))
         .with("weighting", move || weighting::build(given))
         .with("symmetric-weighting", move || symmetric_weighting::build(given))

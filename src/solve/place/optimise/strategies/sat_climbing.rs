@@ -22,7 +22,7 @@ pub struct Climbing<'a> {
     proving: Option<Proving<'a>>,
 }
 
-pub fn build(given @ Given { problem, choices, run }: Given<'_>) -> Option<Climbing<'_>> {
+pub fn build(given @ Given { problem, choices, run, .. }: Given<'_>) -> Option<Climbing<'_>> {
     let has_rival = (run.options().method == Method::Auto).then_some(choices.is_some());
     // Alone it climbs through many floors, and a proving solver starts afresh on each.
     let proves = run.options().proof && keeps_budget(run);

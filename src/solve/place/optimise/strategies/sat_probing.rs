@@ -21,7 +21,7 @@ pub struct Probing<'a> {
     premises: (i64, usize),
 }
 
-pub fn build(Given { problem, choices, run }: Given<'_>) -> Option<Probing<'_>> {
+pub fn build(Given { problem, choices, run, .. }: Given<'_>) -> Option<Probing<'_>> {
     let guesses = problem.symmetry_guesses().into_iter().take(2);
     let subgroups = guesses.chain([Subset::TRIVIAL]).collect();
     let share = SAT_SHARES[usize::from(choices.is_none())]

@@ -85,6 +85,14 @@ impl Value {
         }
     }
 
+    /// The first cell in it, at any depth.
+    pub fn first_point(&self) -> Option<Point> {
+        match self {
+            Self::List(items) => items.iter().find_map(Self::first_point),
+            _ => self.point().ok(),
+        }
+    }
+
     pub(super) fn step(&self) -> Outcome<Vector> {
         let Self::List(parts) = self else { fault!("expected a step") };
         match &parts[..] {

@@ -4,6 +4,8 @@
 
 mod functions;
 mod graphs;
+mod lists;
+mod unknowns;
 mod value;
 
 use std::rc::Rc;
@@ -11,18 +13,24 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use unknowns::{Domain, NamedValues, Unknown, declare};
 pub use value::Value;
 
 use crate::kernel::board::{Board, quoted};
 use crate::kernel::error::{Error, Result};
 use crate::kernel::expression::{
-    Clause, Expr, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Number, Outcome, Pattern,
-    Program, fault,
+    ByList, Clause, Expr, Function, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Number,
+    Outcome, Pattern, Program, fault,
 };
 
 /// The solution that a vocabulary's words ask about.
 pub trait Solution {
     fn word(&self, word: &'static str, arguments: &[Value]) -> Outcome<Value>;
+
+    /// Whether there is a solution to ask about.
+    fn is_known(&self) -> bool {
+        true
+    }
 
     /// The cells of an army's pieces, in order.
     fn members(&self, _army: usize) -> Vec<Value> {
@@ -39,7 +47,7 @@ pub struct NoSolution;
 
 impl Solution for NoSolution {
     fn word(&self, word: &'static str, _: &[Value]) -> Outcome<Value> {
-        fault!("{word} needs a solution")
+        fault!("{word} asks about the solution, which is not known here")
     }
 }
 
@@ -54,13 +62,23 @@ pub struct Evaluator<'a> {
     known: FxHashMap<(usize, Vec<Value>), Value>,
     pieces: FxHashMap<Arc<str>, Rc<Moves>>,
     cells: Option<Rc<[Value]>>,
+    /// The values of the unknowns, once they are given.
+    unknowns: Vec<Value>,
+    /// The place of each key in an array of unknowns.
+    keys: ByList<Value, FxHashMap<Value, usize>>,
+    /// The lists, in a list of lists, that have each item.
+    holders: ByList<Value, FxHashMap<Value, Vec<Value>>>,
+    /// The region of each vertex, under a list of edges.
+    regions: ByList<Value, graphs::Regions>,
+    /// The different items of a long list.
+    members: ByList<Value, rustc_hash::FxHashSet<Value>>,
     steps: u64,
     depth: usize,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(program: &'a Program, board: &'a Board, solution: &'a dyn Solution) -> Self {
-        let (known, pieces) = Default::default();
+        let (known, pieces, unknowns, keys, holders, regions, members) = Default::default();
         let locals = Vec::new();
         Self {
             program,
@@ -71,6 +89,11 @@ impl<'a> Evaluator<'a> {
             known,
             pieces,
             cells: None,
+            unknowns,
+            keys,
+            holders,
+            regions,
+            members,
             steps: 0,
             depth: 0,
         }
@@ -85,6 +108,8 @@ impl<'a> Evaluator<'a> {
         let program = self.program;
         for rule in &program.require {
             let holds = self.evaluate(rule).and_then(|value| value.holds_throughout());
+            let holds =
+                holds.or_else(|fault| if fault.is_undefined { Ok(false) } else { Err(fault) });
             if !holds.map_err(|fault| program.error(*fault.at(rule.site)))? {
                 let text = program.source(rule.site).map_or(String::new(), ToString::to_string);
                 return Err(Error::rejected(format!(
@@ -100,7 +125,10 @@ impl<'a> Evaluator<'a> {
     pub fn goal(&mut self) -> Result<Option<Number>> {
         let program = self.program;
         let number = program.goal.as_ref().map(|goal| self.evaluate(goal)?.number());
-        number.transpose().map_err(|fault| program.error(*fault))
+        number.transpose().map_err(|fault| match fault.is_undefined {
+            true => Error::rejected(format!("the goal is undefined: {}", fault.message)),
+            false => program.error(*fault),
+        })
     }
 
     /// The program's report, with its braces filled in.
@@ -109,9 +137,10 @@ impl<'a> Evaluator<'a> {
         for (words, value) in &self.program.report {
             text += words;
             if let Some(expr) = value {
-                let value = match self.value(expr)? {
-                    Value::Army(army) => Value::list(self.solution.members(army)),
-                    value => value,
+                let value = match self.evaluate(expr) {
+                    Ok(Value::Army(army)) => Value::list(self.solution.members(army)),
+                    Err(fault) if fault.is_undefined => Value::Text("undefined".into()),
+                    value => value.map_err(|fault| self.program.error(*fault))?,
                 };
                 text += &value.shown(self.board);
             }
@@ -135,9 +164,15 @@ impl<'a> Evaluator<'a> {
             fault!("this is more than {MAX_DEPTH} levels deep");
         }
         self.depth += 1;
+        let (locals, frame) = (self.locals.len(), self.frame);
         let value = self.spend(1).and_then(|()| self.node(&expr.node));
         self.depth -= 1;
-        value.map_err(|fault| fault.at(expr.site))
+        value.or_else(|fault| {
+            self.locals.truncate(locals);
+            self.frame = frame;
+            let is_false = fault.is_undefined && self.program.is_truth(&expr.node);
+            if is_false { Ok(Value::Truth(false)) } else { Err(fault.at(expr.site)) }
+        })
     }
 
     fn each(&mut self, list: &[Expr]) -> Outcome<Vec<Value>> {
@@ -145,8 +180,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn is_true(&mut self, expr: &Expr) -> Outcome<bool> {
-        let value = self.evaluate(expr)?;
-        Ok(self.truth(&value))
+        match self.evaluate(expr) {
+            Err(fault) if fault.is_undefined => Ok(false),
+            value => Ok(self.truth(&value?)),
+        }
     }
 
     fn truth(&self, value: &Value) -> bool {
@@ -167,6 +204,7 @@ impl<'a> Evaluator<'a> {
                 let arguments = self.each(arguments)?;
                 self.call(*meaning, arguments)?
             }
+            Node::Apply(Function::Not, operand) => Value::Truth(!self.is_true(&operand[0])?),
             Node::Apply(function, arguments) => {
                 let arguments = self.each(arguments)?;
                 self.apply(*function, &arguments)?
@@ -257,6 +295,9 @@ impl<'a> Evaluator<'a> {
     fn items(&mut self, value: &Value) -> Outcome<Rc<[Value]>> {
         let items = match value {
             Value::List(items) => items.clone(),
+            Value::Army(_) if !self.solution.is_known() => {
+                return self.solution.word("an army's cells", &[]).map(|_| Rc::default());
+            }
             Value::Army(army) => self.solution.members(*army).into(),
             _ => fault!("expected a list"),
         };
@@ -273,6 +314,10 @@ impl<'a> Evaluator<'a> {
             Meaning::Local(place) => self.locals[self.frame + place].clone(),
             Meaning::Reference(place) => Value::Function(place),
             Meaning::Army(army) => Value::Army(army),
+            Meaning::Unknown(place) => match self.unknowns.get(place) {
+                Some(value) => value.clone(),
+                None => fault!("a domain or a key cannot depend on an unknown: put that in a rule"),
+            },
         };
         arguments.into_iter().try_fold(value, |value, argument| self.call_value(value, argument))
     }
@@ -281,7 +326,7 @@ impl<'a> Evaluator<'a> {
         match called {
             Value::Function(place) => self.defined(place, vec![argument]),
             Value::Army(_) | Value::Text(_) => self.solution.word("holds", &[argument, called]),
-            _ => self.index(&called, &argument),
+            _ => self.apply(Function::Index, &[called, argument]),
         }
     }
 

@@ -9,14 +9,23 @@ use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Signed, Zero};
 use super::{Evaluator, Value};
 use crate::kernel::board::Vector;
 use crate::kernel::expression::{
-    Function, MAX_NUMBER, Moves, Number, Operator, Outcome, Point, Relation, fault,
+    self, Fault, Function, MAX_NUMBER, Moves, Number, Operator, Outcome, Point, Relation, fault,
+    is_prime,
 };
 
-/// A division by zero gives 0, and leaves the whole dividend as the remainder.
 fn arithmetic(operator: Operator, a: Number, b: Number) -> Outcome<Number> {
-    let quotient = || if b.is_zero() { Some(b) } else { a.checked_div(&b) };
+    if b.is_zero()
+        && matches!(operator, Operator::Divide | Operator::Quotient | Operator::Remainder)
+    {
+        return Err(Fault::undefined("this divides by zero"));
+    }
+    let quotient = || a.checked_div(&b);
+    let are_whole = a.is_integer() && b.is_integer();
     let floor = |number: Number| Number::from(number.numer().div_floor(number.denom()));
     let result = match operator {
+        Operator::Add if are_whole => a.numer().checked_add(b.numer()).map(Number::from),
+        Operator::Multiply if are_whole => a.numer().checked_mul(b.numer()).map(Number::from),
+        Operator::Remainder if are_whole => Some(a.numer().mod_floor(b.numer()).into()),
         Operator::Add => a.checked_add(&b),
         Operator::Subtract => a.checked_sub(&b),
         Operator::Multiply => a.checked_mul(&b),
@@ -34,12 +43,8 @@ fn arithmetic(operator: Operator, a: Number, b: Number) -> Outcome<Number> {
         |number: &Number| number.numer().unsigned_abs().max(*number.denom() as u64) <= MAX_NUMBER;
     match result.filter(fits) {
         Some(number) => Ok(number),
-        None => fault!("a number passes the limit of 2**60"),
+        None => fault!("a number passes the limit of 2**62"),
     }
-}
-
-fn is_prime(number: i64) -> bool {
-    number > 1 && (2..=number.isqrt()).all(|divisor| number % divisor != 0)
 }
 
 impl Evaluator<'_> {
@@ -76,27 +81,30 @@ impl Evaluator<'_> {
             Relation::AtLeast => a.key(self.solution) >= b.key(self.solution),
             Relation::NotIn => !self.relate(Relation::In, a, b)?,
             Relation::In => match (a, b, &self.cells) {
+                (Value::Cell(point), Value::Army(_), _) if point.cell(self.board).is_none() => {
+                    false
+                }
                 (_, Value::Army(_), _) => {
                     self.solution.word("holds", &[a.clone(), b.clone()])?.is_true()
                 }
                 (Value::Cell(point), Value::List(list), Some(cells)) if Rc::ptr_eq(list, cells) => {
                     point.placement == 0 && point.cell(self.board).is_some()
                 }
-                _ => {
-                    let key = a.key(self.solution);
-                    self.items(b)?.iter().any(|item| item.key(self.solution) == key)
-                }
+                _ => self.is_listed(a, b)?,
             },
         })
     }
 
     /// An item by its place, or a table's entry for a cell. A table has its top rank first.
-    pub(super) fn index(&mut self, list: &Value, place: &Value) -> Outcome<Value> {
+    fn index(&mut self, list: &Value, place: &Value) -> Outcome<Value> {
         let Value::List(items) = list else { fault!("expected a list") };
         if let Value::Cell(point) = place {
             let ([layers, rows, _], [layer, row, col]) =
                 (self.board.sides(), point.axes.map(i64::from));
             let places = [layer, i64::from(rows) - 1 - row, col];
+            if places.iter().any(|&place| place < 0) {
+                return Err(Fault::undefined(format!("the table has no entry for {point}")));
+            }
             let mut places = places.into_iter().skip(usize::from(layers == 1));
             return places
                 .try_fold(list.clone(), |list, place| self.index(&list, &Value::whole(place)));
@@ -105,7 +113,7 @@ impl Evaluator<'_> {
         let from_front = if place < 0 { place + items.len() as i64 } else { place };
         match items.get(from_front as usize) {
             Some(item) => Ok(item.clone()),
-            None => fault!("the list has no item {place}"),
+            None => Err(Fault::undefined(format!("the list has no item {place}"))),
         }
     }
 
@@ -135,8 +143,44 @@ impl Evaluator<'_> {
     pub(super) fn apply(&mut self, function: Function, arguments: &[Value]) -> Outcome<Value> {
         let board = self.board;
         Ok(match (function, arguments) {
-            (Function::Not, [value]) => Value::Truth(!self.truth(value)),
-            (Function::Index, [list, place]) => self.index(list, place)?,
+            (Function::Index, [Value::List(items), key])
+                if let Some(keys) = self.keys.get(items) =>
+            {
+                let place = keys.get(&key.key(self.solution));
+                items[*place.ok_or_else(|| Fault::undefined("the array has no such key"))?].clone()
+            }
+            (Function::Index | Function::Item, [list, place]) => self.index(list, place)?,
+            (Function::Zip, lists) => self.zip(lists)?,
+            (Function::Containing, [lists, item]) => self.containing(lists, item)?,
+            (Function::Lengths, [Value::List(items)]) => {
+                Value::list(items.iter().filter(|&item| *item != Value::whole(0)).cloned())
+            }
+            (Function::Pairs, [list]) => self.pairs(list)?,
+            (Function::Copies, [steps]) => {
+                let steps: Vec<_> =
+                    self.items(steps)?.iter().map(Value::step).collect::<Outcome<_>>()?;
+                let copies = expression::copies(&steps, board).into_iter();
+                copies
+                    .map(|copy| self.cells_value(copy))
+                    .collect::<Outcome<_>>()
+                    .map(Value::List)?
+            }
+            (Function::Split, [Value::Text(text), Value::Text(separator)]) => {
+                Value::list(expression::split(text, separator).into_iter().map(|part| {
+                    part.map_or_else(|text| Value::Text(text.into()), |x| Value::whole(x.into()))
+                }))
+            }
+            (Function::Split, [number @ Value::Number(_), _]) => Value::list([number.clone()]),
+            (Function::Shape, [Value::Text(drawing)]) => Value::list(
+                expression::shape(drawing).into_iter().map(|step| self.step_value(step)),
+            ),
+            (Function::Corner, _) => {
+                let origin = Point { placement: Point::CORNER, axes: [0; 3] };
+                Value::Cell(origin.plus(Value::List(arguments.into()).step()?, board))
+            }
+            (Function::RegionCount, [vertex, some, links]) => {
+                Value::count(self.region_count(vertex, some, links)?)
+            }
             (Function::Slice, [Value::List(items), start, end]) => {
                 let length = items.len() as i64;
                 let clamp =
@@ -147,16 +191,12 @@ impl Evaluator<'_> {
             }
             (Function::Range, [first, last]) => {
                 let (first, last) = (first.integer()?, last.integer()?);
-                self.spend((last - first).max(0) as usize)?;
+                self.spend(last.saturating_sub(first).max(0) as usize)?;
                 Value::list((first..=last).map(Value::whole))
             }
             (Function::Abs, [number]) => Value::Number(number.number()?.abs()),
             (Function::Gcd, [a, b]) => Value::whole(a.integer()?.gcd(&b.integer()?)),
-            (Function::Prime, [number]) => {
-                let number = number.integer()?;
-                self.spend(number.max(0).isqrt() as usize)?;
-                Value::Truth(is_prime(number))
-            }
+            (Function::Prime, [number]) => Value::Truth(is_prime(number.integer()?)),
             (Function::Int, [value, base]) => Value::whole(int(value, base.integer()?)?),
             (Function::IsNumber, [value]) => Value::Truth(value.number().is_ok()),
             (Function::IsList, [value]) => Value::Truth(matches!(value, Value::List(_))),
@@ -234,8 +274,17 @@ impl Evaluator<'_> {
             Function::Product => Value::Number(fold(Operator::Multiply, 1)?),
             Function::All => Value::Truth(items.iter().all(|item| self.is_all_true(item))),
             Function::Any => Value::Truth(items.iter().any(|item| self.truth(item))),
-            Function::Min => keys().min().unwrap_or(Value::whole(0)),
-            Function::Max => keys().max().unwrap_or(Value::whole(0)),
+            Function::Min => {
+                keys().min().ok_or_else(|| Fault::undefined("this is min of nothing"))?
+            }
+            Function::Max => {
+                keys().max().ok_or_else(|| Fault::undefined("this is max of nothing"))?
+            }
+            Function::AllEqual => Value::Truth(keys().collect::<BTreeSet<_>>().len() <= 1),
+            Function::Runs => {
+                let runs = items.split(|item| !self.truth(item)).filter(|run| !run.is_empty());
+                Value::list(runs.map(|run| Value::count(run.len())))
+            }
             Function::Distinct => Value::count(keys().collect::<BTreeSet<_>>().len()),
             Function::AllDifferent => {
                 Value::Truth(keys().collect::<BTreeSet<_>>().len() == items.len())

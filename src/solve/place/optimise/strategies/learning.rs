@@ -1,0 +1,83 @@
+//! The engines of the typed model, going on from their first turn.
+
+use super::tuning::LEARNING_SHARES;
+use super::{Given, Knowledge};
+use crate::algo::learning::{Learner, Progress};
+use crate::algo::portfolio::{Outlook, Strategy};
+use crate::kernel::constraint::{ClauseSink, Lit, Var};
+use crate::kernel::lower::place::Spot;
+use crate::run::Run;
+use crate::solve::place::lex_leader;
+use crate::solve::place::typed::Typed;
+
+/// The model that a problem was made from. The problem has all of its constraints that presolve left.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub typed: &'a Typed,
+    /// The model's input for each of the problem's spots, in order.
+    pub inputs: &'a [Spot],
+    /// The model's score is the second, plus the first times the problem's.
+    pub score_in_model: [i64; 2],
+}
+
+/// Takes clauses over the problem's spots and new variables to the learner.
+struct Renamed<'a> {
+    learner: &'a mut Learner,
+    names: Vec<Lit>,
+}
+
+impl ClauseSink for Renamed<'_> {
+    fn variable_count(&self) -> u32 {
+        self.names.len() as u32
+    }
+
+    fn add_variables(&mut self, count: u32) -> Var {
+        self.names.extend((0..count).map(|_| self.learner.add_variable()));
+        Var::new(self.variable_count() - count + 1)
+    }
+
+    fn add_clause(&mut self, clause: &[Lit]) {
+        let renamed = |x: &Lit| self.names[x.var().index() - 1].var().lit(x.is_positive());
+        self.learner.restrict(&Vec::from_iter(clause.iter().map(renamed)));
+    }
+}
+
+pub fn build(Given { problem, source, .. }: Given<'_>) -> Option<impl Strategy<Knowledge>> {
+    let (Source { typed, inputs, score_in_model: [step, base] }, mut engines) = (source?, None);
+    Some(move |known: &mut Knowledge, work: u64, run: &Run| {
+        let engines = match &mut engines {
+            Some(engines) => engines,
+            none => {
+                let engines = none.insert(typed.take(None, run)?);
+                let names =
+                    inputs.iter().map(|&input| Var::FIRST.offset(input).positive()).collect();
+                lex_leader::add(
+                    problem,
+                    true,
+                    &mut Renamed { learner: &mut engines.learner, names },
+                );
+                engines
+            }
+        };
+        let end = engines.work() + work;
+        while !known.incumbent.is_closed() && engines.work() < end {
+            if let Some(floor) = known.incumbent.floor() {
+                engines.demand(step.saturating_mul(floor).saturating_add(base));
+            }
+            match engines.find(typed, end, run)? {
+                (Progress::Solution, solution, method) => {
+                    let spots =
+                        solution.iter().filter_map(|input| inputs.binary_search(input).ok());
+                    known.offer(problem, spots.map(|spot| spot as Spot).collect(), method);
+                }
+                (Progress::Exhausted, _, method) => known.incumbent.close(None, method),
+                (Progress::Paused, ..) => {}
+            }
+        }
+        // It leaves no certificate, so it has nothing to give once only that is missing.
+        Ok(match known.incumbent.is_closed() {
+            true => Outlook::Retired,
+            false => Outlook::Share(LEARNING_SHARES[usize::from(typed.is_rich)]),
+        })
+    })
+}
