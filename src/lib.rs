@@ -51,8 +51,8 @@ pub use api::grid::Grid;
 pub use api::sequence::{Recurrence, Sequence, Term, Terms, sequence};
 pub use api::{BoardFamily, Theorem, check_theorem, theorem};
 pub use api::{
-    Checked, Cnf, Literal, Model, VeriPb, check, check_proof, count, decode, decode_all, enumerate,
-    export, export_as, solve, veripb,
+    Checked, Cnf, Literal, Model, VeriPb, check, check_proof, check_refutation, count, decode,
+    decode_all, enumerate, export, export_as, solve, veripb,
 };
 #[doc(hidden)]
 pub use cli::run_command_line;

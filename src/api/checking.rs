@@ -73,7 +73,7 @@ pub(crate) fn acceptance(answer: &Answer, evidence: Evidence) -> Result<Checked>
     if !evidence.has_certified() {
         let says = match answer.verdict {
             _ if answer.count.is_some() => {
-                "gives a count, which has no certificate: confirm it by a second method, such as sat for the setting `method`"
+                "gives a count, but holds no certificate: ask again with the setting `proof`, and check what that gives"
             }
             Verdict::Unknown => "is \"unknown\", and holds nothing to check",
             _ => "holds no solution to check",

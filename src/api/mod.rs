@@ -26,7 +26,7 @@ use answer::{Answer, Reason, Verdict};
 pub(crate) use checking::acceptance;
 pub use checking::{Checked, check, check_proof};
 pub use cnf::{Cnf, Literal, Model, export};
-pub use exports::{VeriPb, decode, decode_all, export_as, veripb};
+pub use exports::{VeriPb, check_refutation, decode, decode_all, export_as, veripb};
 pub(crate) use stopping::last_word;
 pub use theorem::{BoardFamily, Theorem, check_theorem, theorem};
 
@@ -63,6 +63,9 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
     let _budget = run.enter();
     require_symmetries(question, run)?;
+    if run.options().proof {
+        run.require_undivided("a count with a certificate")?;
+    }
     let found = match question {
         Question::Tour(tour) => drivers::tour::count::count(tour, request(run), run),
         Question::Ponder(_) | Question::Kings(_) => {

@@ -119,11 +119,24 @@ fn refuse_senseless(question: &Question, flags: &QuestionFlags, options: &Option
             );
         }
         ensure!(
-            !options.proof,
+            flags.lrat.is_none() && flags.exports.veripb_paths().is_none(),
             Input,
-            "a count has no certificate: drop --count to certify a solution, a bound or a no"
+            "outside checkers have no proof of a count: use --proof, or drop --count"
         );
     }
+    if options.proof && (flags.count || flags.all) && !matches!(question, Question::Kings(_)) {
+        ensure!(
+            !matches!(question, Question::Ponder(_)),
+            Input,
+            "a count of these queens has no certificate: drop --proof"
+        );
+    }
+    ensure!(
+        !(flags.all
+            && flags.proof.as_deref().is_some_and(|x| flags.distinct || output::is_stdout(x))),
+        Input,
+        "the certificate of a list is about all of it, and needs a file: drop --distinct, or name one"
+    );
     ensure!(!(is_spectrum && options.proof), Input, "a spectrum has no certificate: drop --proof");
     export::refuse_senseless(question, flags, options)
 }
@@ -135,9 +148,14 @@ fn list(
     options: &Options,
     reporter: Reporter,
 ) -> Result<Status> {
+    ensure!(
+        !options.proof || options.shard.is_none(),
+        Input,
+        "a list with a certificate cannot be split: drop --shard"
+    );
     let mut listed = 0u64;
     let mut written = Ok(ControlFlow::Continue(()));
-    let ended = api::list(question, options, |answer| {
+    let ended = api::list(question, &Options { proof: false, ..options.clone() }, |answer| {
         let line = match (flags.print.json, flags.fen) {
             (true, _) => output::json_line(&answer),
             (_, true) => fen::line(&answer).map(Option::unwrap_or_default),
@@ -151,9 +169,10 @@ fn list(
         }
     });
     drop(reporter);
-    written.map(drop)?;
+    let is_whole = written?.is_continue();
     match ended {
         Err(Error::Stopped(stop)) => {
+            flags.certificate_paths().abandon(Some(question))?;
             output::note(format_args!(
                 "Unknown whether there are more than these {listed}: {stop}."
             ));
@@ -168,5 +187,12 @@ fn list(
         Ok(_) if listed == 0 => output::note("No: there is no solution to list."),
         other => other.map(drop)?,
     }
-    Ok(Status::Answered)
+    let Some(path) = flags.proof.as_deref().filter(|_| is_whole) else {
+        return Ok(Status::Answered);
+    };
+    // The solutions were checked as they were printed, so their number shows that they are all.
+    let counted = api::count(question, options)?;
+    let is_same = counted.count.as_ref().is_none_or(|count| *count == listed.into());
+    ensure!(is_same, Failed, "a defect: the count differs from the {listed} that were listed");
+    write_proof(&counted, path).map(|()| Status::of(&counted))
 }

@@ -3,5 +3,6 @@
 pub mod dimacs;
 pub mod encode;
 pub mod linear;
+pub mod outside_lrat;
 pub mod solver;
 pub mod veripb;

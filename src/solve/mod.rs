@@ -9,6 +9,7 @@ mod lemmas;
 mod outcome;
 pub mod place;
 pub mod ponder;
+mod recount;
 pub mod tour;
 pub mod veripb;
 

@@ -48,7 +48,7 @@ pub fn translate(proof: &Proof, run: &Run, searching: &Run) -> Result<Translated
         (Question::Kings(kings), Claim::Ways(certificate)) if certificate.ways == 0u8.into() => {
             of_kings(kings, None, run)
         }
-        (_, Claim::Witness { .. } | Claim::Ways(_)) => Ok(Translated::Absent),
+        (_, Claim::Witness { .. } | Claim::Ways(_) | Claim::Count(_)) => Ok(Translated::Absent),
         (Question::Tour(tour), _) => of_tour(tour, proof, searching),
         (Question::Kings(kings), _) => of_kings(kings, Some(proof.steps.clone()), run),
         _ => of_placement(proof, run, searching),

@@ -37,7 +37,7 @@ fn a_flag_that_makes_no_sense_is_an_error() {
         "tour knight 5 --by-ends",
         "tour knight 5 --count --all",
         "tour knight 5 --count --svg a",
-        "tour knight 5 --count --proof a",
+        "tour knight 5 --count --lrat a",
         "tour knight 5 --all --svg a",
         "tour knight 5 --limit 2 --proof a",
         "tour knight 5 --limit 0",

@@ -1,5 +1,6 @@
 //! The program as a user meets it: flags, output, exit statuses, typed input and outside solvers.
 
+mod certified;
 mod certificates;
 mod check;
 mod damage;

@@ -2,11 +2,13 @@
 
 mod decode;
 mod header;
+mod refutation;
 
 use std::io::{self, Write};
 use std::time::Duration;
 
 pub use decode::{decode, decode_all};
+pub use refutation::check_refutation;
 
 use super::Cnf;
 use super::answer::Answer;

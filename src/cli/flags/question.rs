@@ -22,7 +22,7 @@ pub struct QuestionFlags {
     #[arg(long)]
     pub distinct: bool,
     /// List every solution, one a line
-    #[arg(long, conflicts_with_all = ["svg", "tikz", "proof", "lrat"])]
+    #[arg(long, conflicts_with_all = ["svg", "tikz", "lrat"])]
     pub all: bool,
     /// List the first N solutions
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = ["svg", "tikz", "proof", "lrat"])]

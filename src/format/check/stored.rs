@@ -74,6 +74,13 @@ pub fn check(stored: &Stored, expected: &Expectation) -> Result<Report> {
     Ok(Report { unchecked, answer, ..Report::new(&stored.question(), shown, json!({})) })
 }
 
+/// What an outside solver's proof shows of the question in an export.
+pub fn refutation(export: &str, lrat: &[u8], expected: &Expectation) -> Result<Report> {
+    let (question, Checked { shown, unchecked }) = api::check_refutation(export, lrat)?;
+    require_expected(&question, expected)?;
+    Ok(Report { unchecked, ..Report::new(&question, shown, json!({})) })
+}
+
 /// Whether it is an answer of "unknown", with no solution either.
 pub fn claims_nothing(stored: &Stored) -> bool {
     matches!(stored, Stored::Answer(answer) if answer.verdict == Verdict::Unknown

@@ -95,13 +95,15 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
     let proved = proof.map(|proof| &proof.claim);
     let is_no = claims.verdict == Verdict::No;
     // A bound agrees with a "no" only if it falls short of the value to reach.
+    let has_count_proof = matches!(proved, Some(Claim::Count(_)));
+    let has_bound_proof = has_count_proof || matches!(proved, Some(Claim::Bound { .. }));
     let is_refuted =
-        is_no && (is_recounted || matches!(proved, Some(Claim::Impossible | Claim::Bound { .. })));
+        is_no && (is_recounted || has_bound_proof || matches!(proved, Some(Claim::Impossible)));
     // The kings' ways are the count of `kings`, but not that of `ponder`.
     let counts_ways = is_recounted && matches!(claims.question, Question::Kings(_));
     let counts = [
         (claims.ponder.ways.as_ref(), is_recounted),
-        (claims.count, counts_ways),
+        (claims.count, counts_ways || has_count_proof),
         (claims.distinct, false),
     ];
     let has_spectrum = claims.ponder.spectrum.is_some();
@@ -115,8 +117,7 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
     Ok(Evidence {
         solution: (has_witness && !is_no).then_some(Basis::Certified),
         none: is_no.then(|| basis(is_refuted)),
-        bound: (!claims.bounds.is_empty())
-            .then(|| basis(matches!(proved, Some(Claim::Bound { .. })))),
+        bound: (!claims.bounds.is_empty()).then(|| basis(has_bound_proof)),
         count: has_count.then(|| basis(is_counted)),
     })
 }
@@ -149,6 +150,12 @@ impl Claims<'_> {
                     _ => !self.bounds.is_empty(),
                 };
                 is_relevant && self.bounds.iter().all(|&stated| stated == bound)
+            }
+            Claim::Count(certificate) => {
+                let best = certificate.best.as_deref().map(place::fraction).transpose()?;
+                self.count == Some(&certificate.count)
+                    && (self.verdict == Verdict::No) == certificate.count.is_zero()
+                    && self.bounds.iter().chain(&self.value).all(|&stated| Some(stated) == best)
             }
             Claim::Witness { cells } => self.cells == Some(cells),
             Claim::Ways(certificate) => {

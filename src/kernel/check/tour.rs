@@ -5,15 +5,16 @@
 
 use rustc_hash::FxHashSet;
 
+use super::recount::Sweep;
 use super::{Checked, Claims, refutation, tour_rules};
 use crate::kernel::board::move_bound;
 use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
 use crate::kernel::budget;
-use crate::kernel::constraint::Formula;
+use crate::kernel::constraint::{Formula, Var};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::lower::tour::{RuledModel, TourModel, TourProblem, one_cell_paths};
 use crate::kernel::proof::shown::Verdict;
-use crate::kernel::proof::{Claim, Proof};
+use crate::kernel::proof::{Claim, CountCertificate, Proof};
 use crate::kernel::question::place::Fraction;
 use crate::kernel::question::{Length, TourQuestion};
 
@@ -222,9 +223,39 @@ pub fn check_proof(question: &TourQuestion, proof: &Proof) -> Result<Checked> {
             };
             (format!("none has more than {most} cells"), refute(question, proof, most + 1)?)
         }
+        Claim::Count(claim) => (check_count(question, proof, claim)?, None),
         Claim::Ways(_) => bail!(Rejected, "a tour question has no number of ways"),
     };
     Ok(Checked { sentence: format!("{question}: {shown}."), formula })
+}
+
+/// The vertices of each variable's edge, if the tours are just the single cycles that meet the
+/// constraints, one to one.
+pub fn countable_edges(question: &TourQuestion, model: &TourModel) -> Option<Vec<[u32; 2]>> {
+    let is_plain = !(question.may_skip() || question.has_rules() || question.conditions.directed)
+        && question.symmetry.is_none()
+        && !(model.problem.longest || model.problem.conditions.is_numbered)
+        && model.vertex_count() > 2;
+    let is_own = model.edges().map(|edge| edge.2).eq(Var::all(model.system.variables));
+    (is_plain && is_own).then(|| model.edges().map(|(u, v, _)| [u, v]).collect())
+}
+
+fn check_count(question: &TourQuestion, proof: &Proof, claim: &CountCertificate) -> Result<String> {
+    let (Some(order), None, [], []) =
+        (&claim.order, &claim.best, &claim.solutions[..], &proof.steps[..])
+    else {
+        bail!(Rejected, "a count of tours has an order, and nothing else")
+    };
+    budget::require(BYTES_PER_MOVE * move_bound(&question.piece, &question.board)?)?;
+    let graph = question.graph()?;
+    let problem = TourProblem::on_board(question, &graph)?;
+    let model = TourModel::new(&problem, 1)?;
+    let Some(edges) = countable_edges(question, &model) else {
+        bail!(Rejected, "a sweep does not count tours with these conditions")
+    };
+    Sweep { system: &model.system, score: &[], edges: Some(&edges) }
+        .confirm(order, &claim.count)?;
+    Ok(format!("their number is {}, where a tour and its reverse are one", claim.count))
 }
 
 /// Roughly what the graph and the constraints hold for each move.

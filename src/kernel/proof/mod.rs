@@ -4,6 +4,7 @@ pub mod part;
 pub mod shown;
 pub mod ways;
 
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::board::Cell;
@@ -44,6 +45,24 @@ pub enum Claim {
     Witness { cells: Vec<Cell> },
     /// The kings have exactly so many ways.
     Ways(ways::WaysCertificate),
+    /// There are exactly so many solutions, or so many of the best.
+    Count(CountCertificate),
+}
+
+/// A count, with an order to sweep in; or else with the solutions, and steps that refute any other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CountCertificate {
+    #[serde(with = "crate::kernel::decimal")]
+    pub count: BigUint,
+    /// The value of the solutions, if the best are counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Vec<Var>>,
+    /// The true inputs of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub solutions: Vec<Vec<Var>>,
 }
 
 /// Constraint numbers, grouped by the weight that each is multiplied by. A positive weight takes a

@@ -132,7 +132,7 @@ impl Finder<'_> {
                 has_demand.then(|| Claim::Bound { bound: scoring.value(bound).to_string() });
             (
                 claim.unwrap_or(Claim::Impossible),
-                flat.derivation.carry_over(Arc::unwrap_or_clone(steps), has_demand),
+                flat.derivation.carry_over(Arc::unwrap_or_clone(steps), has_demand.into()),
             )
         });
         Ok(Outcome {

@@ -8,6 +8,7 @@ mod automorphisms;
 mod backtrack;
 mod board;
 mod by_pieces;
+mod certified;
 mod choices;
 mod clauses;
 mod clique_cover;
@@ -51,6 +52,9 @@ pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome
     let puzzle = question.puzzle()?;
     match puzzle.expressions.stages {
         Some(_) => stages::count(&puzzle, request, run),
+        None if run.options().proof => {
+            certified::certify(&puzzle, tally::count(&puzzle, request, run)?, run)
+        }
         None => tally::count(&puzzle, request, run),
     }
 }

@@ -169,12 +169,20 @@ fn counted(mut count: Count, method: &str) -> Outcome {
 }
 
 pub fn enumerate(puzzle: &Puzzle, request: Request, run: &Run, visit: Visit) -> Result<()> {
+    for_each(puzzle, request, run, &mut |reader, inputs, method| {
+        visit(Outcome::solution(reader.solution(inputs), method))
+    })
+}
+
+/// Receives the true inputs of a solution, and the method that found it.
+type VisitInputs<'a> = &'a mut dyn FnMut(&Reader, &[Spot], &str) -> Result<ControlFlow<()>>;
+
+pub fn for_each(puzzle: &Puzzle, request: Request, run: &Run, visit: VisitInputs) -> Result<()> {
     let lowered = board::lower(puzzle, run)?;
     let typed = Typed::new(puzzle, &lowered, "learning", run).filter(|_| request.draws.is_none());
     let reader = Reader::new(puzzle, &lowered);
     let mut forms = Forms { puzzle, lowered: Some(lowered), flat: None, run };
-    let mut show =
-        |inputs: &[Spot], method: &str| visit(Outcome::solution(reader.solution(inputs), method));
+    let mut show = |inputs: &[Spot], method: &str| visit(&reader, inputs, method);
 
     let mut learner = None;
     if let Some(typed) = &typed {

@@ -60,8 +60,9 @@ pub struct Args {
     attacks_at_most: Option<u64>,
     #[command(flatten)]
     print: PrintFlags,
-    /// Write the SAT part of a proof as PREFIX.cnf and PREFIX.lrat, for outside checkers
-    #[arg(long, value_name = "PREFIX", help_heading = "Output")]
+    /// With a DIMACS export: an outside solver's LRAT proof of it. With a proof: write its SAT part
+    /// as FILE.cnf and FILE.lrat, for outside checkers
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     lrat: Option<PathBuf>,
 }
 
@@ -94,6 +95,13 @@ impl Args {
                 if input::is_stored(&text) {
                     self.refuse_typed_flags(&expected, &read_as)?;
                     self.check_stored(&expected, &text)
+                } else if let Some(path) = &self.lrat
+                    && text.lines().any(|line| line.starts_with("p cnf"))
+                {
+                    self.refuse_typed_flags(&expected, &read_as)?;
+                    let unread = |error| Error::input(format!("cannot read {path:?}: {error}"));
+                    let proof = std::fs::read(path).map_err(unread)?;
+                    stored::refutation(&text, &proof, &expected).and_then(|x| self.show(x))
                 } else {
                     self.check_typed(&expected, &read_as, file, &text)
                 }

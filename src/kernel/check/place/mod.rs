@@ -1,8 +1,10 @@
-//! Checks placements, and the certificates of their bounds.
+//! Checks placements, and the certificates of their bounds and counts.
 
+mod count;
 mod position;
 mod words;
 
+pub use count::exclusion;
 use position::Position;
 use words::Pieces;
 
@@ -219,6 +221,7 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
             };
             (format!("No placement that meets these rules {beyond}"), refute(Some(bound))?)
         }
+        (Claim::Count(claim), _) => (count::check(&puzzle, proof, claim)?, None),
         (Claim::Witness { cells }, _) if puzzle.expressions.stages.is_none() => {
             ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
             check_rules(

@@ -114,15 +114,15 @@ pub fn restate(
 }
 
 impl Derivation {
-    /// From steps that refute the restated constraints, with a demand after them or without, to
-    /// steps that refute the kernel's likewise.
-    pub fn carry_over(&self, steps: Vec<Step>, has_demand: bool) -> Vec<Step> {
+    /// From steps that refute the restated constraints, with so many `more` after them, to steps
+    /// that refute the kernel's likewise.
+    pub fn carry_over(&self, steps: Vec<Step>, more: u32) -> Vec<Step> {
         if self.origins.is_empty() {
             return steps;
         }
         let number = |origin: &Origin| match *origin {
             Origin::Given(number) => number,
-            Origin::Derived(place) => self.given + u32::from(has_demand) + place,
+            Origin::Derived(place) => self.given + more + place,
         };
         let step = |lemma: &Lemma| match lemma {
             Lemma::Clique(literals) => Step::Clique { literals: literals.clone() },
@@ -139,7 +139,7 @@ impl Derivation {
             }
         };
         let constraints =
-            self.origins.iter().map(number).chain(has_demand.then_some(self.given)).collect();
+            self.origins.iter().map(number).chain(self.given..self.given + more).collect();
         let part = Step::Part {
             constraints,
             variables: Var::all(self.variables).collect(),

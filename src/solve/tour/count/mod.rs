@@ -6,6 +6,7 @@
 
 mod backtrack;
 mod symmetric;
+mod certified;
 mod choose;
 mod draw;
 mod list;
@@ -181,6 +182,7 @@ pub fn count(question: &TourQuestion, request: Request, run: &Run) -> Result<Out
             let so_far = found.path().is_some().then(|| found.finding.into());
             Ok(Outcome { finding: Finding::Stopped { stop, so_far }, ..found })
         }
+        Ok(counted) if run.options().proof => certified::certify(question, counted, run),
         other => other,
     }
 }

@@ -1,0 +1,87 @@
+//! Checks a count of placements: by a sweep, or by their list and a refutation of all others.
+//!
+//! The solutions of the flat form are the puzzle's, one to one, and its inputs fix its gates.
+
+use num_traits::Zero;
+
+use super::{fraction, model_of};
+use crate::kernel::budget;
+use crate::kernel::check::recount::Sweep;
+use crate::kernel::check::refutation;
+use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
+use crate::kernel::error::{Result, ensure};
+use crate::kernel::lower::place::Encoded;
+use crate::kernel::proof::{CountCertificate, Proof};
+use crate::kernel::question::place::Puzzle;
+
+/// "The inputs are not as in this solution", which lists the true ones in order.
+pub fn exclusion(solution: &[Var], inputs: u32) -> Constraint {
+    Constraint::at_least(1, Var::all(inputs).map(|x| x.lit(solution.binary_search(&x).is_err())))
+}
+
+fn assignment(model: &Encoded, solution: &[Var]) -> Assignment {
+    let inputs = Var::all(model.input_count());
+    let mut values = Vec::from_iter(inputs.map(|input| solution.binary_search(&input).is_ok()));
+    for gate in &model.flat.gates {
+        values.push(gate.evaluate(|x: Lit| values[x.var().index() - 1] == x.is_positive()));
+    }
+    values.into_iter().collect()
+}
+
+/// Says what the certificate shows.
+pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result<String> {
+    let CountCertificate { count, best, order, solutions } = claim;
+    ensure!(puzzle.expressions.stages.is_none(), Rejected, "two stages have no such count");
+    ensure!(
+        best.is_some() == (puzzle.is_optimum() && !count.is_zero()),
+        Rejected,
+        "a count states a best value just if the question has a goal and a solution"
+    );
+    let (mut model, best) = (model_of(puzzle, proof)?, best.as_deref().map(fraction).transpose()?);
+    let score = best.map_or(Vec::new(), |_| model.demand(0).terms().to_vec());
+    // A sweep finds the best score by itself.
+    let wanted = puzzle.reach.or(best.filter(|_| order.is_none()));
+    let demand = wanted.map(|value| model.demand(model.scoring.reaching(value)));
+    model.flat.system.constraints.extend(demand);
+
+    let mut scores = Vec::new();
+    if let Some(order) = order {
+        let is_alone = solutions.is_empty() && proof.steps.is_empty();
+        ensure!(is_alone, Rejected, "a sweep has no list and no steps");
+        let sweep = Sweep { system: &model.flat.system, score: &score, edges: None };
+        scores.push(sweep.confirm(order, count)?);
+    } else {
+        let inputs = Var::FIRST..Var::FIRST.offset(model.input_count());
+        let is_plain =
+            |x: &Vec<Var>| x.is_sorted_by(|a, b| a < b) && x.iter().all(|v| inputs.contains(v));
+        ensure!(
+            solutions.is_sorted_by(|a, b| a < b) && solutions.iter().all(is_plain),
+            Rejected,
+            "the solutions and their inputs must be in order, each once"
+        );
+        ensure!(
+            *count == solutions.len().into(),
+            Rejected,
+            "the list does not have {count} solutions"
+        );
+        budget::require(16 * solutions.len() as u64 * u64::from(model.input_count()))?;
+        for (place, solution) in solutions.iter().enumerate() {
+            budget::poll()?;
+            let values = assignment(&model, solution);
+            let holds = model.flat.system.constraints.iter().all(|each| each.holds(&values));
+            ensure!(holds, Rejected, "solution {} of the list breaks a constraint", place + 1);
+            scores.push(score.iter().filter(|term| values.holds(term.0)).map(|term| term.1).sum());
+        }
+        let inputs = model.input_count();
+        model.flat.system.constraints.extend(solutions.iter().map(|x| exclusion(x, inputs)));
+        refutation::check(&model.flat.system, &proof.steps, None)?;
+    }
+    Ok(match best {
+        None => format!("The number of solutions is {count}"),
+        Some(best) => {
+            let is_best = scores.into_iter().all(|score| model.scoring.value(score) == best);
+            ensure!(is_best, Rejected, "the best solutions are not worth {best}");
+            format!("The best value is {best}, and the number of solutions that have it is {count}")
+        }
+    })
+}
