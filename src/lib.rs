@@ -76,12 +76,12 @@ pub use kernel::theorem::{Sides, TheoremProof, TheoremQuestion};
 pub use num_bigint::{BigInt, BigUint};
 pub use run::{
     CycleEncoding, Headway, Interrupt, Listener, Method, Options, Progress, STRATEGIES,
-    SolverChoice,
+    SolverChoice, UpTo,
 };
 pub use sat::encode::ExportFormat;
 pub use solve::details::{
     ClassCount, Component, ComponentKind, EndsCount, GraphShape, OrbitClass, Snag, SymmetryClass,
-    TourCount, TourDetails,
+    SymmetryGroup, TourCount, TourDetails,
 };
 
 /// Compiles and runs the programs on the manual's page.

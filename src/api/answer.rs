@@ -16,7 +16,7 @@ use crate::kernel::proof::shown::{PlacedPiece, PonderDetails};
 use crate::kernel::question::Question;
 use crate::run::Headway;
 use crate::run::shard::ShardPart;
-use crate::solve::details::{OrbitClass, TourDetails};
+use crate::solve::details::{OrbitClass, SymmetryGroup, TourDetails};
 
 /// The version of the answer format.
 pub const ANSWER_FORMAT: u32 = 1;
@@ -59,6 +59,9 @@ pub struct Answer {
         with = "crate::kernel::decimal::optional"
     )]
     pub distinct: Option<BigUint>,
+    /// Those symmetries, if there were solutions to compare.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<SymmetryGroup>,
     /// The fields of a count of tours, and of `graph`.
     #[serde(flatten)]
     pub tour: TourDetails,
@@ -157,6 +160,7 @@ impl Answer {
             placement: PlacementDetails::default(),
             count: None,
             distinct: None,
+            group: None,
             tour: TourDetails::default(),
             size: None,
             moves: None,

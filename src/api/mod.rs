@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod batch;
 mod checking;
+mod classes;
 mod cnf;
 pub mod exports;
 pub mod grid;
@@ -25,6 +26,7 @@ use crate::solve::{self as drivers, Outcome, Request};
 use answer::{Answer, Reason, Verdict};
 pub(crate) use checking::acceptance;
 pub use checking::{Checked, check, check_proof};
+use classes::Classes;
 pub use cnf::{Cnf, Literal, Model, export};
 pub use exports::{VeriPb, check_refutation, decode, decode_all, export_as, veripb};
 pub(crate) use stopping::last_word;
@@ -79,7 +81,19 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),
     };
-    let answer = finish(question, found, run)?;
+    let mut answer = finish(question, found, run)?;
+    if !run.options().up_to.is_empty() && answer.verdict == Verdict::Yes {
+        answer = match Classes::new(question, run) {
+            Err(stopped @ Error::Stopped(_)) => finish(question, Err(stopped), run)?,
+            classes => {
+                let classes = classes?;
+                // The breakdowns are by the narrower group.
+                (answer.placement.orbits, answer.tour) = Default::default();
+                let (distinct, group) = (Some(classes.count()), Some(classes.group));
+                Answer { distinct, group, seconds: run.seconds(), ..answer }
+            }
+        };
+    }
     let is_stopped = answer.verdict == Verdict::Unknown && !answer.is_finished_shard();
     Ok(Answer { progress: run.headway().filter(|_| is_stopped), ..answer })
 }
@@ -111,24 +125,39 @@ pub(crate) fn list(
     let _budget = run.enter();
     require_symmetries(question, &run)?;
     draw::require_drawable(question, &run)?;
-    let mut checked = |outcome| Ok(visit(finish(question, Ok(outcome), &run)?));
+    if options.up_to.is_empty() {
+        visit_all(question, request(&run), &run, &mut |answer| Ok(visit(answer)))?;
+    } else {
+        let classes = Classes::new(question, &run)?;
+        visit_all(question, Request::default(), &run, &mut |answer| {
+            Ok(if classes.leads(&answer) { visit(answer) } else { ControlFlow::Continue(()) })
+        })?;
+    }
+    Ok(run.basis())
+}
+
+fn visit_all(
+    question: &Question,
+    request: Request,
+    run: &Run,
+    visit: &mut dyn FnMut(Answer) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let checked = &mut |outcome| visit(finish(question, Ok(outcome), run)?);
     match question {
-        Question::Tour(tour) => {
-            drivers::tour::count::enumerate(tour, request(&run), &run, &mut checked)
-        }
+        Question::Tour(tour) => drivers::tour::count::enumerate(tour, request, run, checked),
         Question::Ponder(_) | Question::Kings(_) => {
-            drivers::ponder::enumerate(question, request(&run), &run, &mut checked)
+            drivers::ponder::enumerate(question, request, run, checked)
         }
         Question::Place(_) | Question::Puzzle(_) => {
-            drivers::place::enumerate(question, request(&run), &run, &mut checked)
+            drivers::place::enumerate(question, request, run, checked)
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to list"),
-    }?;
-    Ok(run.basis())
+    }
 }
 
 /// The automorphisms of a graph are not sought, so its solutions cannot be compared.
 fn require_symmetries(question: &Question, run: &Run) -> Result<()> {
+    classes::require_sensible(question, run)?;
     let board = question.board().filter(|_| run.options().distinct);
     board.map_or(Ok(()), |board| board.require_cells_for("distinct"))
 }
@@ -170,7 +199,7 @@ fn conclude(answer: &mut Answer, run: &Run) -> Result<()> {
     }
     answer.shard = run.shard_part(answer.verdict != Verdict::Unknown);
     if let Some(part) = answer.shard.as_ref().filter(|part| run.is_divided() && part.of > 1) {
-        answer.distinct = None;
+        (answer.distinct, answer.group) = (None, None);
         if answer.verdict == Verdict::No || (part.finished && answer.count == Some(0u8.into())) {
             let (index, of) = (part.index, part.of);
             let text = format!(

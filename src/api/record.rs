@@ -9,6 +9,7 @@ use crate::kernel::proof::Proof;
 use crate::kernel::proof::shown::PlacedPiece;
 use crate::kernel::question::Question;
 use crate::kernel::question::place::Fraction;
+use crate::solve::details::SymmetryGroup;
 use crate::solve::{Count, Finding, Obstacle, Outcome, Solution};
 
 impl Answer {
@@ -124,6 +125,7 @@ impl Answer {
 
     fn record_count(&mut self, count: Count) -> Result<()> {
         count.beside.map_or(Ok(()), |finding| self.record(finding))?;
+        self.group = count.turns.filter(|_| count.distinct.is_some()).map(SymmetryGroup::of_turns);
         (self.count, self.distinct) = (Some(count.total), count.distinct);
         (self.tour, self.placement.orbits) = (count.tours, count.orbits);
         self.ponder.spectrum = count.spectrum;

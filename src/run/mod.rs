@@ -19,7 +19,7 @@ pub use context::Run;
 pub use headway::Headway;
 pub use memory::address_room;
 pub use options::{
-    CycleEncoding, Interrupt, Listener, Method, Options, Progress, Shard, SolverChoice,
+    CycleEncoding, Interrupt, Listener, Method, Options, Progress, Shard, SolverChoice, UpTo,
 };
 pub use shard::Tally;
 pub use strategies::STRATEGIES;

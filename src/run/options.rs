@@ -41,6 +41,29 @@ impl CycleEncoding {
     }
 }
 
+/// Symmetries beyond the board's turns and reflections.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UpTo {
+    /// The translations of a wrapped board.
+    Shifts,
+    /// The exchanges of armies, symbols or numbers that keep the rules.
+    Swaps,
+}
+
+impl UpTo {
+    /// Every one.
+    pub const ALL: [Self; 2] = [Self::Shifts, Self::Swaps];
+
+    /// Its name in flags.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Shifts => "shifts",
+            Self::Swaps => "swaps",
+        }
+    }
+}
+
 /// The SAT solver of a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -160,6 +183,8 @@ pub struct Options {
     pub memory: Option<u64>,
     /// Count also, or list only, the solutions that differ up to symmetry.
     pub distinct: bool,
+    /// Widens the symmetries of `distinct`. Every solution is then listed and kept in memory.
+    pub up_to: Vec<UpTo>,
     /// Break a count of open tours down by their end cells.
     pub by_ends: bool,
     /// Give so many independent and exactly uniform draws in place of a list of the solutions, and

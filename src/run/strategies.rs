@@ -38,6 +38,7 @@ pub const STRATEGIES: &[&str] = &[
     "tour-branch-and-cut",
     "tour-sat",
     "tour-joining",
+    "narrow-sweep",
     "uncrossed-backtracking",
     "uncrossed-sweep",
     // Counting tours.

@@ -26,6 +26,25 @@ pub struct TourDetails {
     pub graph: Option<Box<GraphShape>>,
 }
 
+/// The group under which solutions were compared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SymmetryGroup {
+    /// What its members are, in words.
+    pub name: String,
+    /// How many there are.
+    #[serde(with = "crate::kernel::decimal")]
+    pub order: BigUint,
+}
+
+impl SymmetryGroup {
+    /// The turns and reflections that keep a question, if there are so many.
+    pub(crate) fn of_turns(order: u32) -> Self {
+        let name = if order == 1 { "the identity alone" } else { "turns and reflections" };
+        Self { name: name.into(), order: order.into() }
+    }
+}
+
 /// A number of tours, and of their orbits if those were asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

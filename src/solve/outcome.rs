@@ -74,6 +74,8 @@ pub enum Obstacle {
 pub struct Count {
     pub total: BigUint,
     pub distinct: Option<BigUint>,
+    /// The number of turns and reflections under which those were compared.
+    pub turns: Option<u32>,
     /// The size or value of every solution, if only the best were counted.
     pub optimum: Option<Fraction>,
     pub tours: TourDetails,

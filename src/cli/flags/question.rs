@@ -9,7 +9,7 @@ use crate::cli::export::ExportFlags;
 use crate::cli::{certificates, output};
 use crate::kernel::error::Result;
 use crate::kernel::question::place::Fraction;
-use crate::run::Options;
+use crate::run::{Options, UpTo};
 
 /// The flags of every command that has solutions.
 #[derive(Debug, Args)]
@@ -21,6 +21,10 @@ pub struct QuestionFlags {
     /// With --count or --all: also count, or only list, those that differ up to symmetry
     #[arg(long)]
     pub distinct: bool,
+    /// Widen the symmetries of --distinct by `shifts` of a wrapped board, or `swaps` of armies,
+    /// symbols or numbers
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "distinct", value_parser = up_to)]
+    pub up_to: Vec<UpTo>,
     /// List every solution, one a line
     #[arg(long, conflicts_with_all = ["svg", "tikz", "lrat"])]
     pub all: bool,
@@ -50,12 +54,22 @@ pub struct QuestionFlags {
     pub search: SearchFlags,
 }
 
+fn up_to(word: &str) -> std::result::Result<UpTo, &'static str> {
+    UpTo::ALL.into_iter().find(|each| each.name() == word).ok_or("choose from shifts and swaps")
+}
+
 impl QuestionFlags {
     /// The options of the run. From here on, Ctrl-C triggers their `interrupt`.
     pub fn options(&self) -> Result<Options> {
         let proof = self.proof.is_some() || self.lrat.is_some();
         let draws = self.random.then(|| self.limit.unwrap_or(1));
-        let options = Options { distinct: self.distinct, draws, proof, ..self.search.options()? };
+        let options = Options {
+            distinct: self.distinct,
+            up_to: self.up_to.clone(),
+            draws,
+            proof,
+            ..self.search.options()?
+        };
         self.exports.apply(options)
     }
 

@@ -89,6 +89,7 @@ pub fn count(question: &TourQuestion, answer: &Answer, style: Style) -> String {
             text += &format!("{name}: {number}\n");
         }
     }
+    text += &group(answer);
     if answer.count.as_ref().is_some_and(|count| *count != BigUint::ZERO) {
         text += &style.worded(what_was_counted(question));
     }

@@ -251,3 +251,9 @@ mod tests {
         assert_eq!(drawn(Style { width: Some(10), colour: false, ..Style::default() }), None);
     }
 }
+
+/// The line that says under which symmetries the solutions were compared.
+pub fn group(answer: &Answer) -> String {
+    let group = answer.group.as_ref();
+    group.map_or(String::new(), |x| format!("Group: {}, of order {}\n", x.name, x.order))
+}

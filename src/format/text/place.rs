@@ -34,6 +34,7 @@ fn counts(answer: &Answer) -> String {
     if let Some(distinct) = &answer.distinct {
         text += &format!("Distinct up to symmetry: {distinct}\n");
     }
+    text += &group(answer);
     let orbits = &answer.placement.orbits;
     let width = orbits.iter().map(|class| class.count.to_string().len()).max().unwrap_or(0);
     for class in orbits {

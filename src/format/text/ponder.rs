@@ -43,7 +43,7 @@ fn table(spectrum: &BTreeMap<BigUint, BigUint>) -> String {
 pub fn answer(answer: &Answer, style: Style) -> String {
     let mut text = headline(answer) + "\n";
     if let Some(distinct) = answer.distinct.as_ref().filter(|distinct| !distinct.is_zero()) {
-        text += &format!("Up to symmetry: {distinct}\n");
+        text += &format!("Up to symmetry: {distinct}\n{}", group(answer));
     }
     if let Some(spectrum) = answer.ponder.spectrum.as_ref().filter(|table| !table.is_empty()) {
         text += &table(spectrum);

@@ -152,6 +152,7 @@ pub fn count(puzzle: &Puzzle, request: Request, run: &Run) -> Result<Outcome> {
                 size,
                 count,
             };
+            count.turns = Some(acting.order());
             count.orbits = classes.into_iter().map(named).collect();
         }
         count.distinct = Some(count.orbits.iter().map(|class| &class.count).sum());

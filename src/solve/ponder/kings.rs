@@ -204,7 +204,8 @@ pub fn count(given: &KingsQuestion, request: Request, run: &Run) -> Result<Outco
         }
         distinct = Some(fixed / turns.len());
     }
-    Ok(described.beside(Count { total, distinct, ..Count::default() }))
+    let turns = Some(turns(given).len() as u32);
+    Ok(described.beside(Count { total, distinct, turns, ..Count::default() }))
 }
 
 pub fn enumerate(given: &KingsQuestion, request: Request, run: &Run, visit: Visit) -> Result<()> {

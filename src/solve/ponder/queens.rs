@@ -214,6 +214,7 @@ pub fn count(question: &PonderQuestion, request: Request, run: &Run) -> Result<O
         beside: total.is_zero().then_some(Finding::Impossible(Obstacle::Exhausted)),
         total,
         distinct: request.distinct.then(|| tally.get(CLASSES)),
+        turns: Some(8),
         spectrum: question.ways.is_none().then_some(spectrum),
         ..Count::default()
     };

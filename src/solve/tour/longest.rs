@@ -4,9 +4,9 @@
 
 use super::decide::{JOINING, decide, first_attempt};
 use super::search::{Finding, Standing};
-use super::tuning::{PROBE_GROWTH, PROBE_WORK};
-use super::uncrossed;
-use crate::kernel::error::{Error, Result};
+use super::tuning::{MAX_STATES, PROBE_GROWTH, PROBE_WORK, WORK_PER_SWEPT_STATE};
+use super::{conflict_sweep, narrow, uncrossed};
+use crate::kernel::error::{Error, Result, Stop};
 use crate::kernel::graph::Subset;
 use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::run::{Method, Run};
@@ -82,12 +82,40 @@ impl Search<'_> {
                 };
             }
             if self.least_better() < self.standing.bound() {
+                self.sweep(budget)?;
+            }
+            if self.least_better() < self.standing.bound() {
                 self.ask(
                     self.least_better().midpoint(self.standing.bound()),
                     budget / PROBE_GROWTH,
                 )?;
             }
             budget = budget.saturating_mul(PROBE_GROWTH);
+        }
+        Ok(())
+    }
+
+    /// Closes the gap if the graph is narrow, with a certificate if that is asked for or is cheap.
+    fn sweep(&mut self, budget: u64) -> Result<()> {
+        let (problem, run) = (self.problem, self.run);
+        let states = budget / u64::from(problem.graph.vertex_count()) / WORK_PER_SWEPT_STATE;
+        if states > MAX_STATES as u64
+            || problem.conditions.length.is_some()
+            || !run.allows("narrow-sweep")
+        {
+            return Ok(());
+        }
+        let cycle = match narrow::longest(problem, states as usize, run) {
+            Ok(None) | Err(Error::Stopped(Stop::Memory { .. })) => return Ok(()),
+            found => found?.unwrap_or_default(),
+        };
+        self.standing.offer(&cycle, conflict_sweep::METHOD, run);
+        self.method = conflict_sweep::METHOD;
+        if self.is_open() {
+            self.ask(self.least_better(), if run.options().proof { u64::MAX } else { budget })?;
+        }
+        if self.is_open() {
+            self.standing.limit(self.standing.best(), None, conflict_sweep::METHOD, run);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ mod find;
 mod lazy;
 mod longest;
 mod models;
+mod narrow;
 mod quotient;
 mod ruled;
 mod search;

@@ -96,6 +96,7 @@ pub fn count(question: &TourQuestion, request: Request, run: &Run) -> Result<Out
         let count = Count {
             total: total.into(),
             distinct: request.distinct.then(|| orbits.seen.len().into()),
+            turns: Some(orbits.subject.equivalences().order()),
             optimum,
             beside: (total == 0).then_some(Finding::Impossible(Obstacle::Exhausted)),
             ..Count::default()

@@ -60,6 +60,8 @@ pub const UNBUDGETED_SAT_WAIT: u64 = 100 * PLAIN_SAT_WAIT;
 pub const PROBE_WORK: u64 = 50_000;
 /// That grows by this factor after each pass over the lengths.
 pub const PROBE_GROWTH: u64 = 4;
+/// After a pass that leaves a gap, a sweep may have one state for so much of each vertex's work.
+pub const WORK_PER_SWEPT_STATE: u64 = 25;
 /// Most searches end sooner than this, and their progress would only be noise.
 pub const QUIET_SECONDS: f64 = 0.5;
 

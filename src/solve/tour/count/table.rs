@@ -148,6 +148,7 @@ impl Table {
             };
             details.by_ends = by_ends.into_values().map(row).collect();
         }
-        Count { total: count, distinct, tours: details, ..Count::default() }
+        let turns = Some(equivalences.order());
+        Count { total: count, distinct, turns, tours: details, ..Count::default() }
     }
 }

@@ -63,7 +63,7 @@ pub fn longest<'a>(
         .run(standing, run)
 }
 
-fn longest_route(subject: &Subject, folded: &[Folded], swept: Vec<Longest>) -> Option<Route> {
+pub fn longest_route(subject: &Subject, folded: &[Folded], swept: Vec<Longest>) -> Option<Route> {
     let route = |(folded, longest): (&Folded, Longest)| {
         let moves: Vec<_> =
             longest?.1.iter().flat_map(|&link| folded.moves(subject, link)).collect();
