@@ -57,6 +57,7 @@ pub use api::{
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use format::check::{Expectation, Report, check_each, check_text};
+pub use format::input::puzzle::archive::built_in_puzzle;
 pub use format::picture::picture;
 pub use format::text::{Style as TextStyle, text, theorem as theorem_text};
 pub use kernel::board::{Board, Cell, Piece, Squares, Symmetry, Wrap};

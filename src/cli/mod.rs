@@ -9,6 +9,7 @@ mod commands;
 mod environment;
 mod export;
 mod flags;
+mod folder;
 mod interrupt;
 mod output;
 mod progress;

@@ -20,6 +20,8 @@ const BUFFER_BYTES: usize = 1 << 16;
 static QUIET: AtomicBool = AtomicBool::new(false);
 static CAPTURE: Mutex<Option<Vec<u8>>> = Mutex::new(None);
 static JSON: AtomicBool = AtomicBool::new(false);
+static UNREAD: AtomicBool = AtomicBool::new(false);
+static FILE: Mutex<Option<String>> = Mutex::new(None);
 
 pub fn set_quiet(quiet: bool) {
     QUIET.store(quiet, Ordering::Relaxed);
@@ -28,6 +30,20 @@ pub fn set_quiet(quiet: bool) {
 /// Whether errors go to standard output too, as JSON.
 pub fn set_json(json: bool) {
     JSON.store(json, Ordering::Relaxed);
+}
+
+/// Names the file, of several, that the next answer or error is about.
+pub fn set_file(name: Option<&str>) {
+    *FILE.lock().unwrap_or_else(PoisonError::into_inner) = name.map(String::from);
+}
+
+fn current_file() -> Option<String> {
+    FILE.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+/// Whether the reader of standard output has gone away.
+pub fn is_unread() -> bool {
+    UNREAD.load(Ordering::Relaxed)
 }
 
 pub fn is_quiet() -> bool {
@@ -61,7 +77,8 @@ pub fn complain_beside(report: Value, error: &Error) {
         Error::Stopped(_) => "unknown",
         _ => "error",
     };
-    let _ = writeln!(io::stderr(), "{label}: {}", with_flags(&error.to_string()));
+    let file = current_file().map_or(String::new(), |name| format!("with {name:?}: "));
+    let _ = writeln!(io::stderr(), "{label}: {file}{}", with_flags(&error.to_string()));
     print_error(report, error);
 }
 
@@ -133,7 +150,10 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Con
     };
     match written {
         Ok(()) => Ok(ControlFlow::Continue(())),
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            UNREAD.store(true, Ordering::Relaxed);
+            Ok(ControlFlow::Break(()))
+        }
         Err(error) => Err(Error::failed(format!("cannot write to standard output: {error}"))),
     }
 }
@@ -159,13 +179,15 @@ pub fn json_line(value: &impl Serialize) -> Result<String> {
 pub fn print_json(value: &impl Serialize, error: Option<&Error>) -> Result<()> {
     #[derive(Serialize)]
     struct Object<'a, T> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file: Option<String>,
         #[serde(flatten)]
         value: &'a T,
         #[serde(skip_serializing_if = "Option::is_none")]
         error: Option<Value>,
     }
     set_json(false);
-    print(&json_line(&Object { value, error: error.map(error_json) })?)
+    print(&json_line(&Object { file: current_file(), value, error: error.map(error_json) })?)
 }
 
 pub fn print_answer(answer: &Answer, json: bool, error: Option<&Error>) -> Result<()> {

@@ -4,6 +4,7 @@
 mod support;
 
 mod archive;
+mod data;
 mod errors;
 mod meaning;
 mod random;

@@ -1,8 +1,10 @@
 //! `boardsat ponder`.
 
+use std::path::PathBuf;
+
 use num_bigint::BigUint;
 
-use super::solve::setting;
+use super::solve::{data_file, list, read_data, refuse_beside_listing, setting};
 use crate::cli::ask::ask;
 use crate::cli::flags::{self, QuestionFlags, SplitFlags};
 use crate::cli::{Status, output};
@@ -41,6 +43,9 @@ pub struct Args {
     /// Give one of the month's parameters another value; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting, requires = "month")]
     settings: Vec<(String, String)>,
+    /// Replace one of the month's tables or lists; may be repeated
+    #[arg(long, value_name = "NAME=FILE", value_parser = data_file, requires = "month")]
+    data: Vec<(String, PathBuf)>,
     /// Only solutions of the month's puzzle that this turn or reflection maps to themselves
     #[arg(long, value_name = "S", value_parser = flags::symmetry(true), ignore_case = true, requires = "month")]
     symmetry: Option<Symmetry>,
@@ -62,31 +67,8 @@ pub struct Args {
     split: SplitFlags,
 }
 
-/// `--list` and `--show` solve nothing, so the flags of a search make no sense beside them.
-fn refuse_beside_listing(argument: clap::Arg) -> clap::Arg {
-    match argument.get_id().as_str() {
-        "list" => argument,
-        "month" | "show" => argument.conflicts_with("list"),
-        "json" => argument.conflicts_with("show"),
-        _ => argument.conflicts_with_all(["list", "show"]),
-    }
-}
-
 fn ways(text: &str) -> Result<BigUint, &'static str> {
     text.parse().map_err(|_| "write a whole number in digits, like 48, or 0 for no way")
-}
-
-fn list(json: bool) -> Result<Status> {
-    let months = archive::MONTHS.iter().map(|&(month, text)| Ok((month, puzzle::title(text)?)));
-    let months = months.collect::<Result<Vec<_>>>()?.into_iter();
-    let text = if json {
-        let entries =
-            months.map(|(month, title)| serde_json::json!({"month": month, "title": title}));
-        output::json_line(&entries.collect::<Vec<_>>())?
-    } else {
-        months.map(|(month, title)| format!("{month}  {title}\n")).collect()
-    };
-    output::print(&text).map(|()| Status::Answered)
 }
 
 impl Args {
@@ -95,9 +77,10 @@ impl Args {
             let overrides = puzzle::Overrides {
                 settings: &self.settings,
                 symmetry: self.symmetry,
+                data: &read_data(&self.data)?,
                 ..Default::default()
             };
-            return puzzle::read(archive::month(month)?.1, overrides);
+            return puzzle::read(archive::month(month)?, overrides);
         }
         let question = PonderQuestion {
             size: self.size,
@@ -109,10 +92,10 @@ impl Args {
 
     pub fn run(mut self) -> Result<Status> {
         if self.list {
-            return list(self.flags.print.json);
+            return list(&archive::months(), "month", self.flags.print.json);
         }
         if let Some(month) = self.month.as_ref().filter(|_| self.show) {
-            return output::print(archive::month(month)?.1).map(|()| Status::Answered);
+            return output::print(archive::month(month)?).map(|()| Status::Answered);
         }
         self.flags.count |= self.spectrum;
         let options = self.split.apply(self.flags.start()?);

@@ -79,7 +79,7 @@ fn as_clues(numbers: &Numbers) -> Vec<(u32, Cell)> {
 fn every_form_of_a_table_reads_the_same() {
     for (board, numbers) in samples(120) {
         for form in forms(&numbers) {
-            assert_eq!(text_literal(&form, &board), Ok(as_data(&numbers)), "{form}");
+            assert_eq!(text_literal(&form, Some(&board)), Ok(as_data(&numbers)), "{form}");
             assert_eq!(read_clues(&form, &board), Ok(as_clues(&numbers)), "{form}");
         }
     }
@@ -91,7 +91,7 @@ fn the_index_of_a_data_frame_is_no_data() {
         let heading: String = (0..board.cols()).map(|col| format!(",{col}")).collect();
         let rows = (0..).zip(written(&numbers, "$.0", "", ","));
         let rows: String = rows.map(|(place, row)| format!("\n{place},{row}")).collect();
-        assert_eq!(text_literal(&(heading + &rows), &board), Ok(as_data(&numbers)), "{rows}");
+        assert_eq!(text_literal(&(heading + &rows), Some(&board)), Ok(as_data(&numbers)), "{rows}");
     }
 }
 
@@ -112,7 +112,7 @@ fn a_heading_a_trailer_or_a_column_never_moves_an_entry() {
                     "{text}"
                 );
                 // Data of another shape is refused where a cell indexes it.
-                let data = text_literal(&text, &board).unwrap_or_default();
+                let data = text_literal(&text, Some(&board)).unwrap_or_default();
                 let has_shape = !data.contains("vec")
                     && Table::read(&data).has_shape(numbers.len(), numbers[0].len());
                 let numbers_of =
@@ -153,7 +153,11 @@ fn data_keeps_what_was_typed() {
         ("8", "1 2\n\n3 4\n", "[[1, 2], [3, 4]]"),
         ("1x2x2", "[[[1, 2]], [[3, 4]]]", "[[[1, 2]], [[3, 4]]]"),
     ] {
-        assert_eq!(text_literal(text, &size.parse().unwrap()).as_deref(), Ok(expected), "{text}");
+        assert_eq!(
+            text_literal(text, Some(&size.parse().unwrap())).as_deref(),
+            Ok(expected),
+            "{text}"
+        );
     }
 }
 
@@ -172,7 +176,7 @@ fn data_that_could_mean_two_things_is_refused() {
         ("[[1, 2], [3", "in no row"),
         ("[[[1, 2]], [[3, 4]]]", "three deep"),
     ] {
-        let error = text_literal(text, &Board::new(8, 8).unwrap()).unwrap_err().to_string();
+        let error = text_literal(text, Some(&Board::new(8, 8).unwrap())).unwrap_err().to_string();
         assert!(error.contains(cause), "{text}: {error}");
     }
 }

@@ -19,7 +19,7 @@ pub use parse::split;
 pub use prime::is_prime;
 pub use resolve::{Program, Vocabulary};
 pub(crate) use source::fault;
-pub use source::{Expressions, Fault, Language, Outcome, Place, Source, Stages};
+pub use source::{Expressions, Fault, Language, Outcome, Place, Source, Stages, words};
 pub use syntax::{
     Clause, Expr, Function, Meaning, Node, Number, Operator, Pattern, Relation, Site,
 };

@@ -100,12 +100,7 @@ thread_local! {
 
 /// Whether they are copies of one reading, so that their errors have the same places.
 fn are_copies(ours: &Expressions, theirs: &Expressions) -> bool {
-    fn texts(of: &Expressions) -> impl Iterator<Item = *const u8> {
-        let lists = of.unknowns.iter().chain(&of.define).chain(&of.require);
-        let singles = of.goal.iter().chain(&of.report).chain(of.stages.iter().map(|x| &x.choose));
-        lists.chain(singles).map(|source| Arc::as_ptr(&source.text).cast())
-    }
-    texts(ours).eq(texts(theirs)) && ours == theirs
+    ours.texts().map(str::as_ptr).eq(theirs.texts().map(str::as_ptr)) && ours == theirs
 }
 
 /// An error in a question that an earlier version stored can only come of a change in the language.

@@ -69,6 +69,11 @@ impl Source {
     }
 }
 
+/// The names and numbers in a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 impl From<String> for Source {
     fn from(text: String) -> Self {
         Self::located(&text, Vec::new())
@@ -157,6 +162,13 @@ pub struct Stages {
 impl Expressions {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// The text of each.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let lists = self.unknowns.iter().chain(&self.define).chain(&self.require);
+        let choose = self.stages.iter().map(|stages| &stages.choose);
+        lists.chain(&self.goal).chain(&self.report).chain(choose).map(|source| &*source.text)
     }
 
     /// Whether they bear on which solutions there are, or on their worth.

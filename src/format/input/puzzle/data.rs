@@ -2,12 +2,126 @@
 
 use std::borrow::Cow;
 
-use super::table::Value;
+use super::expressions::name_of;
+use super::table::{self, Value};
+use crate::format::input::require_typed_size;
 use crate::format::input::text::plain;
 use crate::format::table::{Field, Layout, Row, Separator, Table, has_decimal_comma, plain_number};
 use crate::kernel::board::{Board, quoted};
 use crate::kernel::error::{Error, Result, bail, ensure};
+use crate::kernel::evaluate::{Evaluator, NoSolution};
+use crate::kernel::expression::{Expressions, Program, Source, Vocabulary};
 use crate::kernel::question::place::Fraction;
+
+/// A list or a table, from the file's `[data]` or from outside it.
+pub struct Data<'a> {
+    pub name: &'a str,
+    /// The file's own entry, or else the whole file.
+    value: Value<'a>,
+    /// The text that was given in its place.
+    given: Option<&'a str>,
+}
+
+impl<'a> Data<'a> {
+    /// The file's own, with those that are `given` by name and text.
+    pub fn all(file: &table::Table<'a>, given: &'a [(String, String)]) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for (name, value) in file.read("data", Value::entries)?.unwrap_or_default() {
+            all.push(Self { name: name_of(name, value)?, value, given: None });
+        }
+        for (name, text) in given {
+            ensure!(
+                !file.whole.parameters.has(name),
+                Input,
+                Field("data"),
+                "{name} is a parameter: give it with the setting `set`"
+            );
+            require_typed_size(text)?;
+            ensure!(!text.trim().is_empty(), Input, Field("data"), "the table {name} is empty");
+            match all.iter_mut().find(|own| own.name == name) {
+                Some(Self { given: Some(_), .. }) => {
+                    bail!(Input, Field("data"), "the table {name} is given twice: keep one")
+                }
+                Some(own) => own.given = Some(text),
+                None => all.push(Self { name, value: file.whole, given: Some(text) }),
+            }
+        }
+        Ok(all)
+    }
+
+    /// Says which table an error is in.
+    fn locate<T>(&self, result: Result<T>) -> Result<T> {
+        match self.given {
+            Some(_) => {
+                result.map_err(|error| error.within(format_args!("the table {}", self.name)))
+            }
+            None => self.value.locate(result),
+        }
+    }
+
+    /// `name = [...]`. Its `board` tells a drawing from a list of words, where it is known.
+    pub fn definition(&self, board: Option<&Board>) -> Result<Source> {
+        let literal = match self.given {
+            Some(text) => self.locate(text_literal(text, board))?,
+            None => literal(self.value, board)?,
+        };
+        Ok(self.value.source_of(&format!("{} = {literal}", self.name)))
+    }
+
+    /// The board that has a cell for each entry.
+    pub fn board(&self) -> Result<Board> {
+        let shape = match self.given {
+            Some(text) => shape(text),
+            None if self.value.is_list() => {
+                even_shape((1..).zip(self.value.items().iter().map(|row| row.items().len())))
+            }
+            None => shape(&self.value.text()?),
+        };
+        let side = |side: usize| side.try_into().unwrap_or(u32::MAX);
+        self.locate(shape.and_then(|(rows, cols)| Board::new(side(rows), side(cols))))
+    }
+}
+
+/// The rows and the columns of the table in a text.
+fn shape(text: &str) -> Result<(usize, usize)> {
+    let text = plain(text).replace(['−', '–'], "-");
+    let mut table = Table::read(&text);
+    table.rows.retain(|row| !row.fields.is_empty());
+    let (start, end, width) = table.filled_columns();
+    if width == 1 {
+        table.rows.iter_mut().for_each(Row::split_marks);
+    } else if table.is_sparse() {
+        // A spreadsheet may leave out the blank fields that end a row.
+        return Ok((table.rows.len(), width));
+    } else {
+        ensure!(
+            end - start == width && !table.rows.iter().any(Row::is_blank),
+            Input,
+            "its blank rows or columns could be cells or only a margin: write - in each cell that has no entry, and remove the margin"
+        );
+    }
+    even_shape(table.rows.iter().map(|row| (row.line, row.fields.len())))
+}
+
+/// The same, from the line and the length of each row.
+fn even_shape(rows: impl Iterator<Item = (usize, usize)>) -> Result<(usize, usize)> {
+    let rows: Vec<_> = rows.collect();
+    let (first, width) = rows.first().copied().unwrap_or_default();
+    match rows.iter().find(|row| row.1 != width) {
+        Some((line, length)) => bail!(
+            Input,
+            "line {first} of the table has {width} entries and line {line} has {length}, so it gives no board: write one entry for each cell, and no heading or size"
+        ),
+        None => Ok((rows.len(), width)),
+    }
+}
+
+/// The `report` with its braces filled in, by definitions that ask about no solution.
+pub fn filled_in(define: Vec<Source>, report: Source, board: Option<&Board>) -> Result<String> {
+    let expressions = Expressions { define, report: Some(report), ..Expressions::default() };
+    let program = Program::new(&expressions, &Vocabulary::default())?;
+    Evaluator::new(&program, board.unwrap_or(&Board::new(1, 1)?), &NoSolution).report()
+}
 
 /// A number if it reads as one, or else text.
 pub fn entry(field: &str) -> Result<Cow<'_, str>> {
@@ -40,7 +154,7 @@ fn list<T: AsRef<str>>(items: impl IntoIterator<Item = Result<T>>) -> Result<Str
 }
 
 /// A TOML value as it is; but a string as a list of its fields, or a table of its lines.
-pub fn literal(value: Value, board: &Board) -> Result<String> {
+pub fn literal(value: Value, board: Option<&Board>) -> Result<String> {
     if value.is_text() { value.locate(text_literal(&value.text()?, board)) } else { nested(value) }
 }
 
@@ -54,7 +168,7 @@ fn nested(value: Value) -> Result<String> {
 }
 
 /// The list or the table that a text holds, as an expression. A blank field is `'.'`.
-pub fn text_literal(text: &str, board: &Board) -> Result<String> {
+pub fn text_literal(text: &str, board: Option<&Board>) -> Result<String> {
     let text = plain(text).replace(['−', '–'], "-");
     let mut table = Table::read(&text);
     if let Layout::Nested { stray: Some(line) } = table.layout {
@@ -65,10 +179,10 @@ pub fn text_literal(text: &str, board: &Board) -> Result<String> {
     }
     refuse_mixed_separators(&table, &text)?;
     let commas = Commas::of(&table, &text)?;
-    let [layers, rows, cols] = board.sides().map(|side| side as usize);
-    let is_drawn = table.take_shape(layers * rows, cols);
+    let [layers, rows, cols] = board.map_or([1, 0, 0], Board::sides).map(|side| side as usize);
+    let is_drawn = board.is_some() && table.take_shape(layers * rows, cols);
     if !is_drawn {
-        settle_blanks(&mut table, &text, board)?;
+        settle_blanks(&mut table, &text, rows, cols)?;
         split_drawing(&mut table)?;
     }
 
@@ -118,7 +232,7 @@ fn refuse_mixed_separators(table: &Table, text: &str) -> Result<()> {
 
 /// Decides the blanks of a table that is not the board. Lists of different lengths have one for
 /// each rank or file, as a nonogram's clues do, and that tells an empty one from spacing.
-fn settle_blanks(table: &mut Table, text: &str, board: &Board) -> Result<()> {
+fn settle_blanks(table: &mut Table, text: &str, rows: usize, cols: usize) -> Result<()> {
     let is_padded =
         |row: &Row| row.fields.iter().skip_while(|field| !field.is_blank()).all(Field::is_blank);
     let is_list = table.rows.iter().filter(|row| !row.fields.is_empty()).count() == 1;
@@ -146,7 +260,6 @@ fn settle_blanks(table: &mut Table, text: &str, board: &Board) -> Result<()> {
     let first = table.rows.iter().position(is_written).unwrap_or(0);
     let end = table.rows.iter().rposition(is_written).map_or(0, |last| last + 1);
     let written = table.rows.iter().filter(|row| is_written(row)).count();
-    let (rows, cols) = (board.rows() as usize, board.cols() as usize);
     let fits = |count: usize| [rows, cols, rows + cols].contains(&count);
     let is_even = table.rows[first..end]
         .iter()

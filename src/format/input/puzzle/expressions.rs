@@ -1,42 +1,25 @@
 //! The keys that hold expressions, and the parameters and data that they may use.
 
-use super::data;
+use std::sync::Arc;
+
+use super::data::{self, Data};
 use super::table::{Table, Value};
 use crate::kernel::board::{Board, quoted};
 use crate::kernel::error::Result;
-use crate::kernel::expression::{Expressions, Language, Source, Stages};
+use crate::kernel::expression::{Expressions, Language, Source, Stages, words};
 use crate::kernel::question::place::Objective;
 
-/// Reads all but the parameters, whose definitions are given. Also says which way a goal goes.
+/// Reads them all. Also says which way a goal goes.
 pub fn read(
     file: &Table,
-    mut define: Vec<Source>,
+    tables: &[Data],
     board: &Board,
 ) -> Result<(Expressions, Option<Objective>)> {
-    for (name, value) in file.read("data", Value::entries)?.unwrap_or_default() {
-        define.push(value.source_of(&format!(
-            "{} = {}",
-            name_of(name, value)?,
-            data::literal(value, board)?
-        )));
+    let mut define = file.whole.parameters.definitions.clone();
+    for table in tables {
+        define.push(table.definition(Some(board))?);
     }
-    if let Some(definitions) = file.get("define") {
-        match definitions.entries() {
-            Ok(entries) => {
-                for (head, body) in entries {
-                    let is_literal = !body.is_text();
-                    let text =
-                        || Ok(body.source_of(&format!("{head} = {}", data::literal(body, board)?)));
-                    define.push(if is_literal {
-                        text()
-                    } else {
-                        body.source(&format!("{head} = "))
-                    }?);
-                }
-            }
-            Err(_) => define.extend(statements(definitions)?),
-        }
-    }
+    define.extend(definitions(file, Some(board))?);
     let require = file.read("require", statements)?.unwrap_or_default();
 
     let (mut goal, objective) = match [file.get("maximise"), file.get("minimise")] {
@@ -76,10 +59,38 @@ pub fn read(
     Ok((expressions, objective))
 }
 
+/// The key `define`.
+pub fn definitions(file: &Table, board: Option<&Board>) -> Result<Vec<Source>> {
+    let Some(definitions) = file.get("define") else { return Ok(Vec::new()) };
+    let Ok(entries) = definitions.entries() else { return statements(definitions) };
+    let definition = |(head, body): (&str, Value)| match body.is_text() {
+        true => body.source(&format!("{head} = ")),
+        false => Ok(body.source_of(&format!("{head} = {}", data::literal(body, board)?))),
+    };
+    entries.into_iter().map(definition).collect()
+}
+
+/// The definitions that `text` uses, directly or through others.
+pub fn needed(text: &str, mut rest: Vec<Source>) -> Vec<Source> {
+    let (mut needed, mut pending) = (Vec::new(), vec![Arc::<str>::from(text)]);
+    while let Some(text) = pending.pop() {
+        let is_used = |source: &mut Source| {
+            words(&source.text).next().is_some_and(|name| words(&text).any(|word| word == name))
+        };
+        for source in rest.extract_if(.., is_used) {
+            pending.push(source.text.clone());
+            needed.push(source);
+        }
+    }
+    needed
+}
+
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
 pub fn name_of<'a>(name: &'a str, value: Value) -> Result<&'a str> {
-    let is_name = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    value.require(is_name, || {
+    value.require(is_name(name), || {
         format!("{} cannot be a name in expressions: start with a letter, and use letters, digits and _", quoted(name))
     })?;
     Ok(name)

@@ -8,16 +8,20 @@ mod parameters;
 mod region;
 mod rules;
 mod shorthand;
+mod sides;
 mod symbols;
 mod table;
 
+use data::Data;
 use parameters::Parameters;
 use table::{Source, Table, Value};
 
+use super::keywords::suggestion;
 use super::region::Regions;
 use super::{read_clues, read_drawing, read_moves, require_typed_size};
-use crate::kernel::board::{Board, Squares, Symmetry, Wrap};
-use crate::kernel::error::Result;
+use crate::kernel::board::{Board, Squares, Symmetry, Wrap, quoted};
+use crate::kernel::error::{Result, ensure};
+use crate::kernel::expression::words;
 use crate::kernel::question::place::{Army, Objective, Puzzle};
 use crate::kernel::question::{Question, TourConditions, TourQuestion};
 
@@ -69,7 +73,7 @@ const STATING_KEYS: [&str; 12] = [
     "placements",
 ];
 
-/// What the command line puts in place of a file's own board, symmetry and parameters.
+/// What the command line puts in place of a file's own board, symmetry, parameters and data.
 #[derive(Default)]
 pub struct Overrides<'a> {
     pub board: Option<Board>,
@@ -78,6 +82,8 @@ pub struct Overrides<'a> {
     pub symmetry: Option<Symmetry>,
     /// Names of parameters, with their values.
     pub settings: &'a [(String, String)],
+    /// Names of tables and lists, with their texts.
+    pub data: &'a [(String, String)],
 }
 
 impl Question {
@@ -101,9 +107,35 @@ impl Question {
 
     /// The same with other values for some of the file's `[parameters]`, each a name and a value.
     pub fn from_puzzle_with(text: &str, parameters: &[(&str, &str)]) -> Result<Self> {
-        let settings: Vec<_> =
-            parameters.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        read(text, Overrides { settings: &settings, ..Overrides::default() })
+        Self::from_puzzle_with_data(text, parameters, &[])
+    }
+
+    /// The same, with tables and lists that add to the file's `[data]` or replace those there. Each
+    /// is a name and the text that a file of it would hold.
+    ///
+    /// ```
+    /// use boardsat::{Options, Question};
+    /// let rules = r#"
+    ///     board = "weight"
+    ///     army = [{ piece = "rook" }]
+    ///     require = "not attacked(c) for c in rooks"
+    ///     maximise = "sum(weight[c] for c in rooks)"
+    /// "#;
+    /// let question = Question::from_puzzle_with_data(rules, &[], &[("weight", "1 5 2\n4 9 3")])?;
+    /// let answer = boardsat::solve(&question, &Options::default())?;
+    /// assert_eq!(answer.placement.value.as_deref(), Some("11"));
+    /// # Ok::<(), boardsat::Error>(())
+    /// ```
+    pub fn from_puzzle_with_data(
+        text: &str,
+        parameters: &[(&str, &str)],
+        data: &[(&str, &str)],
+    ) -> Result<Self> {
+        let owned = |pairs: &[(&str, &str)]| {
+            Vec::from_iter(pairs.iter().map(|&(name, text)| (name.into(), text.into())))
+        };
+        let (settings, data) = (&owned(parameters), &owned(data));
+        read(text, Overrides { settings, data, ..Overrides::default() })
     }
 }
 
@@ -125,7 +157,9 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         sides_as_settings(source.root(&Parameters::read(table, overrides.settings)?), &overrides)?;
     let parameters = Parameters::read(table, &[&sides, overrides.settings].concat())?;
     let file = source.root(&parameters).table("the top of the file", &KEYS)?;
-    let board = board(&file, &overrides)?;
+    require_read(&file, overrides.data)?;
+    let tables = Data::all(&file, overrides.data)?;
+    let board = board(&file, &tables, &overrides)?;
     let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
     let own_symmetry = file.read("symmetry", |value| value.word(&symmetries))?;
     let symmetry = overrides.symmetry.or(own_symmetry);
@@ -150,14 +184,13 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         )?;
         let mut question = TourQuestion { symmetry, ..read_tour(tour, board)? };
         tour.locate(question.validate())?;
-        let (expressions, goal) =
-            expressions::read(&file, parameters.definitions.clone(), &question.board)?;
+        let (expressions, goal) = expressions::read(&file, &tables, &question.board)?;
         if expressions.state_anything() {
             (question.conditions.expressions, question.conditions.goal) = (expressions, goal);
         }
         return question.validate().map(|()| question.into());
     }
-    let puzzle = Puzzle { title, ..read_placement(&file, board, &parameters)? };
+    let puzzle = Puzzle { title, ..read_placement(&file, board, &tables)? };
     puzzle.validate()?;
     let puzzle = Puzzle { symmetry, ..puzzle };
     // Validating parses all the data, so it is done again only for a symmetry.
@@ -176,22 +209,23 @@ pub fn title(text: &str) -> Result<String> {
     source.root(&parameters).find("title").map_or(Ok(String::new()), Value::filled)
 }
 
-fn read_placement(file: &Table, board: Board, parameters: &Parameters) -> Result<Puzzle> {
+fn read_placement(file: &Table, board: Board, tables: &[Data]) -> Result<Puzzle> {
     let goals = [("most", Objective::Most), ("fewest", Objective::Fewest)];
-    let (expressions, sense) = expressions::read(file, parameters.definitions.clone(), &board)?;
+    let (expressions, sense) = expressions::read(file, tables, &board)?;
     let goal = sense.or(file.read("goal", |value| value.word(&goals))?);
     let mut regions = Regions::new(&board);
     let uses_values = goal.is_some() || !expressions.is_empty();
-    let symbols::Symbols { armies, filled, blank } = match symbols::read(file)? {
-        Some(symbols) => symbols,
-        None if file.get("army").is_none() && !expressions.unknowns.is_empty() => {
-            Default::default()
-        }
-        None => symbols::Symbols {
-            armies: armies::read(file, uses_values, &mut regions)?,
-            ..Default::default()
-        },
-    };
+    let symbols::Symbols { armies, filled, blank } =
+        match symbols::read(file, &expressions.define, &board)? {
+            Some(symbols) => symbols,
+            None if file.get("army").is_none() && !expressions.unknowns.is_empty() => {
+                Default::default()
+            }
+            None => symbols::Symbols {
+                armies: armies::read(file, uses_values, &mut regions)?,
+                ..Default::default()
+            },
+        };
     let rules = rules::read(file, &armies, &mut regions)?;
     let blocking = file.read("blocking", Value::flag)?.unwrap_or(true);
     let mut puzzle =
@@ -232,7 +266,35 @@ fn sides_as_settings(root: Value, overrides: &Overrides) -> Result<Vec<(String, 
     Ok(sides.map(|(name, side)| (name.into(), side.to_string())).collect())
 }
 
-fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
+/// Refuses a table that the file would not look at.
+fn require_read(file: &Table, given: &[(String, String)]) -> Result<()> {
+    if given.is_empty() {
+        return Ok(());
+    }
+    let own = file.read("data", Value::entries)?.unwrap_or_default();
+    let own: Vec<_> = own.into_iter().map(|entry| entry.0).collect();
+    let keys =
+        ["board", "unknowns", "define", "require", "maximise", "minimise", "choose", "report"];
+    let texts = || keys.iter().filter_map(|key| file.get(key)).flat_map(Value::strings);
+    for (name, _) in given {
+        let is_used = || texts().any(|text| words(text).any(|word| word == name));
+        ensure!(
+            own.contains(&name.as_str()) || (expressions::is_name(name) && is_used()),
+            Input,
+            Field("data"),
+            "the puzzle reads no table called {}: {}",
+            quoted(name),
+            if own.is_empty() {
+                "use a name that its rules do".into()
+            } else {
+                suggestion(name, &own)
+            }
+        );
+    }
+    Ok(())
+}
+
+fn board(file: &Table, tables: &[Data], overrides: &Overrides) -> Result<Board> {
     // Unknowns need no board, and then have one of a single cell that nothing asks about.
     let has_cells =
         ["board", "army", "numbers", "symbols", "tour"].iter().any(|key| file.get(key).is_some());
@@ -241,8 +303,18 @@ fn board(file: &Table, overrides: &Overrides) -> Result<Board> {
         return overrides.reshape.map_or(Ok(board.clone()), |reshape| reshape(board));
     }
     let value = file.need("board", "board = \"8x8\"")?;
-    let text = value.numbers_in(&value.text()?.replace('×', "x"), "x")?;
-    let own = value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?;
+    let own = match sides::derived_board(file, value, tables)? {
+        Some(own) => {
+            value.require(overrides.board.as_ref().is_none_or(|x| x.sides() == own.sides()), || {
+                format!("the file works out its board, as {own}: change what that is made from, with the setting `data` or the setting `set`, and give no other board")
+            })?;
+            own
+        }
+        None => {
+            let text = value.numbers_in(&value.text()?.replace('×', "x"), "x")?;
+            value.locate(if text.contains('#') { read_drawing(&text) } else { text.parse() })?
+        }
+    };
     if let Some(other) = &overrides.board
         && value.parameters.are_in(&value.text()?)
     {

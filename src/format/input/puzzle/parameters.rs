@@ -7,13 +7,13 @@ use super::table::Value;
 use crate::format::input::keywords::suggestion;
 use crate::kernel::board::{Board, quoted};
 use crate::kernel::error::{Error, Result, bail};
-use crate::kernel::evaluate::{Evaluator, NoSolution};
-use crate::kernel::expression::{Expressions, Program, Source, Vocabulary};
+use crate::kernel::expression::{Source, words};
 
 #[derive(Default)]
 pub struct Parameters {
     names: Vec<String>,
     pub definitions: Vec<Source>,
+    board: Option<Board>,
 }
 
 impl Parameters {
@@ -59,21 +59,26 @@ impl Parameters {
         }
     }
 
+    /// Any definitions, to be used as parameters are once the board is known.
+    pub fn defined(definitions: Vec<Source>, board: &Board) -> Self {
+        let names = definitions.iter().filter_map(|source| words(&source.text).next());
+        Self { names: names.map(String::from).collect(), definitions, board: Some(board.clone()) }
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.names.iter().any(|own| own == name)
     }
 
     pub fn are_in(&self, text: &str) -> bool {
-        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| self.has(word))
+        words(text).any(|word| self.has(word))
     }
 
     fn evaluate(&self, expression: &str) -> Result<String> {
-        let report = Some(format!("{{{expression}}}").into());
-        let expressions =
-            Expressions { define: self.definitions.clone(), report, ..Expressions::default() };
-        let program = Program::new(&expressions, &Vocabulary::default())?;
-        Evaluator::new(&program, &Board::new(1, 1)?, &NoSolution).report()
+        data::filled_in(
+            self.definitions.clone(),
+            format!("{{{expression}}}").into(),
+            self.board.as_ref(),
+        )
     }
 
     /// The text with each `{expression}` of the parameters worked out. Other braces stay.

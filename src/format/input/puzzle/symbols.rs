@@ -1,7 +1,11 @@
 //! The keys `numbers` and `symbols`, which say what the cells hold without any `[[army]]`.
 
+use super::expressions::needed;
+use super::parameters::Parameters;
 use super::table::{Table, Value};
+use crate::kernel::board::Board;
 use crate::kernel::error::Result;
+use crate::kernel::expression::Source;
 use crate::kernel::question::place::{Army, MAX_SYMBOLS};
 
 /// An army of stones for each symbol. Of just two symbols, one stands for an empty cell instead,
@@ -14,7 +18,8 @@ pub struct Symbols {
     pub blank: Option<String>,
 }
 
-pub fn read(file: &Table) -> Result<Option<Symbols>> {
+/// `numbers` may use all that the file has in `define`: its parameters, data and definitions.
+pub fn read(file: &Table, define: &[Source], board: &Board) -> Result<Option<Symbols>> {
     let Some(value) = file.get("numbers").or(file.get("symbols")) else { return Ok(None) };
     let are_numbers = file.get("numbers").is_some();
     file.refuse(&["army"], "cannot go with numbers or symbols, which are the armies")?;
@@ -22,7 +27,10 @@ pub fn read(file: &Table) -> Result<Option<Symbols>> {
         file.refuse(&["symbols"], "cannot go with numbers")?;
     }
     let mut symbols = Vec::new();
-    for item in value.items() {
+    let used = needed(&value.strings().join(" "), define.to_vec());
+    let defined = (are_numbers && !used.is_empty()).then(|| Parameters::defined(used, board));
+    for mut item in value.items() {
+        item.parameters = defined.as_ref().unwrap_or(item.parameters);
         symbols.extend(listed(item, are_numbers)?);
     }
     let may_be_empty = symbols.iter().any(|symbol| symbol == ".");

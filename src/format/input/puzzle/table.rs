@@ -235,6 +235,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The strings in it, at any depth.
+    pub fn strings(self) -> Vec<&'a str> {
+        let within = |inner| Self { inner, ..self }.strings();
+        match self.inner.get_ref() {
+            DeValue::String(text) => vec![text],
+            DeValue::Array(list) => list.iter().flat_map(within).collect(),
+            DeValue::Table(table) => table.values().flat_map(within).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// A key's value, before the table's other keys have been looked at.
     pub fn find(self, key: &'a str) -> Option<Self> {
         let entry = self
