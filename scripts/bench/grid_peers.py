@@ -2,15 +2,16 @@
 
 Each function takes a puzzle's first line and its other lines, as words, and returns the solved grid
 in the marks of the published solutions. Only the solving is timed. CP-SAT has one worker, and its
-automata and all-different. Where cells must connect, CaDiCaL gets a cut for each stray component.
+automata, circuits and all-different; its regions are trees. In Hitori and Slitherlink, CaDiCaL gets
+a cut for each stray component.
 """
 
 from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from itertools import combinations, groupby, product
+from collections.abc import Callable, Sequence
+from itertools import combinations, groupby, pairwise, product
 from typing import Any
 
 from harness import Timed
@@ -48,8 +49,24 @@ def drawn(size: Size, mark: Callable[[Cell], str]) -> Words:
     return [[mark((row, col)) for col in range(size[1])] for row in range(size[0])]
 
 
-def by_cp_sat(model: Any, size: Size, unknowns: dict[Cell, Any], marks: str) -> Timed:
-    """A cell shows the mark that its value numbers, or the first if it has no unknown."""
+def drawn_loop(size: Size, edges: list[list[Cell]]) -> Words:
+    """Each cell shows the points of the compass by which the loop leaves it."""
+    joined = {frozenset(edge) for edge in edges}
+
+    def exits(cell: Cell) -> str:
+        others = dict(zip("nwes", beside(cell), strict=True))
+        return "".join(way for way in "nsew" if {cell, others[way]} in joined) or "-"
+
+    return drawn(size, exits)
+
+
+def drawn_tiles(size: Size, tiles: list[list[Cell]]) -> Words:
+    marks = {cell: str(number) for number, tile in enumerate(tiles) for cell in tile}
+    return drawn(size, marks.__getitem__)
+
+
+def solved(model: Any, picture: Callable[[Callable[[Any], int]], Words]) -> Timed:
+    """`picture` draws the solution, given the function that tells an unknown's value."""
     from ortools.sat.python import cp_model
 
     solver = cp_model.CpSolver()
@@ -58,8 +75,12 @@ def by_cp_sat(model: Any, size: Size, unknowns: dict[Cell, Any], marks: str) -> 
     status = solver.solve(model)
     if status != cp_model.OPTIMAL:
         return Timed("no" if status == cp_model.INFEASIBLE else None, solver.wall_time)
-    values = {cell: solver.value(unknown) for cell, unknown in unknowns.items()}
-    return Timed(drawn(size, lambda cell: marks[values.get(cell, 0)]), solver.wall_time)
+    return Timed(picture(solver.value), solver.wall_time)
+
+
+def by_cp_sat(model: Any, size: Size, unknowns: dict[Cell, Any], marks: Sequence[str]) -> Timed:
+    """A cell shows the mark that its value numbers, or the first if it has no unknown."""
+    return solved(model, lambda value: drawn(size, lambda c: marks[value(unknowns.get(c, 0))]))
 
 
 def akari(size: Size, clue: Words) -> Timed:
@@ -121,6 +142,128 @@ def starbattle(size: Size, clue: Words) -> Timed:
     for row, col in cells_of(rows - 1, cols - 1):
         model.add_at_most_one(stars[cell] for cell in product((row, row + 1), (col, col + 1)))
     return by_cp_sat(model, size, stars, "-x")
+
+
+def numbers_of(size: Size, clue: Words) -> dict[Cell, int]:
+    return {(r, c): int(clue[r][c]) for r, c in cells_of(*size) if clue[r][c].isdigit()}
+
+
+def shikaku(size: Size, clue: Words) -> Timed:
+    model, numbers, tiles = new_model(), numbers_of(size, clue), []
+    covering = defaultdict(list)
+    for (row, col), area in numbers.items():
+        for high, wide in [(k, area // k) for k in range(1, area + 1) if area % k == 0]:
+            tops = range(max(0, row - high + 1), min(row, size[0] - high) + 1)
+            lefts = range(max(0, col - wide + 1), min(col, size[1] - wide) + 1)
+            for top, left in product(tops, lefts):
+                tile = [(top + r, left + c) for r, c in cells_of(high, wide)]
+                if sum(cell in numbers for cell in tile) == 1:
+                    tiles.append((tile, model.new_bool_var("")))
+                    for cell in tile:
+                        covering[cell].append(tiles[-1][1])
+    for cell in cells_of(*size):
+        model.add_exactly_one(covering[cell])
+    return solved(model, lambda value: drawn_tiles(size, [t for t, used in tiles if value(used)]))
+
+
+def masyu(size: Size, clue: Words) -> Timed:
+    model, index = new_model(), {cell: k for k, cell in enumerate(cells_of(*size))}
+    arcs = {(a, b): model.new_bool_var("") for a in index for b in beside(a) if b in index}
+    skips = [(k, k, model.new_bool_var("")) for (r, c), k in index.items() if clue[r][c] == "-"]
+    model.add_circuit([(index[a], index[b], arc) for (a, b), arc in arcs.items()] + skips)
+    edges = {(a, b): model.new_bool_var("") for a, b in arcs if a < b}
+    for (a, b), edge in edges.items():
+        model.add(edge == arcs[a, b] + arcs[b, a])
+    for (row, col), (down, right) in product(index, [(1, 0), (0, 1)]):
+        line = [(row + k * down, col + k * right) for k in range(-2, 3)]
+        far, near, ahead, beyond = (edges.get(pair, 0) for pair in pairwise(line))
+        if clue[row][col] == "w":
+            model.add(near == ahead)
+            model.add(far + near + beyond <= 2)
+        elif clue[row][col] == "b":
+            model.add(near + ahead == 1)
+            model.add(near <= far)
+            model.add(ahead <= beyond)
+    return solved(
+        model, lambda value: drawn_loop(size, [list(e) for e in edges if value(edges[e])])
+    )
+
+
+def trees(
+    model: Any, cells: list[Cell], same: Callable[[Cell, Cell], Any], most: int
+) -> dict[Cell, tuple[Any, Any]]:
+    """A forest along edges that are `same`: whether each cell is a root, and its subtree's size."""
+    below = {cell: model.new_int_var(1, most, "") for cell in cells}
+    roots, inflow = {cell: model.new_bool_var("") for cell in cells}, defaultdict(list)
+    for cell in cells:
+        parents = {other: model.new_bool_var("") for other in beside(cell) if other in below}
+        model.add_exactly_one([roots[cell], *parents.values()])
+        for other, is_parent in parents.items():
+            inflow[other].append(flow := model.new_int_var(0, most, ""))
+            model.add_implication(is_parent, same(cell, other))
+            model.add(flow == below[cell]).only_enforce_if(is_parent)
+            model.add(flow == 0).only_enforce_if(~is_parent)
+    for cell in cells:
+        model.add(below[cell] == 1 + sum(inflow[cell]))
+    return {cell: (roots[cell], below[cell]) for cell in cells}
+
+
+def equal_neighbours(model: Any, values: dict[Cell, Any]) -> dict[tuple[Cell, Cell], Any]:
+    same = {}
+    edges = [(a, b) for a in values for b in beside(a)[2:] if b in values]
+    for a, b in edges:
+        same[a, b] = same[b, a] = model.new_bool_var("")
+        model.add(values[a] == values[b]).only_enforce_if(same[a, b])
+        model.add(values[a] != values[b]).only_enforce_if(~same[a, b])
+    return same
+
+
+def fillomino(size: Size, clue: Words) -> Timed:
+    """A region's root is its first cell, and gives the region its label."""
+    model, numbers, cells = new_model(), numbers_of(size, clue), cells_of(*size)
+    most = max(9, *numbers.values())
+    held = {c: model.new_int_var(numbers.get(c, 1), numbers.get(c, most), "") for c in cells}
+    labels = {cell: model.new_int_var(0, k, "") for k, cell in enumerate(cells)}
+    same = equal_neighbours(model, held)
+    for (a, b), alike in same.items():
+        model.add(labels[a] == labels[b]).only_enforce_if(alike)
+    spanned = trees(model, cells, lambda a, b: same[a, b], most)
+    for k, (cell, (is_root, below)) in enumerate(spanned.items()):
+        model.add(below == held[cell]).only_enforce_if(is_root)
+        model.add(labels[cell] == k).only_enforce_if(is_root)
+    return by_cp_sat(model, size, held, [str(number) for number in range(most + 1)])
+
+
+def nurikabe(size: Size, clue: Words) -> Timed:
+    """A cell is labelled by an island within reach, or 0 for the sea. Each label has one root."""
+    model, numbers, cells = new_model(), numbers_of(size, clue), cells_of(*size)
+    sea, labels = {cell: model.new_bool_var("") for cell in cells}, {}
+    members = defaultdict(list)
+    for cell in cells:
+        near = [
+            k
+            for k, ((r, c), area) in enumerate(numbers.items(), 1)
+            if abs(r - cell[0]) + abs(c - cell[1]) < area
+        ]
+        owners = {k: model.new_bool_var("") for k in near}
+        model.add_exactly_one([sea[cell], *owners.values()])
+        labels[cell] = model.new_int_var(0, len(numbers), "")
+        model.add(labels[cell] == sum(k * owns for k, owns in owners.items()))
+        for k, owns in owners.items():
+            members[k].append(owns)
+    for k, (cell, area) in enumerate(numbers.items(), 1):
+        model.add(labels[cell] == k)
+        model.add(sum(members[k]) == area)
+    same = equal_neighbours(model, labels)
+    for (a, b), alike in same.items():
+        model.add_bool_or(alike, sea[a], sea[b])
+    for row, col in cells_of(size[0] - 1, size[1] - 1):
+        model.add_bool_or(~sea[cell] for cell in product((row, row + 1), (col, col + 1)))
+    spanned = trees(model, cells, lambda a, b: same[a, b], len(cells))
+    model.add_at_most_one(spanned[cell][0] for cell in cells if cell not in numbers)
+    for cell, (is_root, _) in spanned.items():
+        model.add_bool_or([is_root] if cell in numbers else [~is_root, sea[cell]])
+    return by_cp_sat(model, size, sea, "-x")
 
 
 def components(cells: set[Cell]) -> list[set[Cell]]:

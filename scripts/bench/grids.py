@@ -1,8 +1,8 @@
-"""Published grid puzzles, each stated plainly in our language, beside a plain model for a solver.
+"""Published grid puzzles, by the rules in `puzzles/grids/`, beside a plain model for a solver.
 
 The instances are not part of the project: `run.py --grids FOLDER` names their folder. It has a
 folder for each family, in which `ID.txt` is a puzzle from janko.at in the form of the puzzlekit
-dataset, `ID.solution.txt` its published solution, and `ID.toml` its statement for boardsat.
+dataset, and `ID.solution.txt` its published solution.
 
 Our whole process is timed, and only the peer's solving, so the peer is charged 5 ms for our start.
 A program that reaches the limit is charged the limit.
@@ -13,13 +13,15 @@ from __future__ import annotations
 import shlex
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import grid_peers as peers
 from grid_peers import LIMIT, Size, Words
-from harness import Bench, BenchError, Result, Timed, total
+from harness import ROOT, Bench, BenchError, Result, Timed, total
 
 OUR_START = 0.005
 #: The limit on a peer's process, which also has to start and to build its model.
@@ -27,9 +29,13 @@ PEER_PROCESS_LIMIT = 3 * LIMIT
 
 FAMILIES: dict[str, tuple[str, Callable[[Size, Words], Timed]]] = {
     "akari": ("CP-SAT", peers.akari),
+    "fillomino": ("CP-SAT", peers.fillomino),
     "hitori": ("PySAT", peers.hitori),
     "kakuro": ("CP-SAT", peers.kakuro),
+    "masyu": ("CP-SAT", peers.masyu),
     "nonogram": ("CP-SAT", peers.nonogram),
+    "nurikabe": ("CP-SAT", peers.nurikabe),
+    "shikaku": ("CP-SAT", peers.shikaku),
     "slitherlink": ("PySAT", peers.slitherlink),
     "starbattle": ("CP-SAT", peers.starbattle),
 }
@@ -40,42 +46,71 @@ def read(file: Path) -> tuple[Size, Words]:
     return [int(word) for word in first], rest
 
 
-def as_published(family: str, grid: Words, clue: Words) -> Words:
-    """Our `grid` in the marks of the published solutions."""
-    if family == "kakuro":
-        rows = zip(grid, clue, strict=True)
-        return [[x if given == "0" else "-" for x, given in zip(*row, strict=True)] for row in rows]
-    if family == "slitherlink":
-        grid = [row[1:-1] for row in grid[1:-1]]
-    mark = "o" if family == "akari" else "x"
-    return [[mark if symbol == "X" else "-" for symbol in row] for row in grid]
+def place(name: str, rows: int) -> peers.Cell:
+    """A cell such as `ab7`, counted from the top left."""
+    letters, col = name.rstrip("0123456789"), 0
+    for letter in letters:
+        col = 26 * col + ord(letter) - ord("a") + 1
+    return rows - int(name[len(letters) :]), col - 1
 
 
-def verified(result: Result, published: Words, who: str) -> Result:
+def as_published(family: str, size: Size, answer: dict[str, Any]) -> Words:
+    """Our answer in the marks of the published solutions."""
+    if family in ("masyu", "shikaku"):
+        (chosen,) = answer["values"].values()
+        parts = [[place(name, size[0]) for name in part] for part in chosen]
+        return (peers.drawn_loop if family == "masyu" else peers.drawn_tiles)(size, parts)
+    marks = {"X": "o" if family == "akari" else "x", ".": "-"}
+    return [[marks.get(symbol, symbol) for symbol in row] for row in answer["grid"]]
+
+
+def is_shikaku(grid: Words, clue: Words) -> bool:
+    """A published puzzle has several solutions, so the rules judge an answer."""
+    tiles = [
+        [c for c in peers.cells_of(len(grid), len(grid[0])) if grid[c[0]][c[1]] == mark]
+        for mark in {mark for row in grid for mark in row}
+    ]
+    return all(
+        [clue[r][c] for r, c in tile if clue[r][c] != "-"] == [str(len(tile))]
+        and len({r for r, _ in tile}) * len({c for _, c in tile})
+        == len(tile)
+        == (tile[-1][0] - tile[0][0] + 1) * (tile[-1][1] - tile[0][1] + 1)
+        for tile in tiles
+    )
+
+
+def verified(result: Result, is_right: Callable[[Words], bool], who: str) -> Result:
     if not result.finished or result.seconds > LIMIT:
         return replace(result, seconds=LIMIT, answer=None, finished=False)
-    if result.answer != published:
+    if not isinstance(result.answer, list) or not is_right(result.answer):
         raise BenchError(f"{who} does not give the published solution")
     return replace(result, answer="yes")
 
 
-def measure(bench: Bench, family: str, statement: Path) -> tuple[Result, Result]:
-    job, (peer, function) = f"{family} {statement.stem}", FAMILIES[family]
-    size, clue = read(statement.with_suffix(".txt"))
-    _, published = read(statement.with_suffix(".solution.txt"))
+def measure(bench: Bench, family: str, instance: Path) -> tuple[Result, Result]:
+    job, (peer, function) = f"{family} {instance.stem}", FAMILIES[family]
+    size, clue = read(instance)
+    _, published = read(instance.with_suffix(".solution.txt"))
     if family == "akari":
         # Some solutions repeat the clues beside the lamps.
         published = [[mark if mark == "o" else "-" for mark in row] for row in published]
 
-    ours = bench.boardsat(f"solve {shlex.quote(str(statement))} --timeout {LIMIT}", threads=1)
-    if ours.finished and "grid" in ours.answer:
-        ours = replace(ours, answer=as_published(family, ours.answer["grid"], clue))
-    ours = verified(ours, published, f"{job}: boardsat")
+    def is_right(grid: Words) -> bool:
+        return is_shikaku(grid, clue) if family == "shikaku" else grid == published
+
+    with tempfile.NamedTemporaryFile("w") as table:
+        print(*(" ".join(row) for row in clue), sep="\n", file=table, flush=True)
+        rules = ROOT / f"puzzles/grids/{family}.toml"
+        files = shlex.join([str(rules), "--data", f"clue={table.name}"])
+        ours = bench.boardsat(f"solve {files} --timeout {LIMIT}", threads=1)
+    if ours.finished and ours.answer["answer"] == "yes":
+        ours = replace(ours, answer=as_published(family, size, ours.answer))
+    ours = verified(ours, is_right, f"{job}: boardsat")
 
     theirs = bench.peer(
         function, size, clue, limit=PEER_PROCESS_LIMIT, repeats=3 if bench.full else 1
     )
-    theirs = verified(theirs, published, f"{job}: {peer}")
+    theirs = verified(theirs, is_right, f"{job}: {peer}")
     theirs = replace(theirs, seconds=theirs.seconds + OUR_START)
     print(f"{job}: {ours.seconds:.3f} s, {theirs.seconds:.3f} s", file=sys.stderr)
     return ours, theirs
@@ -101,11 +136,11 @@ def run(bench: Bench) -> None:
         return
     everything = []
     for family, (peer, _) in FAMILIES.items():
-        statements = sorted((bench.grids.resolve() / family).glob("*.toml"))
-        pairs = [measure(bench, family, statement) for statement in statements]
+        instances = sorted((bench.grids.resolve() / family).glob("*[0-9].txt"))
+        pairs = [measure(bench, family, instance) for instance in instances]
         if pairs:
             add_row(bench, family.capitalize(), peer, pairs, target=0.3)
         everything += pairs
     if not everything:
-        raise BenchError(f"{bench.grids} has no file FAMILY/ID.toml")
+        raise BenchError(f"{bench.grids} has no file FAMILY/ID.txt")
     add_row(bench, "All grid puzzles", "both", everything, target=1)

@@ -19,7 +19,9 @@ COVER = "solve puzzles/officers-cover.toml"
 FEWEST = "solve puzzles/officers-fewest.toml"
 
 #: Our arguments and the field of the answer; then the peer, and its arguments after the threads.
-JOBS: list[tuple[str, str, Callable[..., Timed], tuple[Any, ...]]] = [
+Job = tuple[str, str, Callable[..., Timed], tuple[Any, ...]]
+
+JOBS: list[Job] = [
     ("ponder 2003-08", "value", peers.peaceful_army, ()),
     ("ponder 2012-12 --reach 93", "value", peers.smaller_neighbours, (93,)),
     ("ponder 2013-10", "value", peers.diagonal_fractions, ()),
@@ -58,9 +60,9 @@ def ours(bench: Bench, arguments: str, field: str) -> Result:
     return bench.in_process(f"{arguments} --timeout {peers.LIMIT}").pick(field)
 
 
-def run(bench: Bench) -> None:
+def beside_cp_sat(bench: Bench, jobs: list[Job]) -> None:
     ratios = []
-    for arguments, field, peer, given in JOBS:
+    for arguments, field, peer, given in jobs:
         own, other = ours(bench, arguments, field), bench.peer(peer, bench.threads, *given)
         bench.compare(f"`{arguments}`", own, "CP-SAT", other)
         ratios.append(other.seconds / own.seconds)
@@ -69,6 +71,10 @@ def run(bench: Bench) -> None:
     bench.compare(
         "Geometric mean, in our time", unit, "CP-SAT", replace(unit, seconds=mean), target=1
     )
+
+
+def run(bench: Bench) -> None:
+    beside_cp_sat(bench, JOBS)
     for arguments in ALONE:
         bench.record(f"`{arguments}`", ours(bench, arguments, "answer"), target="20 s")
     for arguments, built_in, field in TWICE:

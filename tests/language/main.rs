@@ -7,6 +7,8 @@ mod archive;
 mod data;
 mod errors;
 mod meaning;
+mod months;
+mod pencil;
 mod random;
 mod unknowns;
 mod wording;
