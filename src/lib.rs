@@ -1,7 +1,7 @@
 //! Tours, placements and puzzles of pieces on a board: witnesses, exact counts and checkable
 //! proofs.
 //!
-//! Build a [`Question`], and hand it with some [`Options`] to one of these:
+//! Build a [`Question`], perhaps with a [`Builder`], and hand it with some [`Options`] to one of these:
 //!
 //! | Function | Gives |
 //! |---|---|
@@ -55,7 +55,8 @@ pub use api::{
     decode_all, enumerate, export, export_as, solve, veripb,
 };
 #[doc(hidden)]
-pub use cli::run_command_line;
+pub use cli::{Event, HostedCommand, Status, run_command_line};
+pub use format::builder::{Builder, Expr};
 pub use format::check::{Expectation, Report, check_each, check_text};
 pub use format::input::puzzle::archive::built_in_puzzle;
 pub use format::picture::picture;

@@ -1,5 +1,5 @@
 //! The `boardsat` program.
 
 fn main() -> std::process::ExitCode {
-    boardsat::run_command_line()
+    boardsat::run_command_line(std::env::args_os().collect()).into()
 }

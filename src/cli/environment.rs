@@ -16,6 +16,8 @@ pub fn shed_fatal_variables() {
         for name in FATAL_VARIABLES {
             afresh.env_remove(name);
         }
-        let _ = afresh.args(env::args_os().skip(1)).exec();
+        // Python finds its virtual environment by the name that it was started under.
+        let mut words = env::args_os();
+        let _ = afresh.arg0(words.next().unwrap_or_default()).args(words).exec();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::host;
 use crate::run::{Interrupt, file};
 
 pub const STATUS: u8 = 130;
@@ -11,6 +12,9 @@ static SWITCH: OnceLock<Interrupt> = OnceLock::new();
 /// The switch that the signals trigger. Until the first call they end the process at once, which
 /// suits a command that is reading its input or has nothing to save.
 pub fn catch() -> Interrupt {
+    if let Some(host) = host::current() {
+        return host.interrupt.clone();
+    }
     let install = || {
         let switch = Interrupt::default();
         let shared = switch.clone();
@@ -29,7 +33,8 @@ pub fn catch() -> Interrupt {
 }
 
 pub fn was_asked() -> bool {
-    SWITCH.get().is_some_and(Interrupt::is_triggered)
+    let host = host::current();
+    host.as_ref().map(|host| &host.interrupt).or(SWITCH.get()).is_some_and(Interrupt::is_triggered)
 }
 
 /// Ends the process at once, and leaves no draft behind.

@@ -10,12 +10,13 @@ mod environment;
 mod export;
 mod flags;
 mod folder;
+mod host;
 mod interrupt;
 mod output;
 mod progress;
 mod watchdog;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use clap::{ArgAction, Parser};
@@ -24,6 +25,7 @@ use log::LevelFilter;
 use crate::api::answer::Answer;
 use crate::kernel::error::{Error, Stop};
 use crate::run::{Options, Run};
+pub use host::{Event, HostedCommand};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     format!("{} ({})", env!("CARGO_PKG_VERSION"), crate::sat::solver::versions().join(", "))
@@ -63,7 +65,7 @@ struct Cli {
 
 /// How a command ended, other than by an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
+pub enum Status {
     /// Yes or no; or a claim was accepted.
     Answered,
     /// A claim was refused, and the command has said why.
@@ -73,7 +75,7 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    pub fn of(answer: &Answer) -> Self {
+    pub(crate) fn of(answer: &Answer) -> Self {
         if answer.is_settled() || answer.is_finished_shard() {
             Self::Answered
         } else {
@@ -124,22 +126,22 @@ fn usage_error(usage: &clap::Error) -> Error {
     Error::input(Vec::from_iter(cause.split_whitespace()).join(" "))
 }
 
-/// Runs the program on the arguments of this process.
-pub fn run_command_line() -> ExitCode {
+/// Runs the program as this whole process, and gives its exit status. `words` start with its name.
+pub fn run_command_line(words: Vec<OsString>) -> u8 {
     #[cfg(unix)]
     environment::shed_fatal_variables();
     // Read apart from the other flags, so that it holds for a mistake in them too.
-    output::set_json(std::env::args_os().any(|word| word == "--json"));
-    let cli = match Cli::try_parse() {
+    output::set_json(words.iter().any(|word| word == "--json"));
+    let cli = match Cli::try_parse_from(words) {
         Ok(cli) => cli,
         Err(usage) => {
             // With the stream closed there is nobody to tell.
             let _ = usage.print();
             if !usage.use_stderr() {
-                return ExitCode::SUCCESS;
+                return 0;
             }
             output::print_error(serde_json::json!({}), &usage_error(&usage));
-            return ExitCode::from(2);
+            return 2;
         }
     };
     cli.start_logging();
@@ -150,14 +152,14 @@ pub fn run_command_line() -> ExitCode {
     if let Err(error) = &outcome {
         output::complain(error);
     }
-    ExitCode::from(match outcome {
+    match outcome {
         Ok(Status::Answered) => 0,
         Ok(Status::Rejected) | Err(Error::Rejected(_) | Error::Failed(_)) => 1,
         Err(Error::Input(_)) => 2,
         Err(Error::Stopped(Stop::Interrupted)) => interrupt::STATUS,
         Ok(Status::Unsettled) if interrupt::was_asked() => interrupt::STATUS,
         Ok(Status::Unsettled) | Err(Error::Stopped(_)) => 3,
-    })
+    }
 }
 
 #[cfg(test)]

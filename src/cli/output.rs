@@ -10,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::host::{self, Event};
 use crate::api::answer::Answer;
 use crate::format::text::{self, Style};
 use crate::kernel::error::{Error, Result, SETTING, ensure};
@@ -17,42 +18,70 @@ use crate::run::file::{self, Survives};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
-static QUIET: AtomicBool = AtomicBool::new(false);
-static CAPTURE: Mutex<Option<Vec<u8>>> = Mutex::new(None);
-static JSON: AtomicBool = AtomicBool::new(false);
-static UNREAD: AtomicBool = AtomicBool::new(false);
-static FILE: Mutex<Option<String>> = Mutex::new(None);
+/// How a command prints. The program has one of these, and so has each hosted command.
+pub struct Modes {
+    quiet: AtomicBool,
+    json: AtomicBool,
+    unread: AtomicBool,
+    capture: Mutex<Option<Vec<u8>>>,
+    file: Mutex<Option<String>>,
+}
+
+impl Modes {
+    pub const fn new() -> Self {
+        Self {
+            quiet: AtomicBool::new(false),
+            json: AtomicBool::new(false),
+            unread: AtomicBool::new(false),
+            capture: Mutex::new(None),
+            file: Mutex::new(None),
+        }
+    }
+
+    fn capture(&self) -> MutexGuard<'_, Option<Vec<u8>>> {
+        self.capture.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn modes<T>(read: impl FnOnce(&Modes) -> T) -> T {
+    static PROGRAM: Modes = Modes::new();
+    read(host::current().as_ref().map_or(&PROGRAM, |host| &host.modes))
+}
 
 pub fn set_quiet(quiet: bool) {
-    QUIET.store(quiet, Ordering::Relaxed);
+    modes(|modes| modes.quiet.store(quiet, Ordering::Relaxed));
 }
 
 /// Whether errors go to standard output too, as JSON.
 pub fn set_json(json: bool) {
-    JSON.store(json, Ordering::Relaxed);
+    modes(|modes| modes.json.store(json, Ordering::Relaxed));
+}
+
+fn is_json() -> bool {
+    modes(|modes| modes.json.load(Ordering::Relaxed))
 }
 
 /// Names the file, of several, that the next answer or error is about.
 pub fn set_file(name: Option<&str>) {
-    *FILE.lock().unwrap_or_else(PoisonError::into_inner) = name.map(String::from);
+    modes(|modes| *modes.file.lock().unwrap_or_else(PoisonError::into_inner) = name.map(String::from));
 }
 
 fn current_file() -> Option<String> {
-    FILE.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    modes(|modes| modes.file.lock().unwrap_or_else(PoisonError::into_inner).clone())
 }
 
 /// Whether the reader of standard output has gone away.
 pub fn is_unread() -> bool {
-    UNREAD.load(Ordering::Relaxed)
+    modes(|modes| modes.unread.load(Ordering::Relaxed))
 }
 
 pub fn is_quiet() -> bool {
-    QUIET.load(Ordering::Relaxed)
+    modes(|modes| modes.quiet.load(Ordering::Relaxed))
 }
 
 /// Does some work with no notes.
 pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    let was_quiet = QUIET.swap(true, Ordering::Relaxed);
+    let was_quiet = modes(|modes| modes.quiet.swap(true, Ordering::Relaxed));
     let done = work();
     set_quiet(was_quiet);
     done
@@ -61,7 +90,10 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
 /// Tells the user something beside the answer, on standard error, unless `-q` was given.
 pub fn note(text: impl std::fmt::Display) {
     if !is_quiet() {
-        let _ = writeln!(io::stderr(), "{text}");
+        let _ = match host::current() {
+            Some(host) => host.tell(Event::Note(text.to_string())),
+            None => writeln!(io::stderr(), "{text}"),
+        };
     }
 }
 
@@ -78,13 +110,16 @@ pub fn complain_beside(report: Value, error: &Error) {
         _ => "error",
     };
     let file = current_file().map_or(String::new(), |name| format!("with {name:?}: "));
-    let _ = writeln!(io::stderr(), "{label}: {file}{}", with_flags(&error.to_string()));
+    // A host reads the JSON.
+    if host::current().is_none() {
+        let _ = writeln!(io::stderr(), "{label}: {file}{}", with_flags(&error.to_string()));
+    }
     print_error(report, error);
 }
 
 /// Under `--json`, prints `report` with the error as a further field.
 pub fn print_error(report: Value, error: &Error) {
-    if JSON.load(Ordering::Relaxed) {
+    if is_json() {
         // Standard error has the message already.
         let _ = print_json(&report, Some(error));
     }
@@ -113,7 +148,7 @@ pub fn with_flags(message: &str) -> String {
 /// The width and colours that suit standard output.
 pub fn style() -> Style {
     let plain = Style { reword: Some(with_flags), ..Style::default() };
-    if !io::stdout().is_terminal() {
+    if host::current().is_some() || !io::stdout().is_terminal() {
         return plain;
     }
     let width = console::Term::stdout().size_checked().map_or(80, |(_, columns)| columns.into());
@@ -122,36 +157,35 @@ pub fn style() -> Style {
     Style { width: Some(width), colour: !refuses_colour, ..plain }
 }
 
-fn capture() -> MutexGuard<'static, Option<Vec<u8>>> {
-    CAPTURE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Runs a command within another, and gives what it would have printed on standard output.
 pub fn captured<T>(command: impl FnOnce() -> T) -> (T, String) {
-    let json = JSON.load(Ordering::Relaxed);
-    *capture() = Some(Vec::new());
+    let json = is_json();
+    modes(|modes| *modes.capture() = Some(Vec::new()));
     let ended = command();
     set_json(json);
     (ended, end_capture())
 }
 
 pub fn end_capture() -> String {
-    String::from_utf8_lossy(&capture().take().unwrap_or_default()).into_owned()
+    String::from_utf8_lossy(&modes(|modes| modes.capture().take()).unwrap_or_default()).into_owned()
 }
 
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ControlFlow<()>> {
-    let mut captured = capture();
-    let written = if let Some(bytes) = &mut *captured {
-        write(bytes)
-    } else {
-        drop(captured);
+    let written = modes(|modes| {
+        if let Some(bytes) = &mut *modes.capture() {
+            return write(bytes);
+        }
+        if let Some(host) = host::current() {
+            let mut bytes = Vec::new();
+            return write(&mut bytes).and_then(|()| host.tell(Event::Output(bytes)));
+        }
         let mut out = io::stdout().lock();
         write(&mut out).and_then(|()| out.flush())
-    };
+    });
     match written {
         Ok(()) => Ok(ControlFlow::Continue(())),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-            UNREAD.store(true, Ordering::Relaxed);
+            modes(|modes| modes.unread.store(true, Ordering::Relaxed));
             Ok(ControlFlow::Break(()))
         }
         Err(error) => Err(Error::failed(format!("cannot write to standard output: {error}"))),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output;
+use super::{host, output};
 use crate::run::{Listener, Options, Progress};
 
 /// A run shorter than this shows no bar.
@@ -28,6 +28,10 @@ impl Reporter {
     /// Listens to runs with these options. If `streams`, the command prints while it runs, and a
     /// bar on the same terminal would garble that.
     pub fn attach(options: &mut Options, streams: bool) -> Self {
+        if let Some(host) = host::current() {
+            options.progress = host.listener();
+            return Self(Arc::default());
+        }
         if output::is_quiet() {
             return Self(Arc::default());
         }

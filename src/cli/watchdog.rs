@@ -3,12 +3,13 @@
 //! One thread reads the memory gauge, the clock and Ctrl-C. Work that is told to stop nearly always
 //! comes back by itself. If it does not, this thread prints "unknown", or the best so far once the
 //! checker has accepted it, and ends the process. So no phase of any command can outrun a limit.
+//! A command that has a host does not own the process, and is not watched.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::flags::QuestionFlags;
-use super::{interrupt, output};
+use super::{host, interrupt, output};
 use crate::api::{self, answer::Answer};
 use crate::kernel::error::{Error, Stop};
 use crate::kernel::question::Question;
@@ -51,6 +52,9 @@ pub fn start() {
 
 /// Watches the time too, so that reading the question counts against it.
 pub fn start_clock(timeout: Option<Duration>, flags: &QuestionFlags) {
+    if host::current().is_some() {
+        return;
+    }
     let paths = flags.certificate_paths();
     let last_word = move |_| {
         paths.abandon(None).unwrap_or_else(output::note);
@@ -63,6 +67,9 @@ pub fn start_clock(timeout: Option<Duration>, flags: &QuestionFlags) {
 /// Leaves the work what remains of the time, and takes over the answer if the flags ask for one on
 /// standard output.
 pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) {
+    if host::current().is_some() {
+        return;
+    }
     let spent = duty().started.map_or(Duration::ZERO, |started| started.elapsed());
     options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(spent));
     let prints = !(flags.lists() || flags.exports() || flags.fen || flags.has_file_on_stdout());
@@ -83,6 +90,9 @@ pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) 
 
 /// For a command that runs others: what it does after their last word, which is then not its own.
 pub fn enclose(last_word: impl FnOnce(Stop) -> bool + Send + 'static) {
+    if host::current().is_some() {
+        return;
+    }
     *ENCLOSING.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(last_word));
 }
 

@@ -12,3 +12,4 @@ pub mod graph;
 pub mod picture;
 pub mod text;
 pub mod check;
+pub mod builder;

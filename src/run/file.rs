@@ -1,11 +1,11 @@
 //! The one way to write a file: beside it first, and then renamed over it. So whenever the process
 //! dies, the file is whole, as it was or as it should be.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use tempfile::NamedTempFile;
 
@@ -15,8 +15,8 @@ const MAX_LINKS: usize = 40;
 /// The drafts that are being written.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// The files that this process has read.
-static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// The files that have been read, each with the thread that read it.
+static INPUTS: Mutex<Vec<(PathBuf, ThreadId)>> = Mutex::new(Vec::new());
 
 /// What a finished write must outlive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,10 @@ pub enum Survives {
 
 fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn inputs() -> MutexGuard<'static, Vec<(PathBuf, ThreadId)>> {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The file that the path leads to, so that replacing it keeps a symbolic link; and its folder.
@@ -51,17 +55,21 @@ fn draft(target: &Path, folder: &Path) -> io::Result<NamedTempFile> {
 
 /// Notes that the file is an input, which no output should replace.
 pub fn protect(path: &Path) {
-    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).extend(path.canonicalize());
+    inputs().extend(path.canonicalize().map(|file| (file, thread::current().id())));
+}
+
+/// This thread's command has ended, and a later one in the process may replace what it read.
+pub fn release_inputs() {
+    inputs().retain(|input| input.1 != thread::current().id());
 }
 
 /// Whether this process has read any input.
 pub fn has_inputs() -> bool {
-    !INPUTS.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
+    !inputs().is_empty()
 }
 
 pub fn is_protected(path: &Path) -> bool {
-    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
-    path.canonicalize().is_ok_and(|file| inputs.contains(&file))
+    path.canonicalize().is_ok_and(|file| inputs().iter().any(|input| input.0 == file))
 }
 
 /// Fails if the file could not be replaced, and leaves it as it is.

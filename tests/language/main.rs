@@ -5,6 +5,7 @@ mod support;
 
 mod archive;
 mod data;
+mod builder;
 mod errors;
 mod meaning;
 mod months;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::api::batch::survey::{Archive, Entry, Survey};
 use crate::cli::flags::{self, PrintFlags, SearchFlags, SplitFlags};
 use crate::cli::progress::Reporter;
-use crate::cli::{Status, certificates, output};
+use crate::cli::{Status, certificates, host, output};
 use crate::format::survey::{Table, page};
 use crate::kernel::board::{Squares, Wrap};
 use crate::kernel::error::{Error, Result};
@@ -149,9 +149,9 @@ impl Args {
         // Files are worth finishing after the reader of standard output has gone.
         let has_files = folder.is_some() || flags.files().next().is_some();
         let reporter = Reporter::attach(&mut options, flags.print.json);
-        let mut entries = Vec::new();
+        let (mut entries, host) = (Vec::new(), host::current());
         let ended = survey.run(&options, folder.as_ref().map(|folder| folder as _), |entry| {
-            let flow = flags.stream(&entry)?;
+            let flow = host::within(host.clone(), || flags.stream(&entry))?;
             entries.push(if flags.html.is_some() { entry } else { entry.summary() });
             Ok(if has_files { ControlFlow::Continue(()) } else { flow })
         });

@@ -1,0 +1,175 @@
+"""Runs a command on its own thread, and turns its events into answers, exceptions and progress.
+
+The calling thread only waits, without the GIL. It wakes often, so that Python can handle Ctrl-C.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from . import _native
+from ._arguments import Arguments, reworded
+from .answer import Answer
+from .errors import Error, InputError, Interrupted, LimitError, RejectedError
+
+_WAKE_MILLISECONDS = 50
+# The seconds that a search gets to come back with its best, after Ctrl-C.
+_GRACE = 0.8
+# With any of these, the program prints text and no JSON.
+_TEXT_KEYWORDS = {"dimacs", "opb", "wcnf", "lp", "show", "fen"}
+
+Listener = Callable[[dict[str, Any]], object]
+
+
+class _ProgressLine:
+    """Shows the news of a long run on standard error, in one line that it rewrites."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + 0.5
+        self._news: dict[str, Any] = {}
+        self._width = 0
+
+    def __call__(self, news: dict[str, Any]) -> None:
+        self._news = news
+
+    def refresh(self) -> None:
+        if not self._news or time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + 0.2
+        template = "best {best}, bound {bound}" if "best" in self._news else "{label}: {done}"
+        template += " of {total}" if self._news.get("total") else ""
+        self.show(template.format_map(self._news))
+
+    def show(self, line: str) -> None:
+        if line or self._width:
+            print("\r" + line.ljust(self._width), end="\r", file=sys.stderr, flush=True)
+        self._width = len(line)
+
+
+class Call:
+    """One command, with the keywords that are not flags already taken out."""
+
+    def __init__(
+        self, words: list[str], arguments: Arguments, progress: Listener | bool | None
+    ) -> None:
+        self._arguments = arguments
+        shows = "ipykernel" in sys.modules if progress is None else progress is True
+        self._line = _ProgressLine()
+        self._listener = progress if callable(progress) else self._line if shows else None
+        self._words = words
+        self.status = ""
+        self.note = ""
+
+    def outputs(self) -> Iterator[str]:
+        """Each piece of standard output. An `Interrupted` carries the last, as an answer."""
+        command = _native.Command(self._words, self._listener is not None)
+        try:
+            while not self.status:
+                kind, text = command.next_event(_WAKE_MILLISECONDS) or ("", "")
+                if kind == "output":
+                    yield text
+                elif kind == "note":
+                    self._log(reworded(text))
+                elif kind == "progress" and self._listener is not None:
+                    self._listener(json.loads(text))
+                elif kind == "end":
+                    self.status = text
+                self._line.refresh()
+        except Error as error:
+            raise type(error)(reworded(str(error))) from None
+        except KeyboardInterrupt:
+            interrupted = Interrupted()
+            interrupted.answer = _last_answer(command)
+            raise interrupted from None
+        finally:
+            # Dropping it stops the search, and a traceback would keep it alive.
+            del command
+            self._line.show("")
+            self._arguments.close()
+
+    def _log(self, note: str) -> None:
+        # It is slow to import, and most questions have no note.
+        import logging
+
+        self.note = note
+        logging.getLogger("boardsat").warning("%s", note)
+
+
+def _last_answer(command: _native.Command) -> Answer | None:
+    command.stop()
+    deadline, last = time.monotonic() + _GRACE, ""
+    try:
+        while time.monotonic() < deadline:
+            kind, text = command.next_event(_WAKE_MILLISECONDS) or ("", "")
+            if kind == "end":
+                break
+            last = text if kind == "output" else last
+    except Error:
+        pass
+    return Answer(last.rstrip("\n").rpartition("\n")[2]) if last.startswith("{") else None
+
+
+def _lines(text: str) -> list[str]:
+    # `splitlines` would also split at marks that JSON leaves as they are.
+    return [line for line in text.split("\n") if line]
+
+
+def _each(call: Call, must_be_whole: bool, builder: _native.Builder | None) -> Iterator[Answer]:
+    for output in call.outputs():
+        for line in _lines(output):
+            yield Answer(line, builder)
+    if must_be_whole and call.status != "answered":
+        raise LimitError("a limit cut the list short, so there may be more solutions")
+
+
+def _whole(call: Call, builder: _native.Builder | None) -> Any:
+    lines = _lines("".join(call.outputs()))
+    if call.status == "rejected":
+        reports = [json.loads(line) for line in lines]
+        reasons = [each["reason"]["text"] for each in reports if each.get("checked") is False]
+        raise RejectedError(reworded("; ".join(reasons)) or call.note)
+    found = [Answer(line, builder) if line[0] == "{" else json.loads(line) for line in lines]
+    return found[0] if len(found) == 1 else found
+
+
+def is_given(keywords: Mapping[str, Any], name: str) -> bool:
+    return keywords.get(name) is not None and keywords[name] is not False
+
+
+def ask(
+    command: str,
+    positional: list[str],
+    keywords: Mapping[str, Any],
+    arguments: Arguments,
+    builder: _native.Builder | None = None,
+) -> Any:
+    """An answer; an iterator, if the keywords ask for a list; or text, if they ask for that."""
+    flags = dict(keywords)
+    progress = flags.pop("progress", None)
+    for name in flags.keys() & {"json", "help", "verbose"}:
+        raise InputError(f"`{name}` is for the command line alone")
+    words = arguments.flags(flags)
+    prints_text = any(is_given(flags, name) for name in _TEXT_KEYWORDS) or any(
+        word.partition("=")[2] == "-" or word in ("--dot", "--hcp", "--graph6", "--edges")
+        for word in words
+    )
+    words = [command, *words, *([] if prints_text else ["--json"])]
+    # The range of a sequence comes before its command.
+    first = positional[:1] if command == "sequence" else []
+    call = Call([*words, *first, "--", *positional[len(first) :]], arguments, progress)
+
+    lists = is_given(flags, "all") or is_given(flags, "limit")
+    if prints_text:
+        text = "".join(call.outputs())
+        if call.status != "answered":
+            raise LimitError("a limit was reached, and the text alone would not show that")
+        return text
+    data = (word.split("=", 2)[2] for word in words if word.startswith("--data="))
+    if lists or command == "survey" or any(map(os.path.isdir, data)):
+        return _each(call, lists, builder)
+    return _whole(call, builder)
