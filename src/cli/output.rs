@@ -63,7 +63,9 @@ fn is_json() -> bool {
 
 /// Names the file, of several, that the next answer or error is about.
 pub fn set_file(name: Option<&str>) {
-    modes(|modes| *modes.file.lock().unwrap_or_else(PoisonError::into_inner) = name.map(String::from));
+    modes(|modes| {
+        *modes.file.lock().unwrap_or_else(PoisonError::into_inner) = name.map(String::from)
+    });
 }
 
 fn current_file() -> Option<String> {

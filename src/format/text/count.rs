@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Style, footer, reason};
+use super::{Style, footer, group, reason};
 use crate::api::answer::Answer;
 use crate::kernel::question::TourQuestion;
 use crate::solve::details::TourCount;

@@ -12,7 +12,7 @@ use crate::api::answer::Answer;
 use crate::kernel::check::Basis;
 use crate::kernel::error::Result;
 use crate::kernel::question::Question;
-use parts::{Tint, footer, grid, paint, reason, too_large};
+use parts::{Tint, footer, grid, group, paint, reason, too_large};
 pub use theorem::theorem;
 
 /// Where the text is going.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Style, Tint, footer, grid, paint, reason};
+use super::{Style, Tint, footer, grid, group, paint, reason};
 use crate::api::answer::Answer;
 use crate::format::place::{is_only_a_symbol, outcome, pieces, title, troop};
 use crate::kernel::board::Cell;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Style, Tint, footer, grid, paint, reason, too_large};
+use super::{Style, Tint, footer, grid, group, paint, reason, too_large};
 use crate::api::answer::{Answer, Verdict};
 use crate::format::ponder::{board, headline};
 use crate::kernel::board::{Board, Cell};
