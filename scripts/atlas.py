@@ -126,7 +126,8 @@ def main() -> None:
         "alone counts as an open tour, but not as a smallest board. A board and its transpose\n"
         "share one entry.\n\n"
         "`scripts/atlas.py` writes this page, after `boardsat check` has accepted a tour or a\n"
-        "proof for every entry. [Surveys](../surveys.md) says how to make a table for any piece.\n"
+        "proof for every entry. [Surveys](../theorems.md#surveys) says how to make a table\n"
+        "for any piece.\n"
     )
     grids = [section(piece, tours, side) for piece, tours in atlas.items()]
     arguments.page.write_text("\n".join([opening, listed(atlas, side), narrowest(lengths), *grids]))

@@ -184,17 +184,51 @@ fn the_commands_with_outside_programs_do_what_it_says() {
     run_pages(true);
 }
 
+/// The lines of a page that are outside its code blocks.
+fn prose(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    text.split("```").step_by(2).flat_map(str::lines).map(String::from).collect()
+}
+
+/// The targets of a page's links within the repository.
+fn links(page: &Path) -> Vec<String> {
+    let lines = prose(page);
+    let starts = lines.iter().flat_map(|line| line.split("](").skip(1));
+    let targets = starts.filter_map(|rest| rest.split(')').next());
+    targets.filter(|target| !target.contains("://")).map(String::from).collect()
+}
+
+/// Whether a heading of the page has this anchor, as GitHub spells anchors.
+fn has_anchor(page: &Path, anchor: &str) -> bool {
+    prose(page).iter().filter(|line| line.starts_with('#')).any(|line| {
+        let mut heading = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        heading.retain(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+        heading == anchor
+    })
+}
+
 #[test]
-fn every_link_of_the_manual_leads_to_a_file() {
+fn every_link_of_the_manual_leads_to_a_file_and_its_heading() {
     let mut broken = Vec::new();
     for page in markdown_files() {
-        let text = fs::read_to_string(&page).unwrap();
-        let prose = text.split("```").step_by(2);
-        let targets = prose
-            .flat_map(|part| part.split("](").skip(1))
-            .filter_map(|rest| rest.split([')', '#']).next());
-        let files = targets.filter(|target| !target.contains("://"));
-        broken.extend(files.map(|file| page.with_file_name(file)).filter(|path| !path.exists()));
+        for link in links(&page) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            if !target.exists() || !(anchor.is_empty() || has_anchor(&target, anchor)) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
     }
-    assert!(broken.is_empty(), "{broken:?}");
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_contents_list_every_page_of_the_manual() {
+    let contents = repository("docs/README.md");
+    let listed: Vec<_> =
+        links(&contents).iter().map(|link| contents.with_file_name(link)).collect();
+    let mut missing = markdown_files();
+    missing.retain(|page| page.starts_with(repository("docs")));
+    missing.retain(|page| *page != contents && !listed.contains(page));
+    assert!(missing.is_empty(), "{missing:#?}");
 }

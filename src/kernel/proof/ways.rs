@@ -1,4 +1,4 @@
-//! What certifies a number of ways. `docs/ponder.md` defines the format.
+//! What certifies a number of ways. `docs/proof-format.md` defines the format.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! Our certificates as VeriPB proofs. `docs/veripb.md` shows the whole chain.
+//! Our certificates as VeriPB proofs. `docs/solvers.md` shows the whole chain.
 //!
 //! Nothing here is trusted: a fault gives a proof that VeriPB rejects.
 

@@ -1,4 +1,4 @@
-//! Puzzle files. `docs/puzzles.md` defines the language.
+//! Puzzle files. `docs/puzzles.md` defines their keys.
 
 pub mod archive;
 mod armies;
