@@ -2,7 +2,7 @@
 //!
 //! Estimates keep most work from starting if it cannot fit. The gauge catches the rest, in two
 //! steps: the run stops, and failing that the program ends itself. Only a program that owns its
-//! process reads the gauge; in a library it stays at rest.
+//! process reads the gauge; in a library it stays at rest, and a hosted command has a [`Growth`].
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -60,6 +60,29 @@ pub fn read() -> Option<Level> {
     let level = levels.min_by_key(|level| level.room(END))?;
     level.past(STOP).inspect(|&stop| _ = STOPPED.set(stop));
     Some(level)
+}
+
+/// What a process has taken since one moment. A command that is the guest of another program
+/// answers only for that.
+#[derive(Clone, Debug)]
+pub struct Growth {
+    asked: Option<u64>,
+    at_start: Vec<(u64, u64)>,
+}
+
+impl Growth {
+    /// From now on, against the limit that the options name.
+    pub fn start(asked: Option<u64>) -> Self {
+        Self { asked, at_start: memory::held(asked) }
+    }
+
+    /// The reason to stop, if it has passed the limit.
+    pub fn excess(&self) -> Option<Stop> {
+        let mut measures = memory::held(self.asked).into_iter().zip(&self.at_start);
+        measures.find_map(|((held, limit), before)| {
+            Level { held: held.saturating_sub(before.0), limit }.past(STOP)
+        })
+    }
 }
 
 /// Fails if the run has to stop for memory.
