@@ -56,7 +56,7 @@ pub use api::{
 };
 #[doc(hidden)]
 pub use cli::{Event, HostedCommand, Status, run_command_line};
-pub use format::builder::{Builder, Expr};
+pub use format::builder::{Builder, Expr, Pieces};
 pub use format::check::{Expectation, Report, check_each, check_text};
 pub use format::input::puzzle::archive::built_in_puzzle;
 pub use format::picture::picture;

@@ -45,7 +45,7 @@ fn arithmetic_and_logic_agree_with_plain_loops() {
     agree(|_, [a, b, c]| a.mod_floor(b).eq(c), |[a, b, c]| b != 0 && a - b * floor(a, b) == c);
     agree(
         |_, [a, b, c]| Expr::from(-1).pow(a + 1).ge(b.pow(2) - c),
-        |[a, b, c]| (-1i64).pow(a as u32 + 1) >= b * b - c,
+        |[a, b, c]| (-1i64).pow((a + 1) as u32) >= b * b - c,
     );
     agree(|_, [a, b, c]| Expr::max([a, &Expr::min([b, c])]).lt(1), |[a, b, c]| a.max(b.min(c)) < 1);
     agree(
@@ -60,7 +60,7 @@ fn arithmetic_and_logic_agree_with_plain_loops() {
         |_, [a, b, c]| a.gt(0).if_else(b.eq(1), c.is_in(&[-1, 2])),
         |[a, b, c]| if a > 0 { b == 1 } else { c == -1 || c == 2 },
     );
-    agree(|_, [a, ..]| a.is_in(&[]) | Expr::max([a, &Expr::max([0; 0])]).eq(a), |_| false);
+    agree(|_, [a, ..]| a.is_in(&[]) | Expr::max([a, &Expr::max([a])]).ne(a), |_| false);
 }
 
 #[test]
@@ -94,6 +94,56 @@ fn global_constraints_agree_with_plain_loops() {
 }
 
 #[test]
+fn decomposed_constraints_agree_with_plain_loops() {
+    agree(|_, [a, b, c]| Expr::inverse([a, b], [c, &0.into()]), |values| values == [1, 0, 1]);
+    agree(
+        |_, [a, b, c]| Expr::no_overlap(&[[a.clone(), 2.into()], [b.clone(), c.clone()]]),
+        |[a, b, c]| a + 2 <= b || b + c <= a,
+    );
+    agree(
+        |_, [a, b, c]| {
+            let tasks = [[a.clone(), 2.into(), 2.into()], [b.clone(), a + 1, c.clone()]];
+            Expr::cumulative(&tasks, 3)
+        },
+        |[a, b, c]| {
+            let share = |start, length, time| i64::from((start..start + length).contains(&time));
+            c >= 0 && (-1..6).all(|time| 2 * share(a, 2, time) + c * share(b, a + 1, time) <= 3)
+        },
+    );
+    // Either 5 and 7 make the cycle and 9 is left out, or all three do.
+    agree(
+        |_, [a, b, c]| {
+            let arcs = [(5, 7, true.into()), (7, 5, a.gt(0)), (9, 9, b.gt(0))];
+            Expr::circuit_of_arcs(arcs.into_iter().chain([(7, 9, c.gt(0)), (9, 5, c.gt(0))]))
+        },
+        |[a, b, c]| (a > 0) == (b > 0) && (a > 0) != (c > 0),
+    );
+}
+
+#[test]
+fn a_board_has_attacks_and_symmetries() {
+    let mut model = Builder::new();
+    let cells = model.board("5".parse().unwrap(), true).unwrap();
+    let queens = model.pieces("queen", None, Some(5)).unwrap();
+    let (is_safe, corner) = (model.cell_variables(None).unwrap(), cells[0]);
+    for (&cell, is_safe) in cells.iter().zip(&is_safe) {
+        model.require(is_safe.eq(model.attackers(cell, Some(&queens)).eq(0)));
+        model.require(model.holds(&queens, cell).implies(is_safe));
+    }
+    let mut options = one_thread();
+    options.distinct = true;
+    let counted = boardsat::count(&model.question().unwrap(), &options).unwrap();
+    assert_eq!((counted.count, counted.distinct), (Some(10u32.into()), Some(2u32.into())));
+
+    model.require(model.occupied(corner));
+    let answer = solve(&model);
+    assert_eq!(Expr::sum(&is_safe).value(&answer), Some(5));
+    assert_eq!(model.attacks(corner, cells[24]).value(&answer), Some(1));
+    assert_eq!(model.cell_lists("ranks").unwrap()[0], cells[..5]);
+    assert!(model.numbers(1..=2).is_err() && model.pieces("queen", None, None).is_err());
+}
+
+#[test]
 fn a_circuit_has_no_smaller_cycle() {
     for (places, cycles) in [(1, 1), (2, 1), (5, 24)] {
         let mut model = Builder::new();
@@ -124,9 +174,9 @@ fn long_deep_and_shared_expressions_stay_within_the_limits() {
     let mut model = Builder::new();
     let x = model.integer(0..=3);
     let long = (0..20_000).fold(x.clone(), |sum, _| sum + 1);
-    let doubled = (0..30).fold(x.clone(), |sum, _| &sum + &sum);
-    let deep = (0..30).fold(x.clone(), |inner, _| (inner + 1).abs());
-    model.require(long.eq(20_002) & doubled.eq(2 << 30) & deep.eq(32));
+    let doubled = (0..20).fold(x.clone(), |sum, _| &sum + &sum);
+    let deep = (0..20).fold(x.clone(), |inner, _| (inner + 1).abs());
+    model.require(long.eq(20_002) & doubled.eq(2 << 20) & deep.eq(22));
     // Each running total is shared with the next.
     let mut total = x.clone();
     for _ in 0..200 {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Sub};
 use std::sync::Arc;
 
-use crate::api::answer::Answer;
+use crate::kernel::board::Cell;
 use crate::kernel::error::{Error, Result};
 
 /// A whole number or a truth that may depend on the variables. A truth counts as 1 or 0.
@@ -31,6 +31,13 @@ pub(super) enum Form {
         builder: u64,
         array: usize,
         index: usize,
+        /// Its key, if the array has an item for each cell.
+        cell: Option<Cell>,
+    },
+    /// A word about a builder's board, already written.
+    Word {
+        builder: u64,
+        text: String,
     },
     /// A list of constants, already written.
     Data(String),
@@ -55,7 +62,7 @@ impl Drop for Node {
     }
 }
 
-fn each(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Expr> {
+pub(super) fn each(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Expr> {
     items.into_iter().map(Into::into).collect()
 }
 
@@ -69,7 +76,7 @@ impl Expr {
         Self::new(Form::Mistake(message), Vec::new(), true)
     }
 
-    fn number(spelling: Spelling, parts: Vec<Self>) -> Self {
+    pub(super) fn number(spelling: Spelling, parts: Vec<Self>) -> Self {
         Self::new(Form::Around(spelling), parts, false)
     }
 
@@ -100,6 +107,11 @@ impl Expr {
 
     fn truths(items: impl IntoIterator<Item = impl Into<Self>>) -> Vec<Self> {
         items.into_iter().map(|item| item.into().as_truth()).collect()
+    }
+
+    /// Whether it is a truth, and not a number.
+    pub fn is_truth(&self) -> bool {
+        self.0.is_truth
     }
 
     /// Fails if it holds a mistake.
@@ -190,18 +202,6 @@ impl Expr {
         Self::truth(spelling, vec![Self::list(vertices), edges])
     }
 
-    /// Going from each place `i` to `next[i]` makes one cycle through all the places.
-    pub fn circuit(next: impl IntoIterator<Item = impl Into<Self>>) -> Self {
-        // A permutation is one cycle exactly when its graph is connected.
-        let next = each(next);
-        let count = next.len() as i64;
-        let places = Self::new(Form::Data(format!("range({count})")), Vec::new(), false);
-        let targets = Self::list(next.iter().map(|to| to + 0));
-        let is_connected = Self::truth(["connected(", ", enumerate(", "))"], vec![places, targets]);
-        let are_places = next.iter().flat_map(|to| [to.ge(0), to.lt(count)]);
-        Self::all(are_places.chain([Self::all_different(&next), is_connected]))
-    }
-
     /// If this truth holds, so does `other`. This makes any constraint conditional.
     pub fn implies(&self, other: impl Into<Self>) -> Self {
         !self | other
@@ -225,20 +225,6 @@ impl Expr {
     pub fn pow(&self, exponent: impl Into<Self>) -> Self {
         // A minus sign on either side needs brackets.
         Self::number(["((", ") ** (", "))"], vec![self.clone(), exponent.into()])
-    }
-
-    /// The value of a variable or a constant in an answer to its builder's question. It is `None`
-    /// if the answer has no solution, and for any other expression.
-    pub fn value(&self, answer: &Answer) -> Option<i64> {
-        let values = answer.placement.values.as_ref()?;
-        match self.0.form {
-            Form::Constant(value) => Some(value),
-            Form::Variable { array, index, .. } => {
-                let value = values.get(&array_name(array))?.get(index)?;
-                value.as_i64().or(value.as_bool().map(i64::from))
-            }
-            _ => None,
-        }
     }
 }
 
@@ -336,6 +322,7 @@ impl fmt::Debug for Expr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.form {
             Form::Variable { array, index, .. } => write!(f, "{}[{index}]", array_name(array)),
+            Form::Word { ref text, .. } => f.write_str(text),
             _ => f.write_str(if self.0.is_truth { "<a truth>" } else { "<a number>" }),
         }
     }

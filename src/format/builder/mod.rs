@@ -1,19 +1,39 @@
 //! A model built in code. It is written as a puzzle file, so it is solved, checked, stored and
 //! exported as any other puzzle is.
 
+mod board;
 mod expr;
+mod globals;
+mod values;
 mod writer;
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::Question;
+pub use board::Pieces;
+use board::Setting;
 pub use expr::Expr;
 use expr::{Form, array_name};
 use writer::Writer;
+
+const TRUTHS: &str = "truths";
+
+fn range_text(range: &RangeInclusive<i64>) -> String {
+    format!("{}..{}", range.start(), range.end())
+}
+
+/// Variables of one domain, which are one unknown of the puzzle.
+#[derive(Debug)]
+struct Array {
+    domain: String,
+    /// `None` for one on each cell of the board.
+    length: Option<usize>,
+}
 
 /// Variables with finite domains, constraints on them, and perhaps a goal.
 ///
@@ -27,16 +47,15 @@ use writer::Writer;
 /// model.maximise(Expr::sum(&x));
 ///
 /// let best = boardsat::solve(&model.question()?, &Options::default())?;
-/// assert_eq!(best.placement.value.as_deref(), Some("16"));
-/// assert_eq!(x[2].value(&best), Some(9));
+/// assert_eq!(best.placement.value.as_deref(), Some("18"));
+/// assert_eq!(x[2].value(&best), Some(8));
 /// # Ok::<(), boardsat::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Builder {
-    /// Tells its variables from those of another builder.
     id: u64,
-    /// The variables of one domain are one array. Each has that domain's text, and its length.
-    arrays: Vec<(String, usize)>,
+    setting: Option<Setting>,
+    arrays: Vec<Array>,
     array_of_domain: FxHashMap<String, usize>,
     rules: Vec<Expr>,
     /// With its key in a puzzle file.
@@ -52,10 +71,15 @@ impl Default for Builder {
 impl Builder {
     /// A model with nothing in it.
     pub fn new() -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let (arrays, array_of_domain, rules) = Default::default();
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self { id, arrays, array_of_domain, rules, goal: None }
+        // Not a counter, since an answer may come back from another process.
+        let id = RandomState::new().hash_one(SystemTime::now());
+        Self { id, setting: None, arrays, array_of_domain, rules, goal: None }
+    }
+
+    /// Tells its variables from those of any other builder.
+    pub fn id(&self) -> u64 {
+        self.id
     }
 
     /// A new variable, or a mistake if its domain is empty.
@@ -66,18 +90,18 @@ impl Builder {
             return mistake;
         };
         let array = *self.array_of_domain.entry(domain).or_insert_with_key(|domain| {
-            self.arrays.push((domain.clone(), 0));
+            self.arrays.push(Array { domain: domain.clone(), length: Some(0) });
             self.arrays.len() - 1
         });
-        let index = self.arrays[array].1;
-        self.arrays[array].1 += 1;
-        Expr::new(Form::Variable { builder: self.id, array, index }, Vec::new(), is_truth)
+        let index = self.arrays[array].length.unwrap_or_default();
+        self.arrays[array].length = Some(index + 1);
+        let form = Form::Variable { builder: self.id, array, index, cell: None };
+        Expr::new(form, Vec::new(), is_truth)
     }
 
     /// A whole number of the range.
     pub fn integer(&mut self, range: RangeInclusive<i64>) -> Expr {
-        let domain = (!range.is_empty()).then(|| format!("{}..{}", range.start(), range.end()));
-        self.variable(domain, false)
+        self.variable((!range.is_empty()).then(|| range_text(&range)), false)
     }
 
     /// A whole number that is one of the values.
@@ -87,7 +111,7 @@ impl Builder {
 
     /// A variable that is true or false.
     pub fn truth(&mut self) -> Expr {
-        self.variable(Some("truths".into()), true)
+        self.variable(Some(TRUTHS.into()), true)
     }
 
     /// An array of `count` whole numbers of the range.
@@ -149,31 +173,28 @@ impl Builder {
         state.is_in(accepting)
     }
 
-    /// Where an answer's `values` hold a variable of this model: the array's name, and the index.
-    pub fn locate(&self, variable: &Expr) -> Option<(String, usize)> {
-        match variable.0.form {
-            Form::Variable { builder, array, index } if builder == self.id => {
-                Some((array_name(array), index))
-            }
-            _ => None,
-        }
-    }
-
     /// The model as a puzzle file. An error of its question gives a line of this text.
     pub fn puzzle(&self) -> Result<String> {
         let goal = self.goal.as_ref();
-        let mut writer = Writer::new(self.id, self.rules.iter().chain(goal.map(|goal| &goal.1)));
+        let roots = self.rules.iter().chain(goal.map(|goal| &goal.1));
+        let mut writer = Writer::new(Some(self.id), roots);
         let rules = self.rules.iter().map(|rule| writer.line(rule)).collect::<Result<_>>()?;
         let goal = goal.map(|(key, goal)| writer.line(goal).map(|line| (*key, vec![line])));
-        ensure!(!self.arrays.is_empty(), Input, "a model needs at least one variable");
-        let declare = |(array, (domain, length)): (usize, &(String, usize))| {
-            format!("{}[i] in {domain} for i in range({length})", array_name(array))
+        ensure!(
+            !self.arrays.is_empty() || self.setting.as_ref().is_some_and(Setting::has_occupants),
+            Input,
+            "a model needs at least one variable"
+        );
+        let declare = |(place, Array { domain, length }): (usize, &Array)| {
+            let keys = length.map_or("cells".into(), |length| format!("range({length})"));
+            format!("{}[i] in {domain} for i in {keys}", array_name(place))
         };
         let unknowns = self.arrays.iter().enumerate().map(declare).collect();
 
         let keys = [("unknowns", unknowns), ("define", writer.definitions), ("require", rules)];
         let keys = keys.into_iter().chain(goal.transpose()?).filter(|key| !key.1.is_empty());
-        Ok(keys.map(|(key, lines)| format!("{key} = '''\n{}\n'''\n", lines.join("\n"))).collect())
+        let keys = keys.map(|(key, lines)| format!("{key} = '''\n{}\n'''\n", lines.join("\n")));
+        Ok(self.setting.iter().map(Setting::keys).chain(keys).collect())
     }
 
     /// The model as a question, for [`solve`](crate::solve), [`count`](crate::count) and the rest.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::board::cell_text;
 use super::expr::{Expr, Form, Node, Spelling, array_name};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::expression::MAX_DEPTH;
@@ -16,7 +17,7 @@ use crate::kernel::expression::MAX_DEPTH;
 const MAX_NESTING: usize = 6;
 
 pub struct Writer {
-    builder: u64,
+    builder: Option<u64>,
     shared: FxHashSet<*const Node>,
     /// The place of each named part in `definitions`.
     names: FxHashMap<*const Node, usize>,
@@ -44,8 +45,8 @@ fn flattened<'a>(chain: &'a Expr, spelling: &Spelling) -> Vec<&'a Expr> {
 }
 
 impl Writer {
-    /// For these expressions, whose variables must all be of this builder.
-    pub fn new<'a>(builder: u64, roots: impl Iterator<Item = &'a Expr>) -> Self {
+    /// For these expressions, whose variables must all be of the `builder`, if one is named.
+    pub fn new<'a>(builder: Option<u64>, roots: impl Iterator<Item = &'a Expr>) -> Self {
         let (mut seen, mut shared) = (FxHashSet::default(), FxHashSet::default());
         let mut waiting = Vec::from_iter(roots);
         while let Some(expr) = waiting.pop() {
@@ -83,11 +84,18 @@ impl Writer {
         match form {
             Form::Constant(value) if *is_truth => _ = write!(text, "{}", *value == 1),
             Form::Constant(value) => _ = write!(text, "{value}"),
-            Form::Variable { builder, array, index } => {
-                ensure!(*builder == self.builder, Input, "a variable belongs to another model");
+            Form::Variable { builder, .. } | Form::Word { builder, .. }
+                if self.builder.is_some_and(|own| own != *builder) =>
+            {
+                bail!(Input, "a variable belongs to another model")
+            }
+            Form::Variable { array, cell: Some(cell), .. } => {
+                _ = write!(text, "{}[{}]", array_name(*array), cell_text(*cell));
+            }
+            Form::Variable { array, index, .. } => {
                 _ = write!(text, "{}[{index}]", array_name(*array));
             }
-            Form::Data(data) => text.push_str(data),
+            Form::Data(data) | Form::Word { text: data, .. } => text.push_str(data),
             Form::Mistake(message) => bail!(Input, "{message}"),
             Form::Chain(spelling) if !parts.is_empty() => {
                 let [open, between, close] = *spelling;
