@@ -10,19 +10,24 @@ and `to` is `end`. `Model` states a puzzle in Python itself.
 from ._native import VERSION as __version__
 from ._native import Expr
 from .answer import Answer
-from .errors import Error, InputError, Interrupted, LimitError, RejectedError, RunError
-from .model import (
-    Model,
+from .arrays import Array, Grid, Pieces
+from .board import Board
+from .constraints import (
     all_different,
     all_of,
     any_of,
     circuit,
     connected,
+    cumulative,
     element,
+    inverse,
     maximum,
     minimum,
+    no_overlap,
     table,
 )
+from .errors import Error, InputError, Interrupted, LimitError, RejectedError, RunError
+from .model import Model
 from .questions import (
     check,
     decode,
@@ -39,8 +44,9 @@ from .questions import (
 )
 
 __all__ = [
-    "Answer", "Error", "Expr", "InputError", "Interrupted", "LimitError", "Model", "RejectedError",
-    "RunError", "__version__", "all_different", "all_of", "any_of", "check", "circuit", "connected",
-    "decode", "element", "graph", "kings", "maximum", "merge", "minimum", "place", "ponder",
-    "sequence", "solve", "survey", "table", "theorem", "tour",
+    "Answer", "Array", "Board", "Error", "Expr", "Grid", "InputError", "Interrupted", "LimitError",
+    "Model", "Pieces", "RejectedError", "RunError", "__version__", "all_different", "all_of",
+    "any_of", "check", "circuit", "connected", "cumulative", "decode", "element", "graph",
+    "inverse", "kings", "maximum", "merge", "minimum", "no_overlap", "place", "ponder", "sequence",
+    "solve", "survey", "table", "theorem", "tour",
 ]  # fmt: skip

@@ -5,15 +5,18 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .answer import Answer
 from .errors import InputError
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
+
+Piece: TypeAlias = str | Sequence[int]
+Shape: TypeAlias = int | str | os.PathLike[str] | Iterable[Any]
 
 _FLAGS = {"start": "from", "end": "to"}
 _KEYWORDS = {flag: keyword for keyword, flag in _FLAGS.items()}
@@ -31,8 +34,15 @@ def reworded(message: str) -> str:
     return re.sub(r"(?<![\w-])--([a-z][a-z-]*)|the setting `(\w+)`", keyword, message)
 
 
+def is_given(keywords: Mapping[str, Any], name: str) -> bool:
+    return keywords.get(name) is not None and keywords[name] is not False
+
+
 def plain(value: Any) -> Any:
     """Arrays and other collections as nested lists, and NumPy's numbers as Python's."""
+    # A pandas table would give its headings.
+    if hasattr(value, "to_numpy"):
+        value = value.to_numpy()
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):
@@ -77,7 +87,22 @@ def cells(value: Any) -> str:
 def _entry(value: Any) -> Any:
     if isinstance(value, list):
         return [_entry(each) for each in value]
-    return "." if value is None else int(value) if isinstance(value, bool) else value
+    # NumPy and pandas write a blank as NaN, which alone differs from itself.
+    if value is None or value != value:
+        return "."
+    return int(value) if isinstance(value, bool) else value
+
+
+def board_text(board: Shape) -> str:
+    """A size or a path; or a drawing, which has line breaks."""
+    if isinstance(board, str | os.PathLike | Integral):
+        return word(board)
+    rows = plain(board)
+    if not isinstance(rows, list) or not any(isinstance(row, list) for row in rows):
+        return word(rows).replace(",", "x")
+    if not all(isinstance(row, list) and all(cell in (0, 1) for cell in row) for row in rows):
+        raise InputError("a board's table has rows of truths: true for a cell, false for a hole")
+    return "".join("".join("#" if cell else "." for cell in row) + "\n" for row in rows)
 
 
 class Arguments:
@@ -90,6 +115,13 @@ class Arguments:
     def close(self) -> None:
         if self._folder is not None:
             self._folder.cleanup()
+
+    def reworded(self, message: str) -> str:
+        """`reworded`, and without the paths of temporary files, which the caller never saw."""
+        if self._folder is not None:
+            folder = re.escape(os.path.basename(self._folder.name))
+            message = re.sub(rf'"[^"]*{folder}[/\\]+\d+-([^".]*)[^"]*"', r"the \1", message)
+        return reworded(message)
 
     def write(self, name: str, text: str) -> str:
         """The path of a new file that holds the text."""
@@ -116,18 +148,9 @@ class Arguments:
         is_path = isinstance(value, os.PathLike) or has_ending or os.path.exists(text)
         return text if is_path else self.write(name, text)
 
-    def board(self, board: Any) -> str:
-        if isinstance(board, str) and "\n" in board:
-            return self.write("board.txt", board)
-        if isinstance(board, str | os.PathLike | Integral):
-            return word(board)
-        rows = plain(board)
-        if not isinstance(rows, list) or not any(isinstance(row, list) for row in rows):
-            return word(rows).replace(",", "x")
-        if not all(isinstance(row, list) and all(cell in (0, 1) for cell in row) for row in rows):
-            raise InputError("a board's table has rows of truths: true for a cell, false for a hole")
-        drawing = ("".join("#" if cell else "." for cell in row) + "\n" for row in rows)
-        return self.write("board.txt", "".join(drawing))
+    def board(self, board: Shape) -> str:
+        text = board_text(board)
+        return self.write("board.txt", text) if "\n" in text else text
 
     def graph(self, graph: Any) -> str:
         if hasattr(graph, "is_directed"):
@@ -159,7 +182,7 @@ class Arguments:
                 raise InputError(f"`{keyword}` takes a dictionary by name")
             if keyword == "set":
                 return [f"{name}={word(each)}" for name, each in value.items()]
-            return [f"{name}={self.file(each, 'data')}" for name, each in value.items()]
+            return [f"{name}={self.file(each, 'table')}" for name, each in value.items()]
         if keyword in _MOVES and not isinstance(value, str | os.PathLike):
             moves = (move if isinstance(move, list) else [move] for move in plain(value))
             return ["-".join(map(_cell, move)) for move in moves]

@@ -9,17 +9,19 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
 from typing import Any
 
 from . import _native
-from ._arguments import Arguments, reworded
+from ._arguments import Arguments, is_given, reworded
+from ._selection import Solutions, select
 from .answer import Answer
 from .errors import Error, InputError, Interrupted, LimitError, RejectedError
 
 _WAKE_MILLISECONDS = 50
 # The seconds that a search gets to come back with its best, after Ctrl-C.
-_GRACE = 0.8
+_GRACE = 0.9
 # With any of these, the program prints text and no JSON.
 _TEXT_KEYWORDS = {"dimacs", "opb", "wcnf", "lp", "show", "fen"}
 
@@ -55,8 +57,13 @@ class Call:
     """One command, with the keywords that are not flags already taken out."""
 
     def __init__(
-        self, words: list[str], arguments: Arguments, progress: Listener | bool | None
+        self,
+        words: list[str],
+        arguments: Arguments,
+        progress: Listener | bool | None,
+        model: int | None,
     ) -> None:
+        self.model = model
         self._arguments = arguments
         shows = "ipykernel" in sys.modules if progress is None else progress is True
         self._line = _ProgressLine()
@@ -65,7 +72,7 @@ class Call:
         self.status = ""
         self.note = ""
 
-    def outputs(self) -> Iterator[str]:
+    def outputs(self) -> Generator[str, None, None]:
         """Each piece of standard output. An `Interrupted` carries the last, as an answer."""
         command = _native.Command(self._words, self._listener is not None)
         try:
@@ -74,17 +81,17 @@ class Call:
                 if kind == "output":
                     yield text
                 elif kind == "note":
-                    self._log(reworded(text))
+                    self._log(self._arguments.reworded(text))
                 elif kind == "progress" and self._listener is not None:
                     self._listener(json.loads(text))
                 elif kind == "end":
                     self.status = text
                 self._line.refresh()
         except Error as error:
-            raise type(error)(reworded(str(error))) from None
+            raise type(error)(self._arguments.reworded(str(error))) from None
         except KeyboardInterrupt:
             interrupted = Interrupted()
-            interrupted.answer = _last_answer(command)
+            interrupted.answer = _last_answer(command, self.model)
             raise interrupted from None
         finally:
             # Dropping it stops the search, and a traceback would keep it alive.
@@ -100,7 +107,7 @@ class Call:
         logging.getLogger("boardsat").warning("%s", note)
 
 
-def _last_answer(command: _native.Command) -> Answer | None:
+def _last_answer(command: _native.Command, model: int | None) -> Answer | None:
     command.stop()
     deadline, last = time.monotonic() + _GRACE, ""
     try:
@@ -111,7 +118,7 @@ def _last_answer(command: _native.Command) -> Answer | None:
             last = text if kind == "output" else last
     except Error:
         pass
-    return Answer(last.rstrip("\n").rpartition("\n")[2]) if last.startswith("{") else None
+    return Answer(_lines(last)[-1], model) if last.startswith("{") else None
 
 
 def _lines(text: str) -> list[str]:
@@ -119,26 +126,30 @@ def _lines(text: str) -> list[str]:
     return [line for line in text.split("\n") if line]
 
 
-def _each(call: Call, must_be_whole: bool, builder: _native.Builder | None) -> Iterator[Answer]:
-    for output in call.outputs():
-        for line in _lines(output):
-            yield Answer(line, builder)
+def _each(call: Call, must_be_whole: bool) -> Solutions:
+    with closing(call.outputs()) as outputs:
+        for output in outputs:
+            for line in _lines(output):
+                yield Answer(line, call.model)
     if must_be_whole and call.status != "answered":
         raise LimitError("a limit cut the list short, so there may be more solutions")
 
 
-def _whole(call: Call, builder: _native.Builder | None) -> Any:
-    lines = _lines("".join(call.outputs()))
+def _whole(call: Call) -> Any:
+    lines = []
+    try:
+        for output in call.outputs():
+            lines += _lines(output)
+    except LimitError:
+        # Work that overran its limit was left behind, and an answer was given for it.
+        if not lines:
+            raise
     if call.status == "rejected":
         reports = [json.loads(line) for line in lines]
         reasons = [each["reason"]["text"] for each in reports if each.get("checked") is False]
         raise RejectedError(reworded("; ".join(reasons)) or call.note)
-    found = [Answer(line, builder) if line[0] == "{" else json.loads(line) for line in lines]
+    found = [Answer(line, call.model) if line[0] == "{" else json.loads(line) for line in lines]
     return found[0] if len(found) == 1 else found
-
-
-def is_given(keywords: Mapping[str, Any], name: str) -> bool:
-    return keywords.get(name) is not None and keywords[name] is not False
 
 
 def ask(
@@ -146,9 +157,11 @@ def ask(
     positional: list[str],
     keywords: Mapping[str, Any],
     arguments: Arguments,
-    builder: _native.Builder | None = None,
+    model: int | None = None,
 ) -> Any:
     """An answer; an iterator, if the keywords ask for a list; or text, if they ask for that."""
+    if is_given(keywords, "where") or is_given(keywords, "score"):
+        return select(lambda flags: ask(command, positional, flags, arguments, model), keywords)
     flags = dict(keywords)
     progress = flags.pop("progress", None)
     for name in flags.keys() & {"json", "help", "verbose"}:
@@ -161,7 +174,7 @@ def ask(
     words = [command, *words, *([] if prints_text else ["--json"])]
     # The range of a sequence comes before its command.
     first = positional[:1] if command == "sequence" else []
-    call = Call([*words, *first, "--", *positional[len(first) :]], arguments, progress)
+    call = Call([*words, *first, "--", *positional[len(first) :]], arguments, progress, model)
 
     lists = is_given(flags, "all") or is_given(flags, "limit")
     if prints_text:
@@ -171,5 +184,5 @@ def ask(
         return text
     data = (word.split("=", 2)[2] for word in words if word.startswith("--data="))
     if lists or command == "survey" or any(map(os.path.isdir, data)):
-        return _each(call, lists, builder)
-    return _whole(call, builder)
+        return _each(call, lists)
+    return _whole(call)

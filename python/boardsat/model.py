@@ -2,90 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from . import _native
-from ._arguments import Arguments, plain
+from ._arguments import Arguments, Shape, board_text, cells, plain
 from ._native import Expr
 from ._running import ask
-from .answer import Answer
+from .answer import Answer, Reply
+from .arrays import Array, Operand, Operands, flat
+from .board import Board
 from .errors import InputError
 
-Operand: TypeAlias = Expr | int
-Operands: TypeAlias = Operand | Iterable["Operands"]
 
-
-def _flat(items: Iterable[Any]) -> list[Any]:
-    flat = []
-    for item in items:
-        if hasattr(item, "__iter__") and not isinstance(item, str):
-            flat += _flat(item)
-        else:
-            flat.append(item)
-    return flat
-
-
-def _array(shape: int | Sequence[int], variable: Callable[[], Expr]) -> Any:
-    length, *rest = _flat([shape])
-    return [_array(rest, variable) if rest else variable() for _ in range(length)]
-
-
-def all_of(*truths: Operands) -> Expr:
-    """Every one of the truths holds."""
-    return _native.combine("all", _flat(truths))
-
-
-def any_of(*truths: Operands) -> Expr:
-    """At least one of the truths holds."""
-    return _native.combine("any", _flat(truths))
-
-
-def minimum(*items: Operands) -> Expr:
-    """The least item."""
-    return _native.combine("min", _flat(items))
-
-
-def maximum(*items: Operands) -> Expr:
-    """The greatest item."""
-    return _native.combine("max", _flat(items))
-
-
-def all_different(*items: Operands) -> Expr:
-    """No two items are equal."""
-    return _native.combine("all_different", _flat(items))
-
-
-def circuit(successors: Iterable[Operand]) -> Expr:
-    """Going from each place `i` to `successors[i]` makes one cycle through all the places."""
-    return _native.combine("circuit", list(successors))
-
-
-def element(items: Iterable[Operand], index: Operand) -> Expr:
-    """The item at `index`, from 0. Outside the list it has no value."""
-    return _native.element(list(items), index)
-
-
-def table(items: Iterable[Operand], rows: Iterable[Iterable[int]]) -> Expr:
-    """The items, in order, are one of the rows."""
-    return _native.table(list(items), plain(rows))
-
-
-def connected(
-    vertices: Mapping[Any, Operand] | Iterable[Operand], edges: Iterable[Sequence[Any]]
-) -> Expr:
-    """The vertices whose truths hold are joined through each other.
-
-    `vertices` is a list of truths, or a dictionary of them. An edge is `(a, b)`, by places or keys,
-    or `(a, b, truth)` if it is there only where the truth holds.
-    """
-    truths = vertices if isinstance(vertices, Mapping) else dict(enumerate(vertices))
-    places = {key: place for place, key in enumerate(truths)}
-    try:
-        links = [(places[a], places[b], all_of(truth)) for a, b, *truth in edges]
-    except KeyError as missing:
-        raise InputError(f"an edge ends at {missing}, which is no vertex") from None
-    return _native.connected(list(truths.values()), links)
+def _array(shape: int | Sequence[int], variable: Callable[[], Expr]) -> Array:
+    length, *rest = flat([shape])
+    if length < 0:
+        raise InputError("an array cannot have a negative length")
+    return Array(_array(rest, variable) if rest else variable() for _ in range(length))
 
 
 class Model:
@@ -113,13 +49,28 @@ class Model:
         """A variable that is true or false, and counts as 1 or 0."""
         return self._builder.truth()
 
-    def integers(self, shape: int | Sequence[int], least: int, most: int) -> Any:
-        """A list of whole numbers, or nested lists for a shape such as `(9, 9)`."""
+    def integers(self, shape: int | Sequence[int], least: int, most: int) -> Array:
+        """An array of whole numbers, of a length or of a shape such as `(9, 9)`."""
         return _array(shape, lambda: self.integer(least, most))
 
-    def truths(self, shape: int | Sequence[int]) -> Any:
-        """A list of truths, or nested lists for a shape such as `(9, 9)`."""
+    def truths(self, shape: int | Sequence[int]) -> Array:
+        """An array of truths, of a length or of a shape such as `(9, 9)`."""
         return _array(shape, self.truth)
+
+    def board(
+        self, shape: Shape, *, omit: Any = None, wrap: str | None = None, blocking: bool = True
+    ) -> Board:
+        """Gives the model its one board, and with it attacks, symmetries and a picture.
+
+        `omit` has its holes. `wrap` is "files", "ranks" or "both". Without `blocking`, riders
+        attack through pieces.
+        """
+        if isinstance(shape, os.PathLike):
+            with open(shape, encoding="utf-8") as drawing:
+                shape = drawing.read()
+        keys = {"board": board_text(shape), "omit": omit is not None and cells(omit), "wrap": wrap}
+        lines = (f"{key} = {json.dumps(text)}" for key, text in keys.items() if text)
+        return Board(self._builder, self._builder.board("\n".join(lines), blocking))
 
     def automaton(
         self,
@@ -136,7 +87,7 @@ class Model:
 
     def require(self, *truths: Operands) -> None:
         """Every solution must make these hold. They may come in lists, arrays or generators."""
-        self._builder.require(_flat(truths))
+        self._builder.require(flat(truths))
 
     def maximise(self, goal: Operand) -> None:
         """Asks for the greatest value of `goal`, in place of any earlier goal."""
@@ -146,17 +97,22 @@ class Model:
         """Asks for the least value of `goal`, in place of any earlier goal."""
         self._builder.minimise(goal)
 
+    maximize, minimize = maximise, minimise
+
     def puzzle(self) -> str:
         """The model as a puzzle file. An error of `solve` gives a line of this text."""
         return self._builder.puzzle()
 
-    def solve(self, **flags: Any) -> Any:
+    def solve(self, **flags: Any) -> Reply:
         """A solution, or the best. It takes the keywords of `boardsat.solve`."""
+        # The board's cells and lines are written into the rules already.
+        for name in ("board", "omit", "wrap", "graph"):
+            if flags.get(name) is not None:
+                raise InputError(f"a model takes no `{name}` here: call model.board(...)")
         arguments = Arguments()
-        path = arguments.write("model.toml", self.puzzle())
-        return ask("solve", [path], flags, arguments, self._builder)
+        path = arguments.write("model", self.puzzle())
+        return ask("solve", [path], flags, arguments, self._builder.id)
 
     def solutions(self, **flags: Any) -> Iterator[Answer]:
         """Each solution in turn, lazily. With a goal, each of the best."""
-        answers: Iterator[Answer] = self.solve(all=flags.get("limit") is None, **flags)
-        return answers
+        return iter(self.solve(all=flags.get("limit") is None, **flags))

@@ -47,7 +47,7 @@ impl Command {
     }
 }
 
-fn read(json: &str) -> PyResult<Answer> {
+pub fn read(json: &str) -> PyResult<Answer> {
     serde_json::from_str(json)
         .map_err(|_| InputError::new_err("only the answer to one question can be shown this way"))
 }

@@ -1,8 +1,9 @@
 //! The native half of the Python package: hosted commands, and the model's builder. Questions go in
 //! as the program's arguments, and answers come out as its JSON.
 
+mod builder;
 mod command;
-mod model;
+mod expr;
 
 use boardsat::Error;
 use pyo3::prelude::*;
@@ -25,9 +26,14 @@ fn raised(error: Error) -> PyErr {
 #[pymodule]
 mod _native {
     #[pymodule_export]
+    use super::builder::{Builder, Pieces};
+    #[pymodule_export]
     use super::command::{Command, picture, run_program, text};
     #[pymodule_export]
-    use super::model::{Builder, Expr, combine, connected, element, table};
+    use super::expr::{
+        Expr, circuit_of_arcs, combine, connected, cumulative, element, inverse, no_overlap, table,
+        values,
+    };
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -2,10 +2,12 @@
 
 import itertools
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -68,13 +70,41 @@ def test_a_memory_limit_gives_unknown() -> None:
     assert (answer.answer, answer.reason["kind"]) == ("unknown", "memory")
 
 
+def test_memory_is_measured_too() -> None:
+    ballast = []
+
+    def grow(_: dict[str, Any]) -> None:
+        ballast.extend([] if ballast else [b"x" * (200 << 20)])
+
+    best = boardsat.place("queen", 20, dominate=True, threads=1, memory="100M", progress=grow)
+    assert best.reason["kind"] == "memory" and not best.optimal
+
+
+def test_work_that_never_looks_at_the_clock_is_left_behind(tmp_path: Path) -> None:
+    os.mkfifo(tmp_path / "silent.toml")
+    with pytest.raises(boardsat.LimitError, match="time"):
+        boardsat.solve(tmp_path / "silent.toml", timeout=0.01)
+    assert queens(5).count == 10
+
+
+def test_an_open_list_holds_up_no_other_call() -> None:
+    model = boardsat.Model()
+    model.require(boardsat.any_of(model.truths(60)))
+    endless = model.solutions()
+    next(endless)
+    # The search above is still alive, and another starts and ends beside it.
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(queens, 6).result().count == 4
+    assert next(endless).checked
+
+
 def test_no_handler_is_set_and_nothing_is_printed() -> None:
     script = """
 import boardsat, signal, sys
 assert "numpy" not in sys.modules
 boardsat.place("queen", 6)
 try:
-    boardsat.check("a1 b3 c1 a2", closed=True)
+    boardsat.check("a1 b3 c1 a2", piece="knight", board=3, closed=True)
 except boardsat.RejectedError:
     signal.raise_signal(signal.SIGTERM)
 """

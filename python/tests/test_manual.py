@@ -4,7 +4,10 @@ import doctest
 import re
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
+from traitlets.config import Config
 
 import boardsat
 
@@ -22,3 +25,13 @@ def test_the_docstrings() -> None:
     for module in (boardsat, boardsat.model):
         failed, tried = doctest.testmod(module)
         assert failed == 0 and tried > 0
+
+
+def test_the_notebook(tmp_path: Path) -> None:
+    notebook = nbformat.read(Path(__file__).parents[1] / "notebooks" / "ponder-2023-02.ipynb", 4)
+    # The kernel talks over files of this folder, and opens no port.
+    config = Config(KernelManager={"transport": "ipc", "ip": str(tmp_path / "kernel")})
+    nbclient.NotebookClient(notebook, config=config).execute(cwd=tmp_path)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert sum("image/svg+xml" in output.get("data", {}) for output in outputs) == 3
+    assert any("exactly 48" in str(output) for output in outputs)

@@ -98,8 +98,46 @@ def test_mistakes_raise_where_they_are_made() -> None:
             mistake()
     # None of those has spoiled the model.
     assert count(model) == 3
-    with pytest.raises(boardsat.InputError, match="only a variable"):
+    with pytest.raises(boardsat.InputError, match="another model"):
         model.solve()[foreign]
     model.require(x == foreign)
     with pytest.raises(boardsat.InputError, match="another model"):
         model.solve()
+
+
+def test_arrays_compute_item_by_item() -> None:
+    model = boardsat.Model()
+    x, i = model.integers((2, 3), 0, 9), model.integer(0, 5)
+    model.require(x[0] == np.array([1, 2, 3]), np.array([2, 3, 1]) * x[0] + 1 == x[1, :])
+    model.require(x[i, 1] > 2, x[:, 0] != 0, i * 0 <= x.flat, np.int64(1) <= i)
+    answer = model.solve()
+    assert answer[x.T, i] == [[[1, 3], [2, 7], [3, 4]], 1] and count(model) == 1
+    assert answer[{"sum": x.sum(), "row": x[i], "more": x[0, 0] > 1}] == {
+        "sum": 20,
+        "row": [3, 7, 4],
+        "more": False,
+    }
+    with pytest.raises(boardsat.InputError, match="no value"):
+        answer[i // (i - 1)]
+    with pytest.raises(boardsat.InputError, match="made after"):
+        answer[model.integer(0, 9)]
+    with pytest.raises(boardsat.InputError, match="to join"):
+        x[0] + [i]
+    with pytest.raises(TypeError, match="all_of"):
+        bool(x == 1)
+
+
+def test_a_dictionary_stands_for_its_values() -> None:
+    model = boardsat.Model()
+    x = {key: model.integer(1, 3) for key in range(3)}
+    model.require(boardsat.all_different(x))
+    assert count(model) == 6 and sorted(model.solve()[x].values()) == [1, 2, 3]
+
+
+def test_inverses_and_circuits_that_skip() -> None:
+    model = boardsat.Model()
+    model.require(boardsat.inverse(model.integers(4, -1, 4), model.integers(4, -1, 4)))
+    assert count(model) == 24
+    model = boardsat.Model()
+    model.require(boardsat.circuit((a, b, model.truth()) for a in "wxyz" for b in "wxyz"))
+    assert count(model) == 1 + 6 + 4 * 2 + 6

@@ -107,7 +107,7 @@ def test_an_answer_is_plain_data_that_shows_itself() -> None:
     answer = boardsat.place("queen", 4)
     copy = pickle.loads(pickle.dumps(answer))
     assert copy == answer and copy.to_dict()["size"] == 4
-    assert str(copy).startswith("Yes: 4 queens")
+    assert "Yes: 4 queens" in str(copy)
     assert "<svg" in copy._repr_svg_()
     assert "<svg" in boardsat.tour("knight", 3)._repr_svg_()
     assert boardsat.place("queen", 4, count=True)._repr_svg_() is None
@@ -128,3 +128,21 @@ def test_bad_input_is_a_value_error(keywords: dict[str, object], expected: str) 
     with pytest.raises(ValueError, match=expected) as raised:
         boardsat.tour("knight", 5, **keywords)
     assert raised.type is boardsat.InputError
+
+
+def test_a_built_in_puzzle_takes_rows_an_array_or_text(tmp_path: Path) -> None:
+    rows = [[2, None, None], [None, None, None], [None, 1, None]]
+    text = "2 . .\n. . .\n. 1 ."
+    (tmp_path / "clue.txt").write_text(text)
+    expected = boardsat.solve("fillomino", data={"clue": tmp_path / "clue.txt"}, count=True).count
+    for clue in [rows, text, np.array(rows), np.array(rows, dtype=float)]:
+        assert boardsat.solve("fillomino", data={"clue": clue}, count=True).count == expected > 0
+    grid = boardsat.solve("nurikabe", data={"clue": [[2, None, None], [None] * 3]}, all=True)
+    assert [["".join(row) for row in each.grid] for each in grid] == [["..X", "XXX"]]
+    (answer,) = boardsat.solve("fillomino", data={"clue": tmp_path}, count=True)
+    assert answer.count == expected
+
+
+def test_an_error_names_no_temporary_file() -> None:
+    with pytest.raises(boardsat.InputError, match=r"^the puzzle: line 2"):
+        boardsat.solve("board = 3\nnumbers = 'many'")

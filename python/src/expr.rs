@@ -1,17 +1,19 @@
-//! The library's builder, with Python's operators. A mistake is raised where it is made.
+//! The library's expressions, with Python's operators. A mistake is raised where it is made.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 
+use crate::command::read;
 use crate::{InputError, raised};
 
 /// A whole number or a truth that depends on a model's variables. A truth counts as 1 or 0.
 #[pyclass(frozen, module = "boardsat")]
-pub struct Expr(boardsat::Expr);
+pub struct Expr(pub boardsat::Expr);
 
 /// An `Expr`, a `bool` or an `int`, NumPy's included.
-pub struct Operand(boardsat::Expr);
+pub struct Operand(pub boardsat::Expr);
 
 impl<'py> FromPyObject<'_, 'py> for Operand {
     type Error = PyErr;
@@ -38,7 +40,7 @@ impl From<Operand> for boardsat::Expr {
     }
 }
 
-fn checked(expr: boardsat::Expr) -> PyResult<Expr> {
+pub fn checked(expr: boardsat::Expr) -> PyResult<Expr> {
     expr.validate().map(|()| Expr(expr)).map_err(raised)
 }
 
@@ -129,17 +131,24 @@ impl Expr {
         checked(!&self.0)
     }
 
-    // A wrong operand must raise. With `NotImplemented`, `x == 1.5` would quietly be `False`.
-    fn __richcmp__(&self, other: &Bound<PyAny>, relation: CompareOp) -> PyResult<Self> {
-        let other: Operand = other.extract()?;
-        Ok(Self(match relation {
+    fn __richcmp__(&self, other: &Bound<PyAny>, relation: CompareOp) -> PyResult<Py<PyAny>> {
+        let py = other.py();
+        let other: Operand = match other.extract() {
+            Ok(operand) => operand,
+            // An `Array` compares its items.
+            Err(_) if other.hasattr("_items")? => return Ok(py.NotImplemented()),
+            // With `NotImplemented`, `x == 1.5` would quietly be `False`.
+            Err(wrong) => return Err(wrong),
+        };
+        let truth = match relation {
             CompareOp::Eq => self.0.eq(other),
             CompareOp::Ne => self.0.ne(other),
             CompareOp::Lt => self.0.lt(other),
             CompareOp::Le => self.0.le(other),
             CompareOp::Gt => self.0.gt(other),
             CompareOp::Ge => self.0.ge(other),
-        }))
+        };
+        Self(truth).into_py_any(py)
     }
 
     fn __hash__(this: &Bound<Self>) -> usize {
@@ -156,6 +165,16 @@ impl Expr {
 
     fn __repr__(&self) -> String {
         format!("{:?}", self.0)
+    }
+
+    /// Whether it is a truth, and not a number.
+    #[getter]
+    fn is_truth(&self) -> bool {
+        self.0.is_truth()
+    }
+
+    fn _locate(&self, builder: u64) -> Option<(String, usize)> {
+        self.0.locate(builder)
     }
 
     /// If this truth holds, so does `other`.
@@ -179,6 +198,7 @@ impl Expr {
 #[pyfunction]
 pub fn combine(name: &str, items: Vec<Operand>) -> PyResult<Expr> {
     checked(match name {
+        "sum" => boardsat::Expr::sum(items),
         "all" => boardsat::Expr::all(items),
         "any" => boardsat::Expr::any(items),
         "min" => boardsat::Expr::min(items),
@@ -204,60 +224,33 @@ pub fn connected(vertices: Vec<Operand>, edges: Vec<(usize, usize, Operand)>) ->
     checked(boardsat::Expr::connected(vertices, edges))
 }
 
-#[pyclass(module = "boardsat._native")]
-pub struct Builder(boardsat::Builder);
+#[pyfunction]
+pub fn circuit_of_arcs(arcs: Vec<(usize, usize, Operand)>) -> PyResult<Expr> {
+    checked(boardsat::Expr::circuit_of_arcs(arcs))
+}
 
-#[pymethods]
-impl Builder {
-    #[new]
-    fn new() -> Self {
-        Self(boardsat::Builder::new())
-    }
+#[pyfunction]
+pub fn inverse(forward: Vec<Operand>, backward: Vec<Operand>) -> PyResult<Expr> {
+    checked(boardsat::Expr::inverse(forward, backward))
+}
 
-    fn integer(&mut self, least: i64, most: i64) -> PyResult<Expr> {
-        // The builder would keep the mistake, and a model must outlive an exception.
-        checked(boardsat::Builder::new().integer(least..=most))?;
-        Ok(Expr(self.0.integer(least..=most)))
-    }
+fn unwrapped<const N: usize>(tasks: Vec<[Operand; N]>) -> Vec<[boardsat::Expr; N]> {
+    tasks.into_iter().map(|task| task.map(Into::into)).collect()
+}
 
-    fn one_of(&mut self, values: Vec<i64>) -> PyResult<Expr> {
-        checked(boardsat::Builder::new().one_of(&values))?;
-        Ok(Expr(self.0.one_of(&values)))
-    }
+#[pyfunction]
+pub fn no_overlap(tasks: Vec<[Operand; 2]>) -> PyResult<Expr> {
+    checked(boardsat::Expr::no_overlap(&unwrapped(tasks)))
+}
 
-    fn truth(&mut self) -> Expr {
-        Expr(self.0.truth())
-    }
+#[pyfunction]
+pub fn cumulative(tasks: Vec<[Operand; 3]>, capacity: Operand) -> PyResult<Expr> {
+    checked(boardsat::Expr::cumulative(&unwrapped(tasks), capacity))
+}
 
-    fn require(&mut self, truths: Vec<Operand>) -> PyResult<()> {
-        checked(boardsat::Expr::all(truths.iter().map(|truth| &truth.0)))?;
-        truths.into_iter().for_each(|truth| self.0.require(truth));
-        Ok(())
-    }
-
-    fn maximise(&mut self, goal: Operand) {
-        self.0.maximise(goal);
-    }
-
-    fn minimise(&mut self, goal: Operand) {
-        self.0.minimise(goal);
-    }
-
-    fn automaton(
-        &mut self,
-        items: Vec<Operand>,
-        start: i64,
-        transitions: Vec<[i64; 3]>,
-        accepting: Vec<i64>,
-    ) -> PyResult<Expr> {
-        checked(self.0.automaton(items, start, &transitions, &accepting))
-    }
-
-    fn locate(&self, variable: &Expr) -> Option<(String, usize)> {
-        self.0.locate(&variable.0)
-    }
-
-    fn puzzle(&self) -> PyResult<String> {
-        self.0.puzzle().map_err(raised)
-    }
+/// What the expressions of the builder with this id come to, in an answer's JSON.
+#[pyfunction]
+pub fn values(py: Python, all: Vec<Operand>, json: &str, id: u64) -> PyResult<Vec<Option<i64>>> {
+    let all = Vec::from_iter(all.into_iter().map(Into::into));
+    py.detach(|| boardsat::Expr::values(&all, &read(json)?, Some(id)).map_err(raised))
 }
