@@ -28,10 +28,12 @@ def reworded(message: str) -> str:
     """A message of the program or the library, with each flag written as its keyword."""
 
     def keyword(found: re.Match[str]) -> str:
-        flag = found[1] or found[2]
-        return f"`{_KEYWORDS.get(flag, flag).replace('-', '_')}`"
+        flag = found["flag"] or found["setting"]
+        return f"`{_KEYWORDS.get(flag, flag).replace('-', '_')}`" if flag else found[0]
 
-    return re.sub(r"(?<![\w-])--([a-z][a-z-]*)|the setting `(\w+)`", keyword, message)
+    # A whole command in backquotes stays as it is.
+    flag = r"(?P<quote>')?(?<![\w-])--(?P<flag>[a-z][a-z-]*)(?(quote)(?: <[^']*>)?')"
+    return re.sub(rf"the setting `(?P<setting>\w+)`|`[^`]*`|{flag}", keyword, message)
 
 
 def is_given(keywords: Mapping[str, Any], name: str) -> bool:
@@ -111,6 +113,8 @@ class Arguments:
     def __init__(self) -> None:
         self._folder: TemporaryDirectory[str] | None = None
         self._files = 0
+        #: The nodes of a NetworkX graph, by the names that the program knows them by.
+        self.nodes: dict[str, Any] = {}
 
     def close(self) -> None:
         if self._folder is not None:
@@ -156,16 +160,18 @@ class Arguments:
         if hasattr(graph, "is_directed"):
             if graph.is_directed():
                 raise InputError("the graph is directed: give graph.to_undirected()")
-            if len({str(node) for node in graph.nodes}) < len(graph.nodes):
+            self.nodes = {str(node): node for node in graph.nodes}
+            if len(self.nodes) < len(graph.nodes):
                 raise InputError("two vertices have the same name as text: rename one")
             edges = [[str(a), str(b)] for a, b in graph.edges()]
-            graph = {"nodes": [str(node) for node in graph.nodes], "edges": edges}
+            graph = {"nodes": list(self.nodes), "edges": edges}
         return self.file(graph, "graph")
 
     def flags(self, keywords: Mapping[str, Any]) -> list[str]:
         """`None` and `False` leave a flag out."""
         words = []
-        for keyword, value in keywords.items():
+        # The graph comes first, since other keywords may name its nodes.
+        for keyword, value in sorted(keywords.items(), key=lambda item: item[0] != "graph"):
             flag = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
             if getattr(value, "shape", None) == ():
                 value = value.item()
@@ -183,6 +189,13 @@ class Arguments:
             if keyword == "set":
                 return [f"{name}={word(each)}" for name, each in value.items()]
             return [f"{name}={self.file(each, 'table')}" for name, each in value.items()]
+        if self.nodes and not isinstance(value, str | os.PathLike):
+            if keyword in _MOVES:
+                return ["-".join(map(str, move)) for move in value]
+            if keyword in _CELLS:
+                return [str(node) for node in value]
+            if keyword in _FLAGS:
+                return [str(value)]
         if keyword in _MOVES and not isinstance(value, str | os.PathLike):
             moves = (move if isinstance(move, list) else [move] for move in plain(value))
             return ["-".join(map(_cell, move)) for move in moves]

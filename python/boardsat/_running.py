@@ -10,7 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Generator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from . import _native
@@ -32,7 +32,8 @@ class _ProgressLine:
     """Shows the news of a long run on standard error, in one line that it rewrites."""
 
     def __init__(self) -> None:
-        self._due = time.monotonic() + 0.5
+        self._started = time.monotonic()
+        self._due = self._started + 0.5
         self._news: dict[str, Any] = {}
         self._width = 0
 
@@ -40,12 +41,13 @@ class _ProgressLine:
         self._news = news
 
     def refresh(self) -> None:
-        if not self._news or time.monotonic() < self._due:
+        if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + 0.2
         template = "best {best}, bound {bound}" if "best" in self._news else "{label}: {done}"
         template += " of {total}" if self._news.get("total") else ""
-        self.show(template.format_map(self._news))
+        news = template.format_map(self._news) if self._news else "searching"
+        self.show(f"{time.monotonic() - self._started:.0f} s: {news}")
 
     def show(self, line: str) -> None:
         if line or self._width:
@@ -63,7 +65,7 @@ class Call:
         progress: Listener | bool | None,
         model: int | None,
     ) -> None:
-        self.model = model
+        self._model = model
         self._arguments = arguments
         shows = "ipykernel" in sys.modules if progress is None else progress is True
         self._line = _ProgressLine()
@@ -86,12 +88,13 @@ class Call:
                     self._listener(json.loads(text))
                 elif kind == "end":
                     self.status = text
-                self._line.refresh()
+                if self._listener is self._line:
+                    self._line.refresh()
         except Error as error:
             raise type(error)(self._arguments.reworded(str(error))) from None
         except KeyboardInterrupt:
             interrupted = Interrupted()
-            interrupted.answer = _last_answer(command, self.model)
+            interrupted.answer = self._last_answer(command)
             raise interrupted from None
         finally:
             # Dropping it stops the search, and a traceback would keep it alive.
@@ -106,19 +109,19 @@ class Call:
         self.note = note
         logging.getLogger("boardsat").warning("%s", note)
 
+    def answer(self, line: str) -> Answer:
+        return Answer(line, self._model, self._arguments.nodes)
 
-def _last_answer(command: _native.Command, model: int | None) -> Answer | None:
-    command.stop()
-    deadline, last = time.monotonic() + _GRACE, ""
-    try:
-        while time.monotonic() < deadline:
-            kind, text = command.next_event(_WAKE_MILLISECONDS) or ("", "")
-            if kind == "end":
-                break
-            last = text if kind == "output" else last
-    except Error:
-        pass
-    return Answer(_lines(last)[-1], model) if last.startswith("{") else None
+    def _last_answer(self, command: _native.Command) -> Answer | None:
+        command.stop()
+        deadline, last = time.monotonic() + _GRACE, ""
+        with suppress(Error):
+            while time.monotonic() < deadline:
+                kind, text = command.next_event(_WAKE_MILLISECONDS) or ("", "")
+                if kind == "end":
+                    break
+                last = text if kind == "output" else last
+        return self.answer(_lines(last)[-1]) if last.startswith("{") else None
 
 
 def _lines(text: str) -> list[str]:
@@ -130,7 +133,7 @@ def _each(call: Call, must_be_whole: bool) -> Solutions:
     with closing(call.outputs()) as outputs:
         for output in outputs:
             for line in _lines(output):
-                yield Answer(line, call.model)
+                yield call.answer(line)
     if must_be_whole and call.status != "answered":
         raise LimitError("a limit cut the list short, so there may be more solutions")
 
@@ -148,7 +151,7 @@ def _whole(call: Call) -> Any:
         reports = [json.loads(line) for line in lines]
         reasons = [each["reason"]["text"] for each in reports if each.get("checked") is False]
         raise RejectedError(reworded("; ".join(reasons)) or call.note)
-    found = [Answer(line, call.model) if line[0] == "{" else json.loads(line) for line in lines]
+    found = [call.answer(line) if line[0] == "{" else json.loads(line) for line in lines]
     return found[0] if len(found) == 1 else found
 
 

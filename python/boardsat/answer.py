@@ -60,11 +60,18 @@ class Answer:
     optimal: bool | None
     seconds: float
 
-    def __init__(self, text: str, model: int | None = None) -> None:
-        """`text` is one JSON object, as the program prints it. `model` is its builder's id."""
+    def __init__(
+        self, text: str, model: int | None = None, nodes: Mapping[str, Any] | None = None
+    ) -> None:
+        """`text` is one JSON object, as the program prints it.
+
+        `model` is its builder's id, and `nodes` has the caller's own object for each vertex.
+        """
         self._text = text
         self._fields: dict[str, Any] = json.loads(text)
         self._model = model
+        if nodes and isinstance(self._fields.get("vertices"), list):
+            self.vertices = [nodes[str(name)] for name in self._fields["vertices"]]
 
     @staticmethod
     def _of(fields: dict[str, Any]) -> Answer:

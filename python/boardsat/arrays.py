@@ -92,9 +92,23 @@ class Array:
         """All the expressions, row by row."""
         return Array(flat(self._items))
 
-    def sum(self) -> Expr:
-        """The total of all the expressions."""
-        return _native.combine("sum", flat(self._items))
+    def sum(self, axis: int | None = None, out: None = None) -> Any:
+        """The total of all the expressions; or an array of the totals along an `axis`.
+
+        `out` is there because `numpy.sum` passes it.
+        """
+        if axis is None:
+            return _native.combine("sum", flat(self._items))
+        if axis < 0:
+            raise InputError("an axis counts from 0")
+        return sum(self) if axis == 0 else Array(row.sum(axis - 1) for row in self)
+
+    def __matmul__(self, weights: Iterable[Any]) -> Any:
+        if any(map(_is_list, [*self, *(weights := list(weights))])):
+            raise InputError("`@` is for two flat arrays: take a table row by row")
+        return (self * weights).sum()
+
+    __rmatmul__ = __matmul__
 
     def __bool__(self) -> NoReturn:
         raise TypeError("an array has no truth value: write boardsat.all_of(a) or any_of(a)")

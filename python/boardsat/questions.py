@@ -86,9 +86,10 @@ def survey(piece: Piece, rows: range | int, cols: range | int, **flags: Any) -> 
     return answers
 
 
-def sequence(numbers: range, command: str, **flags: Any) -> Reply:
+def sequence(numbers: range, command: str | Iterable[str], **flags: Any) -> Reply:
     """The `terms` of a command for each n, such as "place queen {n} --pieces {n} --count"."""
-    return ask("sequence", [word(numbers), *shlex.split(command)], flags, Arguments())
+    words = shlex.split(command) if isinstance(command, str) else map(word, command)
+    return ask("sequence", [word(numbers), *words], flags, Arguments())
 
 
 def check(claim: Any, **flags: Any) -> Reply:

@@ -65,6 +65,11 @@ def test_ctrl_c_gives_the_best_so_far() -> None:
     assert queens(5).count == 10
 
 
+def test_long_work_shows_progress(capsys: pytest.CaptureFixture[str]) -> None:
+    boardsat.place("queen", 20, dominate=True, threads=1, timeout=1.5, progress=True)
+    assert " s: " in capsys.readouterr().err
+
+
 def test_a_memory_limit_gives_unknown() -> None:
     answer = boardsat.tour("knight", 8, closed=True, count=True, memory="1M")
     assert (answer.answer, answer.reason["kind"]) == ("unknown", "memory")

@@ -117,6 +117,12 @@ def test_arrays_compute_item_by_item() -> None:
         "row": [3, 7, 4],
         "more": False,
     }
+    assert answer[np.sum(x), x.sum(0), x.sum(1), np.array([1, 0, 2]) @ x[1]] == [
+        20,
+        [4, 9, 7],
+        [6, 14],
+        11,
+    ]
     with pytest.raises(boardsat.InputError, match="no value"):
         answer[i // (i - 1)]
     with pytest.raises(boardsat.InputError, match="made after"):

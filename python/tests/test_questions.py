@@ -57,6 +57,10 @@ def test_graphs_may_come_from_networkx() -> None:
     petersen.add_node("alone")
     assert "alone" in boardsat.place(graph=petersen).vertices
     assert boardsat.tour(graph=nx.grid_2d_graph(4, 4), closed=True, count=True).count == 6
+    square = {"graph": nx.grid_2d_graph(2, 2)}
+    path = boardsat.tour(start=(0, 0), avoid=[((0, 0), (0, 1))], **square)
+    assert pickle.loads(pickle.dumps(path)).vertices == [(0, 0), (1, 0), (1, 1), (0, 1)]
+    assert sorted(boardsat.place(fixed=[(0, 1), (1, 0)], **square).vertices) == [(0, 1), (1, 0)]
     with pytest.raises(boardsat.InputError, match="directed"):
         boardsat.tour(graph=nx.DiGraph([(0, 1)]))
 
