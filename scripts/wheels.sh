@@ -12,6 +12,9 @@ python3 -m venv "$tools"
 export PATH="$tools/bin:$PATH"
 pip install --quiet --disable-pip-version-check -r python/requirements-build.txt
 
+# CaDiCaL records the date of its build, which zig would refuse.
+export CCC_OVERRIDE_OPTIONS="# +-Wno-date-time"
+
 [ $# -gt 0 ] || set -- sdist x86_64 aarch64
 for what in "$@"; do
     case $what in
