@@ -76,6 +76,8 @@ pub fn show(answer: &Answer, flags: &PrintFlags) -> Result<Status> {
 
 pub fn draw(answer: &Answer, flags: &PrintFlags) -> Result<()> {
     refuse_numbers(&answer.question, flags)?;
+    #[cfg(target_os = "wasi")]
+    super::progress::describe(answer);
     flags.draw(|| picture::answer(answer))
 }
 

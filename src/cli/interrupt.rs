@@ -15,6 +15,9 @@ pub fn catch() -> Interrupt {
     if let Some(host) = host::current() {
         return host.interrupt.clone();
     }
+    #[cfg(target_os = "wasi")]
+    let install = Interrupt::default;
+    #[cfg(not(target_os = "wasi"))]
     let install = || {
         let switch = Interrupt::default();
         let shared = switch.clone();

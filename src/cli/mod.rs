@@ -13,7 +13,10 @@ mod folder;
 mod host;
 mod interrupt;
 mod output;
+#[cfg_attr(target_os = "wasi", path = "progress_in_page.rs")]
 mod progress;
+// WASI has no thread to patrol on: there the page ends a run that is overdue.
+#[cfg_attr(target_os = "wasi", allow(dead_code))]
 mod watchdog;
 
 use std::ffi::OsString;
@@ -145,6 +148,7 @@ pub fn run_command_line(words: Vec<OsString>) -> u8 {
         }
     };
     cli.start_logging();
+    #[cfg(not(target_os = "wasi"))]
     watchdog::start();
     let _budget = Run::new(&Options::default()).enter();
     let outcome = cli.command.run();

@@ -112,6 +112,8 @@ pub fn watch(question: &Question, flags: &QuestionFlags, options: &mut Options) 
     options.timeout = options.timeout.map(|timeout| timeout.saturating_sub(spent));
     let prints = !(flags.lists() || flags.exports() || flags.fen || flags.has_file_on_stdout());
     options.best_so_far = prints.then(BestSoFar::default);
+    #[cfg(target_os = "wasi")]
+    super::progress::follow(question, options, flags.count);
     let (question, own, started) = (question.clone(), options.clone(), Instant::now());
     let (paths, counts, json) = (flags.certificate_paths(), flags.count, flags.print.json);
     let last_word = move |stop| {

@@ -140,6 +140,9 @@ impl Run {
     }
 
     pub fn threads(&self) -> usize {
+        if cfg!(target_os = "wasi") {
+            return 1;
+        }
         self.options
             .threads
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))

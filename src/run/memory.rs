@@ -10,15 +10,23 @@ const SHARE: u64 = 8;
 /// The limit of a run, given the one that its options name.
 pub fn limit(asked: Option<u64>) -> u64 {
     static ENFORCED: LazyLock<u64> = LazyLock::new(|| {
-        let rooms = cgroup_room(&read).into_iter().chain(address_room());
+        let rooms = cgroup_room(&read).into_iter().chain(address_room()).chain(page_room());
         rooms.min().map_or(u64::MAX, |room| room / 10 * SHARE)
     });
     static FREE: LazyLock<u64> = LazyLock::new(|| {
+        if cfg!(target_os = "wasi") {
+            return u64::MAX;
+        }
         let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
         system.refresh_memory();
         system.available_memory() / 10 * SHARE
     });
     asked.unwrap_or_else(|| *FREE).min(*ENFORCED)
+}
+
+/// What the web page lets its WebAssembly memory grow to. WASI has no call that tells.
+fn page_room() -> Option<u64> {
+    std::env::var("BOARDSAT_ROOM").ok().filter(|_| cfg!(target_os = "wasi"))?.parse().ok()
 }
 
 fn read(path: &Path) -> String {

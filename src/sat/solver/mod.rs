@@ -72,6 +72,9 @@ pub fn require_available(choice: &SolverChoice) -> Result<()> {
         SolverChoice::Cadical if !cfg!(feature = "cadical") => {
             bail!(Input, Field("solver"), "{NO_CADICAL}")
         }
+        SolverChoice::External(_) if cfg!(target_os = "wasi") => {
+            bail!(Input, "a browser cannot run another program: use a solver that is built in")
+        }
         SolverChoice::External(command) => external::require_program(command),
         _ => Ok(()),
     }

@@ -54,6 +54,10 @@ impl Splr {
     }
 
     fn search(&self, mut solver: splr::Solver) -> Result<(SolverResult, splr::Solver)> {
+        if cfg!(target_os = "wasi") {
+            // There is no other thread, so only splr's own time limit ends the search.
+            return Ok((solver.solve(), solver));
+        }
         let (sender, receiver) = mpsc::channel();
         let worker = std::thread::Builder::new().spawn(move || {
             // Nobody listens if the run has stopped.
