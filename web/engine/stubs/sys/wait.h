@@ -1,0 +1,1 @@
+/* CaDiCaL includes this, and WASI lacks it. See ../processes.h. */
