@@ -10,6 +10,7 @@ mod environment;
 mod export;
 mod flags;
 mod folder;
+#[cfg_attr(target_os = "wasi", allow(dead_code))]
 mod host;
 mod interrupt;
 mod output;

@@ -17,6 +17,7 @@ mod units;
 pub use best::BestSoFar;
 pub use context::Run;
 pub use headway::Headway;
+#[cfg(target_os = "linux")]
 pub use memory::address_room;
 pub use options::{
     CycleEncoding, Interrupt, Listener, Method, Options, Progress, Shard, SolverChoice, UpTo,

@@ -114,7 +114,7 @@ test("a puzzle's errors are marked in place, and a reload loses nothing", async 
   await expect(status(page)).toContainText(/^No/);
 
   const editor = page.getByRole("textbox", { name: "The puzzle" });
-  await editor.fill('board = "3"\nnumbers = "1..3"\nrequire = "nonsense(3)"');
+  await editor.fill('board = "9"\nnumbers = "1..9"\nrequire = "nonsense(clue)"');
   await expect(page.locator(".cm-lintRange-error")).toContainText("nonsense");
   await editor.press("Control+End");
   await page.keyboard.insertText(" # typed last");

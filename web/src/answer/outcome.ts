@@ -2,7 +2,7 @@
 
 import type { Answer, Fault } from "../engine/json";
 import type { Description, Ending, Improvement, News, Work } from "../engine/protocol";
-import type { Request } from "../question/request";
+import { looseWords, type Request } from "../question/request";
 
 export interface Outcome {
   readonly request: Request;
@@ -49,7 +49,8 @@ export function hear(outcome: Outcome, news: News): void {
       outcome.best = { ...news, answer: news.answer?.answer === "yes" ? news.answer : null };
       break;
     case "described":
-      outcome.description = news;
+      // A sequence describes each of its terms, and none of them is its answer.
+      if (looseWords(outcome.request)[0] !== "sequence") outcome.description = news;
       break;
     case "stderr":
       outcome.stderr += news.text;

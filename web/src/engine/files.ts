@@ -22,7 +22,9 @@ class OpenGrowingFile extends OpenFile {
 class WrittenFile extends File {
   override path_open(...request: Parameters<File["path_open"]>): ReturnType<File["path_open"]> {
     const opened = super.path_open(...request);
-    return opened.ret === wasi.ERRNO_SUCCESS ? { ...opened, fd_obj: Object.assign(new OpenGrowingFile(this), opened.fd_obj) } : opened;
+    return opened.ret === wasi.ERRNO_SUCCESS
+      ? { ...opened, fd_obj: Object.assign(new OpenGrowingFile(this), opened.fd_obj) }
+      : opened;
   }
 }
 
