@@ -150,10 +150,22 @@ test("a link cannot start unbounded work, whatever limit it names", async ({ pag
 });
 
 test("running out of memory gives a message, and the page goes on", async ({ page }) => {
+  // A device that gives 25 MB, which is less than the page plans on.
+  const stingy =
+    "WebAssembly.Memory = class extends WebAssembly.Memory { constructor(size) { super({ ...size, maximum: 400 }); } };";
+  await page.route("**/worker*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: stingy + (await response.text()) });
+  });
   await page.goto(link("graph knight 4000"));
-  await expect(status(page)).toContainText(/^Unknown.*memory/);
-  await ask(page, "tour knight 5");
-  await expect(status(page)).toContainText(/^Yes/);
+  await expect(status(page)).toContainText(/^Unknown.*memory limit/);
+  // The first fails in Rust, and the second in CaDiCaL.
+  for (const question of ["tour knight 500", "tour knight 40 --method sat"]) {
+    await ask(page, question);
+    await expect(status(page)).toContainText(/^Unknown.*ran out of memory/);
+    await ask(page, "tour knight 5");
+    await expect(status(page)).toContainText(/^Yes/);
+  }
 });
 
 test("downloads are what the native program accepts, and a dropped proof is checked", async ({ page }) => {

@@ -67,7 +67,7 @@ export async function engineIn(page: Page) {
     }),
     [asset(/^worker.*\.js$/), asset(/\.wasm$/)],
   );
-  return (words: string[], files = {}, memoryBytes = 2 ** 31) =>
+  return (words: string[], files = {}) =>
     engine.evaluate(
       ({ worker, module }, job) =>
         new Promise((resolve) => {
@@ -80,7 +80,7 @@ export async function engineIn(page: Page) {
           };
           worker.postMessage({ module, job });
         }),
-      { words, files, memoryBytes },
+      { words, files, memoryBytes: 2 ** 31 },
     );
 }
 

@@ -69,3 +69,10 @@ export function hear(outcome: Outcome, news: News): void {
 export function answerOf(outcome: Outcome, index = 0): Answer | undefined {
   return outcome.answers[index] ?? outcome.description?.answer ?? outcome.best?.answer ?? undefined;
 }
+
+/** The program's own picture: of the answer, or any that the command wrote. */
+export function pictureOf({ description, ending }: Outcome): string | undefined {
+  const written = Object.entries(ending?.kind === "exited" ? ending.written : {});
+  const bytes = written.find(([file]) => file.endsWith(".svg"))?.[1];
+  return bytes ? new TextDecoder().decode(bytes) : (description?.svg ?? undefined);
+}

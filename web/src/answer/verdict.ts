@@ -115,7 +115,9 @@ function statusVerdict({ request, stdout, stderr }: Outcome, status: number): Ve
     return {
       tone: "unknown",
       word: "Unknown",
-      text: /\bunknown[:.]\s+(.*)/i.exec(stderr + stdout)?.[1] ?? "The command did not settle its question.",
+      text:
+        /^(?:unknown: |(?=Not settled))([^]*?(?:\.$|(?![^])))/m.exec(stderr + stdout)?.[1] ??
+        "The command did not settle its question.",
     };
   if (status === 1 && isCheck) return { tone: "no", word: "Rejected", text: complaint };
   if (status !== 0) return { tone: "error", word: "Error", text: complaint };

@@ -62,8 +62,10 @@ export async function execute(module: WebAssembly.Module, job: Job, tell: (news:
   put(root.dir, "dev/news", news);
 
   const words = ["boardsat", ...job.words];
+  // The allocator rounds each size up to a power of two, so the program should plan on half.
+  const room = `BOARDSAT_ROOM=${String(job.memoryBytes / 2)}`;
   const streams = [new OpenFile(new File([])), stdout, stderr, root];
-  const system = new WASI(words, [`BOARDSAT_ROOM=${String(job.memoryBytes)}`], streams, { debug: false });
+  const system = new WASI(words, [room], streams, { debug: false });
   try {
     const memory = new WebAssembly.Memory({ initial: FIRST_BYTES / PAGE_BYTES, maximum: job.memoryBytes / PAGE_BYTES });
     const calls = { ...system.wasiImport, args_sizes_get: argumentSizes(words, memory) };

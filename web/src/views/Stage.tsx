@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
-import { answerOf } from "../answer/outcome";
+import { answerOf, pictureOf } from "../answer/outcome";
 import { stepsOf } from "../answer/steps";
 import { grouped } from "../answer/verdict";
 import { emptyScene, figureScene, solutionScene } from "../board/scene";
@@ -80,7 +80,7 @@ export function Stage(): JSX.Element {
           editWords(withCell(words.value, scene, tool, cell));
         }
       : undefined;
-  const svg = current?.description?.svg;
+  const svg = current && pictureOf(current);
   const listed = current?.answers.length ?? 0;
 
   return (
