@@ -10,7 +10,7 @@ export default defineConfig({
   testDir: "tests",
   timeout: 120_000,
   expect: { timeout: 40_000 },
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   webServer: { command: `node tests/serve.js ${PORT}`, url, cwd: import.meta.dirname },

@@ -2,4 +2,4 @@ import { defineConfig } from "@playwright/test";
 
 import tests from "../playwright.config";
 
-export default defineConfig({ ...tests, testDir: ".", timeout: 0, projects: tests.projects.slice(0, 1) });
+export default defineConfig({ ...tests, testDir: ".", timeout: 0, workers: 1, projects: tests.projects.slice(0, 1) });

@@ -9,17 +9,19 @@ import { cellName } from "../src/board/cells";
 import { attacksOn, PIECES } from "../src/board/moves";
 import { asset, DIST, engineIn, expect, native, test } from "./support";
 
-/** Where there are several solutions or proofs, either side may find any. */
-const FREE = ["cells", "queens", "safe", "kings", "pieces", "grid", "values", "report", "reason", "method", "seconds"];
+/** These depend on which method finished first. */
+const OF_METHOD = ["method", "seconds", "reason", "checked", "evidence", "bound_certified"];
+/** Where there are several solutions, either side may find any. Each has passed the checker. */
+const OF_SOLUTION = ["cells", "queens", "safe", "kings", "pieces", "grid", "values", "report"];
 
 function answers(stdout: string, isList: boolean) {
-  const lines = stdout
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
-  const kept = (answer: object) =>
-    Object.entries(answer).filter(([key]) => !(isList ? ["method", "seconds"] : FREE).includes(key));
-  return lines.map((answer) => JSON.stringify(Object.fromEntries(kept(answer)))).sort();
+  const essence = (line: string) => {
+    const answer = JSON.parse(line);
+    const isSizeFree = "value" in answer || !("optimal" in answer);
+    const free = [...OF_METHOD, ...(isList ? [] : OF_SOLUTION), ...(isSizeFree ? ["size"] : [])];
+    return JSON.stringify(Object.entries(answer).filter(([key]) => !free.includes(key)));
+  };
+  return stdout.split("\n").filter(Boolean).map(essence).sort();
 }
 
 test("200 seeded questions get the native program's answers", async ({ page }) => {
@@ -71,4 +73,11 @@ test("a word outside ASCII arrives whole", async ({ page }) => {
     "騎士の巡歴の答え.txt": "1 4 7 10\n12 9 2 5\n3 6 11 8\n",
   });
   expect(stdout).toContain("Accepted");
+});
+
+test("text comes back as it does through a pipe, with no colour codes", async ({ page }) => {
+  const engine = await engineIn(page);
+  const words = ["tour", "knight", "30", "--closed"];
+  const board = (text: string) => text.replace(/^Method.*/m, "").replace(/\s*\d+/g, " N");
+  expect(board((await engine(words)).stdout)).toBe(board(native(words).stdout));
 });

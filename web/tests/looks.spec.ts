@@ -18,6 +18,7 @@ const VIEWS = {
   check: [link("check t.txt", { "t.txt": "1 4 7 10\n12 9 2 5\n3 6 11 8\n" }), /^Accepted/],
   other: [link("graph zebra 5"), /^Done/],
   contents: ["manual/index.html"],
+  large: [link("tour knight 100 --closed"), /^Yes/],
   manual: ["manual/start-tours.html"],
 };
 
@@ -36,7 +37,12 @@ for (const [name, [address, verdict]] of Object.entries(VIEWS)) {
           path: `${folder}/${project.name}-${colorScheme}-${name}.png`,
           fullPage: Boolean(verdict),
         });
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      // Only the colours differ between the themes, and the board has a text of its own for screen readers.
+      const axe = new AxeBuilder({ page })
+        .setLegacyMode()
+        .exclude(".board svg")
+        .options({ resultTypes: ["violations"] });
+      const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect.soft(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
     }

@@ -39,11 +39,12 @@ export function subject({ kind, piece = "", board, closed, longest, title, size 
     case "tour":
       return `${longest ? `The longest ${closed ? "circuit" : "path"}` : `${closed ? "A closed" : "An open"} tour`} of ${ground}${board ? ` by the ${piece}` : ""}`;
     case "place":
+      return `Placing ${/^[a-y]+$/.test(piece) && !piece.endsWith("s") ? `${piece}s` : `the piece ${piece}`} on ${ground}`;
     case "graph":
-      return board ? `The ${piece} on ${ground}` : "Tokens on a graph";
+      return `The moves of the ${piece} on ${ground}`;
     case "ponder":
     case "kings":
-      return `Queens and kings on ${ground === "a graph" ? `${String(size)}×${String(size)}` : ground}`;
+      return `Queens and kings on ${String(size)}×${String(size)}`;
     case "solve":
       return title ?? "Your puzzle";
   }

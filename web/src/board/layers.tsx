@@ -69,14 +69,15 @@ export function Ground({
         />
       ))}
       <path class="hole" d={squares(holes)} />
+      <path class="cross" d={holes.map((cell) => `M${at(cell)}m-.12-.12l.24.24m0-.24l-.24.24`).join("")} />
       <g class="coordinates" font-size={margin * 0.5}>
         {named(cols).map((col) => (
-          <text key={`file ${String(col)}`} x={col} y={0.5 + margin * 0.55}>
+          <text dy=".35em" key={`file ${String(col)}`} x={col} y={0.5 + margin * 0.55}>
             {fileName(col)}
           </text>
         ))}
         {named(rows).map((row) => (
-          <text key={row} x={-0.5 - margin * 0.55} y={-row}>
+          <text dy=".35em" key={row} x={-0.5 - margin * 0.55} y={-row}>
             {row + 1}
           </text>
         ))}
@@ -85,7 +86,11 @@ export function Ground({
   );
 }
 
-export function Marks({ scene: { lines = [], labels = [], men = [], pins = [] } }: { scene: Scene }): JSX.Element {
+export function Marks({
+  scene: { lines = [], shades = [], labels = [], men = [], pins = [] },
+}: {
+  scene: Scene;
+}): JSX.Element {
   const pinned = (role: string): Cell[] => pins.filter((pin) => pin.role === role).map((pin) => pin.cell);
   return (
     <>
@@ -99,9 +104,10 @@ export function Marks({ scene: { lines = [], labels = [], men = [], pins = [] } 
         />
       ))}
       <path class="lines" d={segments(lines)} />
+      {lines.length > 0 && shades.length === 0 && <path class="backing" d={dots(labels.map(([cell]) => cell))} />}
       {labels.length <= MAX_SHAPES &&
         labels.map(([[row, col], label], index) => (
-          <text key={index} class="label" x={col} y={-row} font-size={Math.min(0.52, 1.35 / label.length)}>
+          <text dy=".35em" key={index} class="label" x={col} y={-row} font-size={Math.min(0.52, 1.35 / label.length)}>
             {label}
           </text>
         ))}
@@ -138,7 +144,7 @@ export function Trail({ tour, moves }: { tour: NonNullable<Scene["tour"]>; moves
         </g>
       ))}
       {first && <path class="first" d={dots([first])} />}
-      {here && <Standing cell={here} piece={tour.piece} colour="dark" />}
+      {here && <Standing cell={here} piece={tour.piece} colour="sole" />}
     </>
   );
 }

@@ -13,7 +13,7 @@ export interface Man {
   cell: Cell;
   /** `null` is a stone. */
   piece: string | null;
-  /** `dark`, `light` or a tone's number. */
+  /** `dark`, `light`, a tone's number, or `sole` for the only army, which contrasts with the theme. */
   colour: string;
   /** Whether it moves as its piece does, so that its attacks can be drawn. */
   showsAttacks: boolean;
@@ -133,7 +133,8 @@ function puzzleScene(board: Scene, answer: Answer): Scene {
     } else if (army?.piece === null && labels.has(cellName(cell))) {
       shades.push([cell, 0]);
     } else {
-      const colour = armies.length > 2 ? String(index % TONES) : index < armies.length - 1 ? "light" : "dark";
+      const colour =
+        armies.length > 2 ? String(index % TONES) : armies.length < 2 ? "sole" : index === 0 ? "light" : "dark";
       men.push({ cell, piece: army?.piece ?? null, colour, showsAttacks: !army?.directions && !army?.range });
     }
   }
@@ -153,7 +154,7 @@ export function solutionScene(board: Scene, answer: Answer): Scene {
     case "tour":
       return answer.cells?.length ? { ...board, tour: { cells: answer.cells, isClosed: closed, piece } } : board;
     case "place":
-      return { ...board, men: menOn(answer.cells, piece, "dark") };
+      return { ...board, men: menOn(answer.cells, piece, "sole") };
     case "ponder":
     case "kings": {
       const men = [...menOn(answer.queens, "queen", "dark"), ...menOn(answer.kings, "king", "light")];

@@ -26,6 +26,11 @@ class Stream extends ConsoleStdout {
     });
   }
 
+  /** The shim's streams pass for terminals, which would get colour codes and boards cut to fit. */
+  override fd_fdstat_get(): { ret: number; fdstat: wasi.Fdstat } {
+    return { ret: wasi.ERRNO_SUCCESS, fdstat: new wasi.Fdstat(wasi.FILETYPE_UNKNOWN, 0) };
+  }
+
   override fd_write(data: Uint8Array): { ret: number; nwritten: number } {
     this.isCutShort = this.writes >= MAX_WRITES || this.bytes >= MAX_BYTES;
     if (this.isCutShort) return { ret: wasi.ERRNO_PIPE, nwritten: 0 };

@@ -102,7 +102,7 @@ export function Details({ outcome, index }: { outcome: Outcome; index: number })
       {(isJson ? printed : stderr) && (
         <details>
           <summary>
-            {answer && outcome.answers.length > 0
+            {answer && outcome.answers.length > 0 && answer.answer !== "unknown"
               ? `The program's own words · ${answer.method}, ${answer.seconds.toFixed(answer.seconds < 1 ? 3 : 1)} s`
               : "The program's own words"}
           </summary>

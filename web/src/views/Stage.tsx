@@ -1,7 +1,7 @@
 // The answer: its verdict, its board, and the tools that change the question by pointing at it.
 
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { answerOf, pictureOf } from "../answer/outcome";
 import { stepsOf } from "../answer/steps";
@@ -23,8 +23,8 @@ const MAX_SIDE = 300;
 const TOOLS: Partial<Record<Mode, Options>> = {
   tour: [
     ["hole", "Cut a hole"],
-    ["start", "Start"],
-    ["end", "End"],
+    ["start", "Set the start"],
+    ["end", "Set the end"],
   ],
   place: [
     ["look", "Show attacks"],
@@ -66,7 +66,10 @@ export function Stage(): JSX.Element {
   const tools = TOOLS[mode.value];
   const tool = (tools?.find(([each]) => each === chosenTool) ?? tools?.[0])?.[0] as Tool | undefined;
 
-  const steps = useMemo(() => (answer?.answer === "no" && answer.reason ? stepsOf(answer.reason) : []), [answer]);
+  const steps = useMemo(
+    () => (answer?.answer === "no" && answer.reason && answer.question.kind !== "graph" ? stepsOf(answer.reason) : []),
+    [answer],
+  );
   const [figure, sample, stated] = [steps[step]?.figure, current?.sample, tools && words.value];
   const scene = useMemo(() => {
     if (!answer) return stated && statedScene(stated);
@@ -83,8 +86,21 @@ export function Stage(): JSX.Element {
   const svg = current && pictureOf(current);
   const listed = current?.answers.length ?? 0;
 
+  // While an edit is being answered the card keeps its height, so that a form below it stays still.
+  const card = useRef<HTMLElement>(null);
+  const settledHeight = useRef(0);
+  useLayoutEffect(() => {
+    if (current?.ending) settledHeight.current = card.current?.offsetHeight ?? 0;
+  });
+  const minHeight = current?.ending ? "0" : `${String(settledHeight.current)}px`;
+
   return (
-    <section class={current ? "card stage" : "card stage stale"} aria-label="The answer">
+    <section
+      ref={card}
+      style={{ minHeight }}
+      class={current ? "card stage" : "card stage stale"}
+      aria-label="The answer"
+    >
       <Status outcome={last} />
       {isDrawn && tools && (
         <div class="tools">

@@ -5,6 +5,8 @@ import { useEffect, useState } from "preact/hooks";
 
 import { answerOf, type Outcome } from "../answer/outcome";
 import { grouped, subject, verdictOf } from "../answer/verdict";
+import { looseWords } from "../question/request";
+import { has } from "../question/words";
 import { BOUNDED_SECONDS, isEngineReady, stop } from "../state/running";
 import { submit } from "../state/session";
 
@@ -47,8 +49,11 @@ export function Status({ outcome }: { outcome: Outcome | undefined }): JSX.Eleme
   const answer = outcome?.isJson ? answerOf(outcome) : undefined;
   const isWorking = tone === "working";
   const isLoading = isWorking && !isEngineReady.value;
+  const isOwnLimit = outcome && !outcome.isOverdue && has(looseWords(outcome.request), "--timeout", "--memory");
   const isUnfinished =
-    tone === "unknown" || (outcome?.ending?.kind === "exited" ? outcome.ending.status === 3 : outcome?.isOverdue);
+    tone === "unknown" ||
+    outcome?.isOverdue === true ||
+    (outcome?.ending?.kind === "exited" && outcome.ending.status === 3);
   return (
     <div class={`verdict is-${tone}`}>
       <div role="status">
@@ -59,7 +64,7 @@ export function Status({ outcome }: { outcome: Outcome | undefined }): JSX.Eleme
         </div>
       </div>
       {outcome && isWorking && !isLoading && <Progress key={outcome.answers} outcome={outcome} />}
-      {outcome?.isBounded && isUnfinished && (
+      {outcome?.isBounded && isUnfinished && !isOwnLimit && (
         <div class="progress">
           <p>The page allows itself {BOUNDED_SECONDS} seconds and a little memory, until you ask for more.</p>
           <button

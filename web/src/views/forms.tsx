@@ -40,18 +40,19 @@ function PieceAndBoard(): JSX.Element {
       </Field>
     );
   };
-  const leap = PIECES.get(piece) ?? piece;
+  const spelled = PIECES.get(piece);
+  const leap = spelled === undefined ? piece : /^\d,\d$/.test(spelled) ? spelled : "";
   return (
     <>
       <div class="row piece-row">
         <svg class="portrait" viewBox="0 0 40 40" aria-hidden="true">
-          <Piece piece={piece} colour="dark" />
+          <Piece piece={piece} colour="sole" />
         </svg>
         <Menu label="Piece" value={piece} options={NAMED} onValue={setPiece} />
         <Field label="Or a leap">
           <Typed
             value={leap}
-            placeholder="2,3"
+            placeholder="like 2,3"
             onValue={(value) => {
               setPiece(value, AFTER_TYPING);
             }}
