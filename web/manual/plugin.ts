@@ -44,7 +44,7 @@ function wholePage(source: string, { title, html }: Rendered, contents: Rendered
 <header class="masthead">
 <a class="brand" href="${to("index.html")}"><img src="${to("icon.svg")}" alt="">boardsat</a>
 <a href="${to(published(CONTENTS))}">Manual</a>
-<a href="${to("index.html")}">Ask a question</a>
+<a href="${to("index.html")}">Ask</a>
 </header>
 <div class="book">
 <main>${html}</main>

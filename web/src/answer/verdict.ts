@@ -16,6 +16,7 @@ const CLAIMS: Record<Claim, string> = {
   none: "There is no solution",
   bound: "Nothing is better than the bound",
   count: "The count is exact",
+  forced: "All solutions agree on what is shown as forced",
 };
 
 const BASES: Record<Basis, { word: string; text: string }> = {
@@ -73,6 +74,7 @@ function findings(answer: Answer): string {
         : `Here is a placement of ${counted(length, "piece")}.`;
   const facts = [
     optimum(answer),
+    answer.evidence.forced && "What all solutions agree on is below.",
     count !== undefined &&
       `${counted(count, noun)}${distinct === undefined ? "" : `, or ${grouped(distinct)} up to symmetry`}.`,
     ways !== undefined && `The kings can stand in exactly ${counted(ways, "way")}.`,

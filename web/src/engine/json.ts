@@ -45,7 +45,7 @@ export interface Reason {
   figures?: Figure[];
 }
 
-export type Claim = "solution" | "none" | "bound" | "count";
+export type Claim = "solution" | "none" | "bound" | "count" | "forced";
 export type Basis = "certified" | "search" | "external";
 
 export interface Answer {

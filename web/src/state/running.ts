@@ -57,7 +57,7 @@ export function bareQuestion(words: Words): Words {
   const valued = ["--limit", "--up-to", "--svg", "--tikz", "--style", "--proof", "--lrat", "--veripb", "--timeout"];
   return valued.reduce(
     (rest, flag) => withValues(rest, flag),
-    without(words, "--json", "--count", "--all", "--distinct", "--by-ends", "--directed", "--random"),
+    without(words, "--json", "--count", "--all", "--distinct", "--by-ends", "--directed", "--random", "--forced"),
   );
 }
 

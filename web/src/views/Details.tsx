@@ -100,10 +100,10 @@ export function Details({ outcome, index }: { outcome: Outcome; index: number })
         </ul>
       )}
       {(isJson ? printed : stderr) && (
-        <details>
+        <details open={Boolean(answer?.evidence.forced)}>
           <summary>
             {answer && outcome.answers.length > 0 && answer.answer !== "unknown"
-              ? `The program's own words · ${answer.method}, ${answer.seconds.toFixed(answer.seconds < 1 ? 3 : 1)} s`
+              ? `The program's own words · ${answer.method}, ${answer.seconds.toFixed(answer.seconds < 1 ? 3 : 1)}\u00a0s`
               : "The program's own words"}
           </summary>
           <Printed label="The program's own words" text={isJson ? printed : stderr} />

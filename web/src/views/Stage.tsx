@@ -73,7 +73,10 @@ export function Stage(): JSX.Element {
   const [figure, sample, stated] = [steps[step]?.figure, current?.sample, tools && words.value];
   const scene = useMemo(() => {
     if (!answer) return stated && statedScene(stated);
-    const board = answer.question.kind === "graph" || answer.spectrum ? undefined : emptyScene(answer.question);
+    const board =
+      answer.question.kind === "graph" || answer.spectrum || answer.evidence.forced
+        ? undefined
+        : emptyScene(answer.question);
     return board && (figure ? figureScene(board, figure) : solutionScene(board, sample ?? answer));
   }, [answer, figure, sample, stated]);
   const isDrawn = scene && Math.max(scene.rows, scene.cols) <= MAX_SIDE;
@@ -83,7 +86,7 @@ export function Stage(): JSX.Element {
           editWords(withCell(words.value, scene, tool, cell));
         }
       : undefined;
-  const svg = current && pictureOf(current);
+  const svg = current && !answer?.evidence.forced && pictureOf(current);
   const listed = current?.answers.length ?? 0;
 
   // While an edit is being answered the card keeps its height, so that a form below it stays still.
