@@ -8,6 +8,7 @@
 //! | [`solve`] | One solution or the best one, or the reason that there is none. |
 //! | [`count`] | The exact number of solutions. |
 //! | [`enumerate`] | Each solution in turn. |
+//! | [`forced`] | What all solutions agree on. |
 //! | [`export`] | A [`Cnf`], to write as DIMACS, or to add your own clauses to and solve. |
 //! | [`export_as`], [`veripb`] | The question as OPB, WCNF or LP, and a proof for VeriPB. |
 //! | [`survey`] | Open and closed tours over ranges of boards. |
@@ -52,7 +53,7 @@ pub use api::sequence::{Recurrence, Sequence, Term, Terms, sequence};
 pub use api::{BoardFamily, Theorem, check_theorem, theorem};
 pub use api::{
     Checked, Cnf, Literal, Model, VeriPb, check, check_proof, check_refutation, count, decode,
-    decode_all, enumerate, export, export_as, solve, veripb,
+    decode_all, enumerate, export, export_as, forced, solve, veripb,
 };
 #[doc(hidden)]
 pub use cli::{Event, HostedCommand, Status, run_command_line};

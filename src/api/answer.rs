@@ -130,6 +130,13 @@ pub struct PlacementDetails {
     /// The value of each named unknown. An array is a list, in the order of its keys.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub values: Option<BTreeMap<String, serde_json::Value>>,
+    /// From [`forced`](crate::forced): like `grid`, with `null` where two solutions differ. On a
+    /// graph it has each vertex by name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forced: Option<serde_json::Value>,
+    /// Likewise for `values`. A subset has the items that it holds `always`, and `sometimes`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forced_values: Option<BTreeMap<String, serde_json::Value>>,
     /// For a puzzle with a `report`: that text, filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<String>,
@@ -196,7 +203,9 @@ impl Answer {
             count: self.count.as_ref(),
             distinct: self.distinct.as_ref(),
         };
-        check::verify(&claims, proof, otherwise)
+        let has_forced = self.placement.forced.is_some() || self.placement.forced_values.is_some();
+        let evidence = check::verify(&claims, proof, otherwise)?;
+        Ok(Evidence { forced: has_forced.then_some(otherwise), ..evidence })
     }
 
     /// The answer with what the checker makes of it, whatever it said of that before.

@@ -86,6 +86,7 @@ pub(crate) fn acceptance(answer: &Answer, evidence: Evidence) -> Result<Checked>
     if matches!(kind, Question::Tour(tour) if tour.conditions.goal.is_some()) {
         (placement.value, placement.value_bound) = (None, None);
     }
+    placement.report.take_if(|_| matches!(kind, Question::Tour(_)));
     let is_ponder = matches!(kind, Question::Ponder(_) | Question::Kings(_));
     let has_stages =
         matches!(kind, Question::Puzzle(puzzle) if puzzle.expressions.stages.is_some());
@@ -100,6 +101,7 @@ pub(crate) fn acceptance(answer: &Answer, evidence: Evidence) -> Result<Checked>
         (answer.distinct.is_some(), "the count up to symmetry"),
         (is_optimal, "that the solution is the best (the setting `proof` certifies the bound)"),
         (!is_optimal && (is_unchecked(evidence.bound) || answer.optimal.is_some()), "the bound"),
+        (evidence.forced.is_some(), "what all solutions agree on"),
         (!answer.placement.orbits.is_empty(), "the orbits"),
         (answer.tour != Default::default(), "the breakdowns"),
         (answer.reason.is_some(), "the reason"),

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
+use super::answer::Answer;
 use crate::kernel::board::Cell;
 use crate::kernel::question::place::Puzzle;
 
@@ -45,4 +47,28 @@ impl Grid {
             count => Self::Several((0..count).map(whole).collect()),
         })
     }
+}
+
+impl Answer {
+    /// Each piece of the placement, with its army.
+    pub(crate) fn placed(&self, puzzle: &Puzzle) -> Vec<(Cell, usize)> {
+        let army = |name: &str| puzzle.armies.iter().position(|x| x.name == name).unwrap_or(0);
+        match &self.placement.pieces {
+            Some(pieces) => pieces.iter().map(|piece| (piece.cell, army(&piece.army))).collect(),
+            None => self.cells.iter().flatten().map(|&cell| (cell, 0)).collect(),
+        }
+    }
+}
+
+/// The answer's grid, if it has a placement; on a graph, the symbol of each vertex by its name.
+pub(super) fn symbols(puzzle: &Puzzle, answer: &Answer) -> Option<Json> {
+    let pieces = answer.cells.as_ref().map(|_| answer.placed(puzzle))?;
+    if let Some(grid) = Grid::of(puzzle, &pieces) {
+        return serde_json::to_value(grid).ok();
+    }
+    let (marks, mut named) = (puzzle.symbols(), serde_json::Map::new());
+    let empty = puzzle.board.cells().map(|vertex| (vertex, puzzle.blank_symbol()));
+    let held = empty.chain(pieces.iter().map(|&(vertex, army)| (vertex, &*marks[army])));
+    named.extend(held.map(|(vertex, symbol)| (vertex.to_string(), symbol.into())));
+    Some(named.into())
 }

@@ -8,6 +8,7 @@ mod cnf;
 pub mod exports;
 pub mod grid;
 mod draw;
+mod forced;
 mod migration;
 mod record;
 pub mod sequence;
@@ -29,6 +30,7 @@ pub use checking::{Checked, check, check_proof};
 use classes::Classes;
 pub use cnf::{Cnf, Literal, Model, export};
 pub use exports::{VeriPb, check_refutation, decode, decode_all, export_as, veripb};
+pub use forced::forced;
 pub(crate) use stopping::last_word;
 pub use theorem::{BoardFamily, Theorem, check_theorem, theorem};
 

@@ -73,6 +73,7 @@ impl Answer {
                     let value = check::tour_rules::value(tour, &*tour.program()?, cells)?;
                     self.placement.value = value.map(|value| value.to_string());
                 }
+                self.placement.report = check::tour_rules::report(tour, cells)?;
             }
             Solution::Placement(pieces, values) => {
                 self.cells = Some(pieces.iter().map(|piece| piece.0).collect());

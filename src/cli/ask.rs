@@ -36,7 +36,11 @@ pub fn ask(question: &Question, flags: &QuestionFlags, mut options: Options) -> 
     }
     let formula = paths.veripb.as_ref().map(|_| exports::veripb_formula(question, &options));
     let formula = formula.transpose()?;
-    let find = if flags.count { api::count } else { api::solve };
+    let find = match (flags.count, flags.forced) {
+        (true, _) => api::count,
+        (_, true) => api::forced,
+        _ => api::solve,
+    };
     let found = find(question, &options);
     watchdog::stand_down();
     drop(reporter);

@@ -16,6 +16,7 @@ fn claims(answer: &Answer, basis: Basis) -> Vec<&'static str> {
         ),
         // A count of 0 says the same as its "no".
         (evidence.count.filter(|_| evidence.none.is_none()), "the count"),
+        (evidence.forced, "the agreement of all solutions"),
     ];
     claims.iter().filter(|claim| claim.0 == Some(basis)).map(|claim| claim.1).collect()
 }

@@ -1,7 +1,6 @@
 //! A placement as the first field of a FEN, written and read. What is written reads back as the
 //! same pieces and holes, and a question for which it would not has no FEN.
 
-use super::place::pieces;
 use super::table::is_wrapping;
 use crate::api::answer::Answer;
 use crate::kernel::board::{Board, Cell, Piece, quoted};
@@ -151,7 +150,7 @@ pub fn line(answer: &Answer) -> Result<Option<String>> {
             (Ok(puzzle), _) if answer.cells.is_some() => {
                 let letters = letters(&puzzle)?;
                 let marked =
-                    pieces(&puzzle, answer).into_iter().map(|(cell, army)| (cell, letters[army]));
+                    answer.placed(&puzzle).into_iter().map(|(cell, army)| (cell, letters[army]));
                 (puzzle.board.clone(), marked.collect())
             }
             (Err(_), Some(queens)) => {

@@ -5,6 +5,7 @@ pub mod input;
 pub mod evidence;
 pub mod ponder;
 pub mod place;
+mod scene;
 pub mod fen;
 pub mod survey;
 pub mod dot;

@@ -1,17 +1,12 @@
 //! What the text and the picture of a placement both say.
 
 use crate::api::answer::{Answer, Verdict};
-use crate::kernel::board::Cell;
 use crate::kernel::question::Question;
 use crate::kernel::question::place::{Amount, Army, Objective, PlaceQuestion, Puzzle};
 
-/// Each piece of the answer's placement, with its army.
-pub fn pieces(puzzle: &Puzzle, answer: &Answer) -> Vec<(Cell, usize)> {
-    let army = |name: &str| puzzle.armies.iter().position(|army| army.name == name).unwrap_or(0);
-    match &answer.placement.pieces {
-        Some(pieces) => pieces.iter().map(|piece| (piece.cell, army(&piece.army))).collect(),
-        None => answer.cells.iter().flatten().map(|&cell| (cell, 0)).collect(),
-    }
+/// False for a puzzle of unknowns alone, which has one cell that nothing asks about.
+pub fn has_board(puzzle: &Puzzle) -> bool {
+    !puzzle.armies.is_empty() || puzzle.board.area() > 1
 }
 
 /// Whether the army is one of a puzzle's numbers or symbols, and no kind of piece.
@@ -63,6 +58,7 @@ pub fn title(question: &Question, puzzle: &Puzzle) -> String {
     let subject = match (question, &puzzle.title) {
         (Question::Place(question), _) => describe(question, &puzzle.armies[0]),
         (_, Some(title)) => title.replace(char::is_control, " "),
+        (_, None) if !has_board(puzzle) => "A puzzle".into(),
         (_, None) => format!("A puzzle on {}", puzzle.board.description()),
     };
     let subject = match (question, puzzle.reach) {

@@ -200,6 +200,14 @@ impl Learner {
         self.add_clause(clause.iter().map(literal).collect());
     }
 
+    /// [`Self::restrict`], and each literal is tried first, so that many of them may come to hold.
+    pub fn seek_any(&mut self, clause: &[Lit]) {
+        self.restrict(clause);
+        for lit in clause {
+            self.order.prefer(Literal::new(lit.var().index(), lit.is_positive()));
+        }
+    }
+
     fn new_literal(&mut self) -> Literal {
         self.hooks.extend([Vec::new(), Vec::new()]);
         self.clauses.add_variable();

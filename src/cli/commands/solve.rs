@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::ask::ask;
-use crate::cli::flags::{self, BoardFlags, QuestionFlags, SplitFlags};
+use crate::cli::flags::{self, BoardFlags, GraphFlags, QuestionFlags, SplitFlags};
 use crate::cli::{Status, folder, output};
 use crate::format::input::puzzle::archive;
 use crate::format::input::{self, ReadAs, puzzle};
@@ -34,8 +34,10 @@ pub struct Args {
     show: bool,
     /// Use this board in place of the file's: ROWSxCOLS, N for a square, or a drawing's file. It
     /// sets the parameters that name the sides
-    #[arg(long)]
+    #[arg(long, conflicts_with = "graph")]
     board: Option<String>,
+    #[command(flatten)]
+    graph: GraphFlags,
     #[command(flatten)]
     shape: BoardFlags,
     /// Only solutions that this turn or reflection maps to themselves, in place of the file's
@@ -123,7 +125,7 @@ impl Args {
     fn statement(&self) -> Result<Statement> {
         let (text, read_as) = (self.text()?, self.shape.read_as());
         let board = self.board.as_deref().map(|board| flags::read_board(board, &read_as));
-        Ok(Statement { text, board: board.transpose()?, read_as })
+        Ok(Statement { text, board: board.transpose()?.or(self.graph.read()?), read_as })
     }
 
     fn question_with(&self, statement: &Statement, data: &[(String, String)]) -> Result<Question> {

@@ -75,7 +75,7 @@ impl ReadFlags {
 /// A graph from a file.
 #[derive(Debug, Args)]
 pub struct GraphFlags {
-    /// A graph in place of the piece and the board: a list or CSV of edges, a matrix, DOT, GraphML,
+    /// A graph in place of the board, on which a token moves: a list or CSV of edges, a matrix, DOT, GraphML,
     /// graph6, DIMACS, TSPLIB .hcp and more; - for standard input
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,

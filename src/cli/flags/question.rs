@@ -34,6 +34,9 @@ pub struct QuestionFlags {
     /// Draw a solution exactly uniformly, by the seed; with --limit, N independent ones
     #[arg(long, conflicts_with_all = ["count", "all", "export"])]
     pub random: bool,
+    /// Show what all the solutions of a placement or a puzzle agree on
+    #[arg(long, conflicts_with_all = ["count", "all", "limit", "random", "export", "fen", "svg", "tikz", "proof", "lrat", "veripb"])]
+    pub forced: bool,
     /// For an optimum: ask only whether the value V, or a better one, can be had
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     pub reach: Option<Fraction>,

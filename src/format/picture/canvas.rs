@@ -3,7 +3,7 @@
 //! Shapes are placed in units of one cell, about the cells' centres, so that a tour is a string of
 //! small whole numbers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::document::{Style, text_width};
@@ -37,6 +37,12 @@ pub struct Canvas {
     marks: Vec<(Place, Colour, Colour)>,
     pieces: Vec<(Piece, Colour, Vec<Place>)>,
     labels: Vec<(Place, String)>,
+    /// The places whose labels were given, and are bold.
+    clues: BTreeSet<Place>,
+    /// Small labels, in the cells' upper left corners.
+    notes: Vec<(Place, String)>,
+    /// Lines along the sides of cells.
+    borders: Vec<(Colour, String)>,
     /// The ranks and the files that repeat.
     repeats: [Range<u32>; 2],
 }
@@ -56,6 +62,9 @@ impl Canvas {
             marks: Vec::new(),
             pieces: Vec::new(),
             labels: Vec::new(),
+            clues: BTreeSet::new(),
+            notes: Vec::new(),
+            borders: Vec::new(),
             repeats: [0..0, 0..0],
         }
     }
@@ -73,6 +82,27 @@ impl Canvas {
     /// Writes a few letters or digits in a cell.
     pub fn label(&mut self, cell: Cell, text: &str) {
         self.labels.push((self.centre(cell), text.into()));
+    }
+
+    /// A label that the puzzle gave.
+    pub fn clue(&mut self, cell: Cell, text: &str) {
+        self.clues.insert(self.centre(cell));
+        self.label(cell, text);
+    }
+
+    /// A second, smaller label.
+    pub fn note(&mut self, cell: Cell, text: &str) {
+        self.notes.push((self.centre(cell), text.into()));
+    }
+
+    /// Lines between corners of the grid, each named by the cell above and to its right.
+    pub fn borders(&mut self, sides: impl IntoIterator<Item = (Cell, Cell)>, colour: Colour) {
+        let rows = self.board.rows();
+        let side = |(a, b): (Cell, Cell)| {
+            format!("M{} {}L{} {}", a.col, rows - a.row, b.col, rows - b.row)
+        };
+        let sides = Vec::from_iter(sides.into_iter().map(side));
+        self.borders.extend(sides.chunks(PARTS_IN_A_PATH).map(|sides| (colour, sides.concat())));
     }
 
     /// A disc on a cell, such as the start of a tour.
@@ -180,9 +210,16 @@ impl Canvas {
         let text = |((x, y), words): (Place, String)| {
             let size = label_size(&words);
             let at = (x as f64 * TEXT_UNITS, (y as f64 * TEXT_UNITS + 0.35 * size).round());
+            let is_bold = face == Face::Plain && self.clues.contains(&(x, y));
+            let face = if is_bold { Face::Bold } else { face };
             Shape::Text(Text { words, at, anchor: Anchor::Middle, size, face })
         };
-        Shape::group((0.0, 0.0), 1.0 / TEXT_UNITS, labels.into_iter().map(text).collect())
+        let note = |((x, y), words): &(Place, String)| {
+            let at = ((*x as f64 - 0.45) * TEXT_UNITS, (*y as f64 - 0.25) * TEXT_UNITS);
+            Shape::text(words, at, Anchor::Start, label_size(words).min(0.25 * TEXT_UNITS))
+        };
+        let texts = labels.into_iter().map(text).chain(self.notes.iter().map(note));
+        Shape::group((0.0, 0.0), 1.0 / TEXT_UNITS, texts.collect())
     }
 
     /// The frames of the parts that repeat, in pixels.
@@ -217,6 +254,10 @@ impl Canvas {
         let line = |(colour, data): &(Colour, String)| {
             Shape::Path(data.clone(), Paint::stroke(*colour, stroke))
         };
+        let border = |(colour, data): &(Colour, String)| {
+            Shape::Path(data.clone(), Paint::stroke(*colour, 1.5 * stroke))
+        };
+        shapes.extend(self.borders.iter().map(border));
         let lines = Shape::group((0.5, 0.5), 1.0, self.lines.iter().map(line).collect());
         let clip = board.wrap().map(|_| size);
         shapes.push(Shape::Group { origin: (0.0, 0.0), scale: 1.0, clip, shapes: vec![lines] });

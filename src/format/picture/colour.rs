@@ -27,6 +27,8 @@ impl Colour {
         (Self::SKY, 170),
     ];
 
+    pub const HUE_COUNT: usize = Self::HUES.len();
+
     /// One of a series of hues, for classes of cells, components or armies. The series repeats.
     pub fn nth(index: usize) -> Self {
         Self::HUES[index % Self::HUES.len()].0

@@ -16,6 +16,8 @@ const TITLE_SIZE: f64 = 16.0;
 const TEXT_SIZE: f64 = 13.0;
 const TABLE_SIZE: f64 = 12.0;
 const LINE_HEIGHT: f64 = 1.4;
+/// The size of a board in a strip, over that of one alone.
+const STRIP_SCALE: f64 = 0.625;
 
 /// How a picture is drawn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,8 +66,26 @@ enum Key {
 enum Part {
     Board(Box<Canvas>),
     Panel(Point, Vec<Shape>),
+    Strip(Vec<(String, Canvas)>),
     Text(String),
     Legend(Vec<(Key, String)>),
+}
+
+/// The size in pixels, and the shapes.
+fn strip(boards: &[(String, Canvas)], style: Style) -> (Point, Vec<Shape>) {
+    let (mut shapes, mut size, mut corner) = (Vec::new(), (0.0f64, 0.0), (0.0, 0.0));
+    for (name, canvas) in boards {
+        let ((width, height), board) = canvas.shapes(style);
+        if corner.0 > 0.0 && corner.0 + STRIP_SCALE * width > TEXT_WIDTHS.1 {
+            corner = (0.0, size.1);
+        }
+        let (x, y) = (corner.0, corner.1 + TEXT_SIZE);
+        shapes.push(Shape::text(name, (x + MARGIN / 2.0, y), Anchor::Start, TABLE_SIZE));
+        shapes.push(Shape::group((x, y + 4.0), STRIP_SCALE, board));
+        corner.0 = (x + STRIP_SCALE * width + MARGIN / 2.0).round();
+        size = (size.0.max(corner.0), (y + STRIP_SCALE * height + MARGIN / 2.0).round());
+    }
+    (size, shapes)
 }
 
 /// A picture in the making.
@@ -83,13 +103,20 @@ impl Picture {
         self.parts.push(Part::Board(canvas.into()));
     }
 
+    /// Small boards in rows, each under its name.
+    pub fn strip(&mut self, boards: Vec<(String, Canvas)>) {
+        self.parts.extend((!boards.is_empty()).then_some(Part::Strip(boards)));
+    }
+
     /// Any shapes, such as a chart, drawn from 0,0 within this size in pixels.
     pub fn panel(&mut self, size: Point, shapes: Vec<Shape>) {
         self.parts.push(Part::Panel(size, shapes));
     }
 
     pub(super) fn has_panel(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Board(_) | Part::Panel(..)))
+        self.parts
+            .iter()
+            .any(|part| matches!(part, Part::Board(_) | Part::Panel(..) | Part::Strip(_)))
     }
 
     /// Sentences, broken to the picture's width.
@@ -120,6 +147,7 @@ impl Picture {
         let panel = |part: &Part| match part {
             Part::Board(canvas) => Some(canvas.shapes(style)),
             Part::Panel(size, shapes) => Some((*size, shapes.clone())),
+            Part::Strip(boards) => Some(strip(boards, style)),
             _ => None,
         };
         let panels: Vec<_> = self.parts.iter().map(panel).collect();

@@ -7,6 +7,7 @@ mod place;
 mod ponder;
 mod theorem;
 mod tour;
+mod unknowns;
 
 use crate::api::answer::Answer;
 use crate::kernel::check::Basis;
@@ -14,6 +15,7 @@ use crate::kernel::error::Result;
 use crate::kernel::question::Question;
 use parts::{Tint, footer, grid, group, paint, reason, too_large};
 pub use theorem::theorem;
+pub(super) use unknowns::equations;
 
 /// Where the text is going.
 #[derive(Clone, Copy, Debug, Default)]

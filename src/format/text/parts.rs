@@ -227,6 +227,12 @@ pub fn footer(answer: &Answer, style: Style) -> String {
     format!("Method: {}, {time}. {said}\n", answer.method)
 }
 
+/// The line that says under which symmetries the solutions were compared.
+pub fn group(answer: &Answer) -> String {
+    let group = answer.group.as_ref();
+    group.map_or(String::new(), |x| format!("Group: {}, of order {}\n", x.name, x.order))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -250,10 +256,4 @@ mod tests {
     fn a_board_wider_than_the_terminal_is_left_out() {
         assert_eq!(drawn(Style { width: Some(10), colour: false, ..Style::default() }), None);
     }
-}
-
-/// The line that says under which symmetries the solutions were compared.
-pub fn group(answer: &Answer) -> String {
-    let group = answer.group.as_ref();
-    group.map_or(String::new(), |x| format!("Group: {}, of order {}\n", x.name, x.order))
 }

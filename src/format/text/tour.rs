@@ -1,6 +1,6 @@
 //! Tours as text: the numbered board and the moves, or the reason that there is none.
 
-use super::{Style, footer, grid, reason};
+use super::{Style, footer, grid, place, reason};
 use crate::api::answer::Answer;
 use crate::kernel::board::Cell;
 use crate::kernel::question::TourQuestion;
@@ -24,7 +24,7 @@ pub fn answer(question: &TourQuestion, answer: &Answer, style: Style) -> String 
     }
     text += &value(answer);
     if let Some(cells) = &answer.cells {
-        text += &format!("\n{}\n", path(question, cells, style));
+        text += &format!("\n{}\n{}", path(question, cells, style), place::report(answer));
     }
     text + &reason(answer, &question.board, style) + &footer(answer, style)
 }

@@ -63,6 +63,9 @@ pub struct Evidence {
     /// All of `count`, `distinct`, `ways` and `spectrum` that are given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Basis>,
+    /// Every solution has what `forced` and `forced_values` show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forced: Option<Basis>,
 }
 
 impl Evidence {
@@ -119,6 +122,7 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
         none: is_no.then(|| basis(is_refuted)),
         bound: (!claims.bounds.is_empty()).then(|| basis(has_bound_proof)),
         count: has_count.then(|| basis(is_counted)),
+        forced: None,
     })
 }
 

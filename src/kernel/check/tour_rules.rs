@@ -17,7 +17,14 @@ struct Path<'a> {
     places: Vec<Option<usize>>,
 }
 
-impl Path<'_> {
+impl<'a> Path<'a> {
+    fn new(question: &'a TourQuestion, cells: &'a [Cell]) -> Self {
+        let board = &question.board;
+        let mut places = vec![None; board.area()];
+        cells.iter().enumerate().for_each(|(place, &cell)| places[board.index(cell)] = Some(place));
+        Self { board, cells, closed: question.closed, places }
+    }
+
     fn place(&self, value: &Value) -> Outcome<Option<usize>> {
         Ok(value.point()?.cell(self.board).and_then(|cell| self.places[self.board.index(cell)]))
     }
@@ -84,14 +91,18 @@ pub fn value(
         Rejected,
         "the path is not written from its given start to its given end"
     );
-    let board = &question.board;
-    let mut places = vec![None; board.area()];
-    cells.iter().enumerate().for_each(|(place, &cell)| places[board.index(cell)] = Some(place));
-
-    let path = Path { board, cells, closed: question.closed, places };
-    let mut evaluator = Evaluator::new(program, board, &path);
+    let path = Path::new(question, cells);
+    let mut evaluator = Evaluator::new(program, &question.board, &path);
     evaluator.check_rules()?;
     Ok(evaluator.goal()?.map(Fraction::from))
+}
+
+/// What the question asks to have printed beside a path.
+pub fn report(question: &TourQuestion, cells: &[Cell]) -> Result<Option<String>> {
+    let Some(_) = question.conditions.expressions.report else { return Ok(None) };
+    Evaluator::new(&*question.program()?, &question.board, &Path::new(question, cells))
+        .report()
+        .map(Some)
 }
 
 /// Holds the stated value and bounds of a question with a goal against its valid path.

@@ -105,7 +105,8 @@ impl Evaluator<'_> {
             if places.iter().any(|&place| place < 0) {
                 return Err(Fault::undefined(format!("the table has no entry for {point}")));
             }
-            let mut places = places.into_iter().skip(usize::from(layers == 1));
+            let unused = usize::from(layers == 1) + usize::from(self.board.graph().is_some());
+            let mut places = places.into_iter().skip(unused);
             return places
                 .try_fold(list.clone(), |list, place| self.index(&list, &Value::whole(place)));
         }
@@ -142,6 +143,9 @@ impl Evaluator<'_> {
 
     pub(super) fn apply(&mut self, function: Function, arguments: &[Value]) -> Outcome<Value> {
         let board = self.board;
+        if function.needs_plane() {
+            expression::require_plane(board)?;
+        }
         Ok(match (function, arguments) {
             (Function::Index, [Value::List(items), key])
                 if let Some(keys) = self.keys.get(items) =>
@@ -201,7 +205,8 @@ impl Evaluator<'_> {
             (Function::IsNumber, [value]) => Value::Truth(value.number().is_ok()),
             (Function::IsList, [value]) => Value::Truth(matches!(value, Value::List(_))),
             (Function::Cells, []) => {
-                let all = || board.cells().map(|cell| Value::Cell(cell.into())).collect();
+                let all =
+                    || board.cells().map(|cell| Value::Cell(Point::of(cell, board))).collect();
                 Value::List(self.cells.get_or_insert_with(all).clone())
             }
             (Function::Sides, []) => {
@@ -216,6 +221,7 @@ impl Evaluator<'_> {
             (Function::Row, [cell]) => Value::whole(cell.point()?.axes[1].into()),
             (Function::Col, [cell]) => Value::whole(cell.point()?.axes[2].into()),
             (Function::OnBoard, [cell]) => Value::Truth(cell.point()?.cell(board).is_some()),
+            (Function::Name, [cell]) => Value::name_of(cell.point()?, board),
             (Function::Steps, [piece]) => Value::list(
                 self.moves(piece)?.steps().into_iter().map(|step| self.step_value(step)),
             ),

@@ -170,6 +170,11 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// The values that were given, in the order of the declarations.
+    pub fn assigned(&self) -> &[Value] {
+        &self.unknowns
+    }
+
     fn read(&mut self, domain: &Domain, given: &Json) -> Option<Value> {
         match domain {
             Domain::Values(values) => values.iter().find(|x| x.json(self.board) == *given).cloned(),

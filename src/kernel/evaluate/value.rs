@@ -34,6 +34,13 @@ impl Value {
         Self::whole(number as i64)
     }
 
+    /// What a cell or a vertex is called: a number, if that reads as one.
+    pub fn name_of(point: Point, board: &Board) -> Self {
+        let name = Self::Cell(point).shown(board);
+        let number = name.parse::<u32>().ok().filter(|number| number.to_string() == name);
+        number.map_or_else(|| Self::Text(name.into()), |number| Self::whole(number.into()))
+    }
+
     pub fn is_true(&self) -> bool {
         match self {
             Self::Truth(truth) => *truth,

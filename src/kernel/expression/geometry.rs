@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::{Outcome, fault};
 use crate::kernel::board::{Board, Cell, Piece, Transform, Vector};
 
 /// A cell, a hole or a place beyond the edge, in one of the puzzle's placements.
@@ -24,6 +25,11 @@ impl Point {
 
     /// Stands in `placement` for a corner of the grid: that at the lower left of the cell.
     pub const CORNER: u8 = u8::MAX;
+
+    /// A cell of the board. The vertices of a graph stand in one rank, in the order of their names.
+    pub fn of(cell: Cell, board: &Board) -> Self {
+        board.graph().map_or(cell, |_| Cell::new(0, board.index(cell) as u32)).into()
+    }
 
     /// The cell or the hole that it is, unless it is beyond the edge.
     fn place(self, board: &Board) -> Option<Cell> {
@@ -63,6 +69,9 @@ impl Point {
     }
 
     pub fn image(self, transform: Transform, board: &Board) -> Self {
+        if transform == Transform::Identity {
+            return self;
+        }
         // The corners move as the cells of a board that is one larger.
         let is_corner = self.placement == Self::CORNER && board.is_flat();
         let larger = is_corner.then(|| Board::new(board.rows() + 1, board.cols() + 1));
@@ -90,11 +99,16 @@ pub struct Moves {
     pub rides: Vec<Vector>,
     /// The most steps in a ride.
     pub range: Option<u32>,
+    /// Whether it goes along the edges of a graph. There the wazir stands for the token.
+    pub follows_edges: bool,
 }
 
 impl Moves {
     pub fn of(piece: &Piece, board: &Board) -> Self {
-        Self { leaps: piece.leap_vectors(board), rides: piece.ride_vectors(board), range: None }
+        let follows_edges =
+            board.graph().is_some() && matches!(piece.name(), Some("token" | "wazir"));
+        let (leaps, rides) = (piece.leap_vectors(board), piece.ride_vectors(board));
+        Self { leaps, rides, range: None, follows_edges }
     }
 
     /// Each step once, and of two opposite steps the one that leads to a later cell.
@@ -124,11 +138,21 @@ impl Moves {
             .filter(move |point| point.cell(board).is_some())
     }
 
+    /// The cells that one leap reaches or, with `sign` at -1, from which one comes.
+    pub fn landings(&self, from: Point, sign: i32, board: &Board) -> Vec<Point> {
+        if let Some((graph, vertex)) = board.graph().zip(from.cell(board)) {
+            let neighbours = graph.neighbours(vertex).filter(|_| self.follows_edges);
+            return neighbours
+                .map(|to| Point { axes: Point::of(to, board).axes, ..from })
+                .collect();
+        }
+        let leapt = self.leaps.iter().map(|&leap| from.plus(leap * sign, board));
+        leapt.filter(|&to| to != from && to.cell(board).is_some()).collect()
+    }
+
     /// The cells that one move reaches on an empty board, in order.
     pub fn from(&self, from: Point, board: &Board) -> Vec<Point> {
-        let leapt = self.leaps.iter().map(|&leap| from.plus(leap, board));
-        let mut cells: Vec<_> =
-            leapt.filter(|&to| to != from && to.cell(board).is_some()).collect();
+        let mut cells = self.landings(from, 1, board);
         cells.extend(self.rides.iter().flat_map(|&step| self.ride(from, step, board)));
         cells.sort_unstable();
         cells.dedup();
@@ -167,6 +191,16 @@ impl Moves {
         }
         lines
     }
+}
+
+/// Refuses, on a graph, what only the plane gives a meaning.
+pub fn require_plane(board: &Board) -> Outcome<()> {
+    if board.graph().is_some() {
+        fault!(
+            "a graph has no ranks, steps or squares: use neighbours, edges, connected and vertex(name)"
+        );
+    }
+    Ok(())
 }
 
 /// Each place where a shape fits on the board, unturned, as its cells.

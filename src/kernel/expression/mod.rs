@@ -13,7 +13,7 @@ mod resolve;
 mod source;
 mod syntax;
 
-pub use geometry::{Moves, Point, copies, shape};
+pub use geometry::{Moves, Point, copies, require_plane, shape};
 pub use memo::ByList;
 pub use parse::split;
 pub use prime::is_prime;

@@ -144,6 +144,8 @@ pub enum Function {
     Col,
     Layer,
     OnBoard,
+    /// What a cell or a vertex is called: a number, if it reads as one.
+    Name,
     Steps,
     Lines,
     Moves,
@@ -160,7 +162,7 @@ pub enum Function {
 
 impl Function {
     /// Each that has a name, with its number of arguments.
-    pub const NAMED: [(&str, usize, Self); 44] = [
+    pub const NAMED: [(&str, usize, Self); 45] = [
         ("len", 1, Self::Len),
         ("sum", 1, Self::Sum),
         ("product", 1, Self::Product),
@@ -197,6 +199,7 @@ impl Function {
         ("col", 1, Self::Col),
         ("layer", 1, Self::Layer),
         ("on_board", 1, Self::OnBoard),
+        ("name", 1, Self::Name),
         ("steps", 1, Self::Steps),
         ("lines", 1, Self::Lines),
         ("moves", 2, Self::Moves),
@@ -206,6 +209,12 @@ impl Function {
         ("components", 2, Self::Components),
         ("acyclic", 2, Self::Acyclic),
     ];
+
+    /// Whether it has no meaning on a graph.
+    pub fn needs_plane(self) -> bool {
+        use Function::*;
+        [Sides, Cell, Row, Col, Layer, Steps, Lines, Ray, Copies, Corner].contains(&self)
+    }
 
     pub fn gives_a_truth(self) -> bool {
         use Function::*;

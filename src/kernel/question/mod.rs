@@ -65,9 +65,7 @@ impl Question {
             Self::Kings(question) => question.validate(),
             Self::Tour(question) => question.validate(),
             Self::Place(question) => question.validate(),
-            Self::Puzzle(question) => {
-                question.board.require_cells("a puzzle").and(question.validate())
-            }
+            Self::Puzzle(question) => question.validate(),
             Self::Graph(question) => question.validate(),
         }
     }

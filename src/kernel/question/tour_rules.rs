@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::{TourConditions, TourQuestion};
 use crate::kernel::board::Cell;
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::expression::{Program, Vocabulary};
+use crate::kernel::expression::{Expressions, Program, Vocabulary};
 
 /// Each word, with its number of arguments. `number` is `step` by the name that placements use.
 const WORDS: [(&str, usize); 7] = [
@@ -42,17 +42,18 @@ impl TourQuestion {
     }
 
     pub(crate) fn program(&self) -> Result<Rc<Program>> {
-        self.program_without(&[])
+        Self::program_without(&self.conditions.expressions, &[])
     }
 
-    fn program_without(&self, words: &[&str]) -> Result<Rc<Program>> {
+    fn program_without(expressions: &Expressions, words: &[&str]) -> Result<Rc<Program>> {
         let words = WORDS.into_iter().filter(|word| !words.contains(&word.0)).collect();
-        Program::new(&self.conditions.expressions, &Vocabulary { words, ..Vocabulary::default() })
+        Program::new(expressions, &Vocabulary { words, ..Vocabulary::default() })
     }
 
-    /// Whether the expressions, which must be valid, cannot do without these words.
+    /// Whether the rules and the goal, which must be valid, cannot do without these words.
     pub(crate) fn mentions(&self, words: &[&str]) -> bool {
-        self.program_without(words).is_err()
+        let stated = Expressions { report: None, ..self.conditions.expressions.clone() };
+        Self::program_without(&stated, words).is_err()
     }
 
     pub(crate) fn mentions_steps(&self) -> bool {
@@ -64,18 +65,17 @@ impl TourQuestion {
         ensure!(
             goal.is_some() == expressions.goal.is_some()
                 && expressions.stages.is_none()
-                && expressions.unknowns.is_empty()
-                && expressions.report.is_none(),
+                && expressions.unknowns.is_empty(),
             Input,
-            "a tour takes rules and one goal to maximise or minimise, and no other expressions"
+            "a tour takes rules, a report and one goal to maximise or minimise, and no other expressions"
         );
-        if !self.has_rules() {
+        if !self.has_rules() && expressions.report.is_none() {
             return Ok(());
         }
-        self.board.require_flat("a rule over a tour")?;
+        self.board.require_flat("an expression over a tour")?;
         self.program()?;
         ensure!(
-            !self.longest,
+            !(self.longest && self.has_rules()),
             Input,
             "rules cannot go with longest: write length = \"any\" and maximise = \"sum(visited(c) for c in cells)\""
         );
@@ -85,13 +85,14 @@ impl TourQuestion {
             Input,
             "rules are about a path's moves, and one cell has none: ask for two cells or more"
         );
+        let uses = |words| Self::program_without(expressions, words).is_err();
         ensure!(
-            self.board.wrap().is_none() || !self.mentions(&["angle", "crossings", "area"]),
+            self.board.wrap().is_none() || !uses(&["angle", "crossings", "area"]),
             Input,
             "moves on a wrapped board are not straight lines in the plane, so they have no angle, crossings or area"
         );
         ensure!(
-            self.closed || !self.mentions(&["area"]),
+            self.closed || !uses(&["area"]),
             Input,
             "only a circuit encloses an area: add closed = true"
         );

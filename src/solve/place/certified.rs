@@ -2,7 +2,6 @@
 //! hand, or else the list of the solutions and a refutation of any other.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::board::{self, Flattened};
 use super::optimise::{self, Knowledge};
@@ -12,8 +11,6 @@ use crate::kernel::check::place::exclusion;
 use crate::kernel::check::recount::Sweep;
 use crate::kernel::constraint::Var;
 use crate::kernel::error::{Error, Result, ensure};
-use crate::kernel::graph::Permutations;
-use crate::kernel::lower::place::Role;
 use crate::kernel::proof::{Claim, CountCertificate, Step};
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
@@ -67,11 +64,7 @@ fn list_and_refute(
         problem = problem.reaching(floor);
     }
     run.require_memory(48 * solutions.len() as u64 * u64::from(inputs))?;
-    problem.system.constraints.extend(solutions.iter().map(|each| exclusion(each, inputs)));
-    problem.roles.resize(problem.system.constraints.len(), Role::Rule);
-    let all = problem.permutations.clone();
-    let (group, image) = (all.group, move |by, input| all.image(by, input));
-    problem.permutations = Arc::new(Permutations::new(group, problem.demanded, inputs, image));
+    let problem = problem.restricted(solutions.iter().map(|each| exclusion(each, inputs)));
 
     let mut known = Knowledge::new(&problem);
     if let Some(stop) = optimise::settle_and_certify(&problem, None, &mut known, run)? {

@@ -18,6 +18,7 @@ mod equivalences;
 mod exact_cover;
 mod export;
 mod find;
+mod forced;
 mod lex_leader;
 mod list;
 mod optimise;
@@ -32,8 +33,8 @@ mod tally;
 mod typed;
 
 pub use by_pieces::count_by_pieces;
-
 pub use export::export;
+pub use forced::vary;
 
 use super::{Outcome, Request, Visit};
 use crate::kernel::error::Result;

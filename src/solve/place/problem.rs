@@ -214,6 +214,16 @@ impl Problem {
         })
     }
 
+    /// The same question with more rules, which need not share its symmetries.
+    pub fn restricted(&self, rules: impl IntoIterator<Item = Constraint>) -> Self {
+        let (mut problem, all) = (self.clone(), self.permutations.clone());
+        problem.system.constraints.extend(rules);
+        problem.roles.resize(problem.system.constraints.len(), Role::Rule);
+        let (group, image) = (all.group, move |by, spot| all.image(by, spot));
+        let permutations = Permutations::new(group, self.demanded, self.spot_count(), image);
+        Self { permutations: permutations.into(), ..problem }
+    }
+
     /// The same question without the constraints of one role.
     pub fn without(&self, dropped: Role) -> Self {
         let mut problem = self.clone();

@@ -16,10 +16,12 @@ pub fn read(
     board: &Board,
 ) -> Result<(Expressions, Option<Objective>)> {
     let mut define = file.whole.parameters.definitions.clone();
+    // A graph has no shape for a table to take.
+    let board = Some(board).filter(|board| board.graph().is_none());
     for table in tables {
-        define.push(table.definition(Some(board))?);
+        define.push(table.definition(board)?);
     }
-    define.extend(definitions(file, Some(board))?);
+    define.extend(definitions(file, board)?);
     let require = file.read("require", statements)?.unwrap_or_default();
 
     let (mut goal, objective) = match [file.get("maximise"), file.get("minimise")] {

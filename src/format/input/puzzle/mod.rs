@@ -176,7 +176,6 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
                 "symbols",
                 "placements",
                 "unknowns",
-                "report",
                 "choose",
                 "ways",
             ],
@@ -185,7 +184,7 @@ pub fn read(text: &str, overrides: Overrides) -> Result<Question> {
         let mut question = TourQuestion { symmetry, ..read_tour(tour, board)? };
         tour.locate(question.validate())?;
         let (expressions, goal) = expressions::read(&file, &tables, &question.board)?;
-        if expressions.state_anything() {
+        if expressions.state_anything() || expressions.report.is_some() {
             (question.conditions.expressions, question.conditions.goal) = (expressions, goal);
         }
         return question.validate().map(|()| question.into());
@@ -257,7 +256,8 @@ fn as_meant(text: &str) -> String {
 
 /// The values that another board gives to the parameters that name its sides, as in `m x n`.
 fn sides_as_settings(root: Value, overrides: &Overrides) -> Result<Vec<(String, String)>> {
-    let (Some(board), Some(own)) = (&overrides.board, root.find("board")) else {
+    let board = overrides.board.as_ref().filter(|board| board.graph().is_none());
+    let (Some(board), Some(own)) = (board, root.find("board")) else {
         return Ok(Vec::new());
     };
     let (text, [layers, rows, cols]) = (own.text()?.replace('×', "x"), board.sides());
@@ -295,6 +295,10 @@ fn require_read(file: &Table, given: &[(String, String)]) -> Result<()> {
 }
 
 fn board(file: &Table, tables: &[Data], overrides: &Overrides) -> Result<Board> {
+    if let Some(graph) = overrides.board.clone().filter(|board| board.graph().is_some()) {
+        file.refuse(&["omit", "wrap"], "needs a board, and this is a graph")?;
+        return overrides.reshape.map_or(Ok(graph.clone()), |reshape| reshape(graph));
+    }
     // Unknowns need no board, and then have one of a single cell that nothing asks about.
     let has_cells =
         ["board", "army", "numbers", "symbols", "tour"].iter().any(|key| file.get(key).is_some());

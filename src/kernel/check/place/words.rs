@@ -22,7 +22,7 @@ pub struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     pub fn new(puzzle: &'a Puzzle, pieces: &[(Cell, usize)]) -> Self {
         let placed = |&(cell, army): &(Cell, usize)| {
-            (Point { placement: puzzle.placement_of(army), ..cell.into() }, army)
+            (Point { placement: puzzle.placement_of(army), ..Point::of(cell, &puzzle.board) }, army)
         };
         let occupants = pieces.iter().map(placed).collect();
         Self { puzzle, symbols: puzzle.symbols(), occupants, attackers: OnceCell::new() }
@@ -77,7 +77,7 @@ impl<'a> Pieces<'a> {
     fn attacked_from(&self, from: Point) -> BTreeSet<Point> {
         let (board, mut attacked) = (&self.puzzle.board, BTreeSet::new());
         let moves = self.at(from).map_or(Moves::default(), |army| self.moves(army));
-        attacked.extend(moves.leaps.iter().map(|&leap| from.plus(leap, board)));
+        attacked.extend(moves.landings(from, 1, board));
         for &ride in &moves.rides {
             for to in moves.ride(from, ride, board) {
                 attacked.insert(to);
@@ -168,8 +168,14 @@ impl Solution for Pieces<'_> {
                 };
                 Ok(Value::count(self.items(list)?.iter().filter(is_true).count()))
             }
-            ("count", [what]) => self
-                .count(what, puzzle.board.cells().map(|cell| Value::Cell(cell.into())).collect()),
+            ("count", [what]) => self.count(
+                what,
+                puzzle
+                    .board
+                    .cells()
+                    .map(|cell| Value::Cell(Point::of(cell, &puzzle.board)))
+                    .collect(),
+            ),
             ("count", [list @ Value::List(_), what]) if !matches!(what, Value::List(_)) => {
                 self.count(what, self.items(list)?)
             }
@@ -193,7 +199,11 @@ impl Solution for Pieces<'_> {
 
     fn members(&self, army: usize) -> Vec<Value> {
         let placement = self.puzzle.placement_of(army);
-        let points = self.puzzle.board.cells().map(|cell| Point { placement, ..cell.into() });
+        let points = self
+            .puzzle
+            .board
+            .cells()
+            .map(|cell| Point { placement, ..Point::of(cell, &self.puzzle.board) });
         points.filter(|&point| self.has(army, point)).map(Value::Cell).collect()
     }
 

@@ -9,7 +9,7 @@ use super::sum::{Sum, add, bounded, common_multiple, multiply, too_large};
 use super::value::Guarded;
 use super::{Compiler, Value};
 use crate::kernel::board::Vector;
-use crate::kernel::expression::{Fault, Number, Operator, Outcome, fault};
+use crate::kernel::expression::{Fault, Number, Operator, Outcome, fault, require_plane};
 use crate::kernel::model::{Bit, Linear};
 
 const ZERO_DIVISOR: &str = "this divides by zero";
@@ -206,6 +206,9 @@ impl Compiler<'_> {
 
     fn operate_on_known(&mut self, operator: Operator, a: &Value, b: &Value) -> Outcome<Value> {
         Ok(match (operator, a, b) {
+            (_, Value::Cell(_), _) if let Err(fault) = require_plane(self.board) => {
+                return Err(fault);
+            }
             (Operator::Subtract, Value::Cell(to), Value::Cell(from)) => self.step_value(
                 [0, 1, 2].map(|axis| to.axes[axis].saturating_sub(from.axes[axis])).into(),
             ),

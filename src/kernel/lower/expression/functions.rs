@@ -7,6 +7,7 @@ use num_traits::Signed;
 
 use super::{Compiler, Value};
 use crate::kernel::board::{Vector, quoted};
+use crate::kernel::evaluate;
 use crate::kernel::expression::{
     self, Function, MAX_NUMBER, Moves, Outcome, Point, fault, is_prime,
 };
@@ -89,9 +90,19 @@ impl Compiler<'_> {
 
     /// A piece, an army, a step or a list of steps.
     pub(super) fn moves(&mut self, value: &Value) -> Outcome<Rc<Moves>> {
+        let moves = self.moves_in_plane(value)?;
+        if !moves.follows_edges {
+            expression::require_plane(self.board)?;
+        }
+        Ok(moves)
+    }
+
+    fn moves_in_plane(&mut self, value: &Value) -> Outcome<Rc<Moves>> {
         let leaps: Vec<Vector> = match value {
             Value::Army(army) => match self.subject.moves(*army) {
-                moves if moves.leaps.is_empty() && moves.rides.is_empty() => {
+                moves
+                    if moves.leaps.is_empty() && moves.rides.is_empty() && !moves.follows_edges =>
+                {
                     fault!("this army has no moves: name a piece, like wazir or king")
                 }
                 moves => return Ok(moves.into()),
@@ -125,6 +136,9 @@ impl Compiler<'_> {
 
     fn apply_to_known(&mut self, function: Function, arguments: &[Value]) -> Outcome<Value> {
         let board = self.board;
+        if function.needs_plane() {
+            expression::require_plane(board)?;
+        }
         Ok(match (function, arguments) {
             (Function::Index, [list, key]) => self.index(list, key)?,
             (Function::Item, [list, place]) => self.item(list, place)?,
@@ -180,8 +194,12 @@ impl Compiler<'_> {
             (Function::Gcd, [a, b]) => Value::whole(a.integer()?.gcd(&b.integer()?)),
             (Function::Int, [value, base]) => Value::whole(int(value, base.integer()?)?),
             (Function::Cells, []) => {
-                let all =
-                    || board.cells().map(|cell| (Value::Cell(cell.into()), Bit::TRUE)).collect();
+                let all = || {
+                    board
+                        .cells()
+                        .map(|cell| (Value::Cell(Point::of(cell, board)), Bit::TRUE))
+                        .collect()
+                };
                 Value::List(self.cells.get_or_insert_with(all).clone())
             }
             (Function::Sides, []) => {
@@ -197,6 +215,7 @@ impl Compiler<'_> {
             (Function::Row, [cell]) => Value::whole(cell.point()?.axes[1].into()),
             (Function::Col, [cell]) => Value::whole(cell.point()?.axes[2].into()),
             (Function::OnBoard, [cell]) => Value::Truth(cell.point()?.cell(board).is_some().into()),
+            (Function::Name, [cell]) => (&evaluate::Value::name_of(cell.point()?, board)).into(),
             (Function::Steps, [piece]) => Value::list(
                 self.moves(piece)?.steps().into_iter().map(|step| self.step_value(step)),
             ),

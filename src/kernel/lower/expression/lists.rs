@@ -67,7 +67,8 @@ impl Compiler<'_> {
             (self.board.sides(), point.axes.map(i64::from));
         let axes = [(layers, layer), (rows, i64::from(rows) - 1 - row), (cols, col)];
         let mut entry = list;
-        for (side, place) in axes.into_iter().skip(usize::from(layers == 1)) {
+        let unused = usize::from(layers == 1) + usize::from(self.board.graph().is_some());
+        for (side, place) in axes.into_iter().skip(unused) {
             entry = match entry.fixed_items() {
                 Ok(items) if items.len() == side as usize => {
                     let missing =

@@ -35,7 +35,7 @@ use crate::kernel::error::Result;
 use crate::kernel::evaluate::Unknown;
 use crate::kernel::expression::{
     ByList, Clause, Expr, Function, MAX_DEPTH, MAX_ITEMS, MAX_STEPS, Meaning, Moves, Node, Outcome,
-    Pattern, Program, Relation, fault,
+    Pattern, Program, Relation, fault, require_plane,
 };
 use crate::kernel::model::{Bit, GraphId, Linear, Model};
 
@@ -288,7 +288,7 @@ impl Compiler<'_> {
             Node::Cell(point) if point.cell(self.board).is_none() => {
                 fault!("{point} is not a cell of this board, and nothing else has that name")
             }
-            Node::Cell(point) => Value::Cell(*point),
+            Node::Cell(point) => require_plane(self.board).map(|()| Value::Cell(*point))?,
             Node::List(items) => Value::list(self.each(items)?),
             Node::Call(meaning, arguments) => {
                 let arguments = self.each(arguments)?;

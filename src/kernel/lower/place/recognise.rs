@@ -121,7 +121,8 @@ impl Recogniser<'_, '_> {
     /// the middle tells which to try.
     fn limits(&mut self, each: &Occupants, counted: &Counted) -> Outcome<Limits> {
         let (mut guards, mut limits) = (Vec::new(), Limits::default());
-        for point in self.spots.puzzle.board.cells().map(Point::from) {
+        let board = &self.spots.puzzle.board;
+        for point in board.cells().map(|cell| Point::of(cell, board)) {
             guards.extend(Some((point, self.holds(point, each)?)).filter(|x| x.1 != Bit::FALSE));
         }
         let middle = self.spots.puzzle.board.sides().map(|side| side as i32 / 2);

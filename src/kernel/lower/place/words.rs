@@ -60,7 +60,9 @@ impl<'a> Spots<'a> {
         };
         for placement in 0..puzzle.placement_count() {
             for cell in board.cells() {
-                let bits = puzzle.armies_in(placement).map(|army| spots.spot(army.0, cell.into()));
+                let bits = puzzle
+                    .armies_in(placement)
+                    .map(|army| spots.spot(army.0, Point::of(cell, board)));
                 let bits: Vec<_> = bits.filter(|&bit| bit != Bit::FALSE).collect();
                 if !bits.contains(&Bit::TRUE) {
                     model.exclude(&bits, puzzle.filled);
@@ -183,9 +185,9 @@ impl<'a> Spots<'a> {
     /// With `sign` at -1, each cell from which they reach it.
     fn ways(&self, model: &mut Model, point: Point, army: usize, sign: i32) -> Vec<(Point, Bit)> {
         let (board, moves) = (&self.puzzle.board, &self.moves[army]);
-        let leapt = moves.leaps.iter().map(|&leap| (point.plus(leap * sign, board), Bit::TRUE));
-        let mut ways: Vec<_> =
-            leapt.filter(|way| way.0 != point && way.0.cell(board).is_some()).collect();
+        let mut ways = Vec::from_iter(
+            moves.landings(point, sign, board).into_iter().map(|to| (to, Bit::TRUE)),
+        );
         for &ride in &moves.rides {
             let mut passed = Vec::new();
             for other in moves.ride(point, ride * sign, board) {
@@ -243,12 +245,8 @@ impl<'a> Spots<'a> {
         }
         let (mut threats, mut riders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for &army in armies {
-            threats.extend(
-                self.moves[army]
-                    .leaps
-                    .iter()
-                    .map(|&leap| self.spot(army, point.plus(-leap, board))),
-            );
+            let leapers = self.moves[army].landings(point, -1, board);
+            threats.extend(leapers.into_iter().map(|from| self.spot(army, from)));
             self.moves[army]
                 .rides
                 .iter()
@@ -374,7 +372,9 @@ impl Subject for Spots<'_> {
             ("count", [what]) => self.count(
                 compiler,
                 what,
-                &Value::list(puzzle.board.cells().map(|cell| Value::Cell(cell.into()))),
+                &Value::list(
+                    puzzle.board.cells().map(|cell| Value::Cell(Point::of(cell, &puzzle.board))),
+                ),
             ),
             ("count", [list @ Value::List(_), what]) if !matches!(what, Value::List(_)) => {
                 self.count(compiler, what, list)
@@ -402,7 +402,11 @@ impl Subject for Spots<'_> {
 
     fn members(&self, army: usize) -> Vec<Guarded> {
         let placement = self.puzzle.placement_of(army);
-        let points = self.puzzle.board.cells().map(|cell| Point { placement, ..cell.into() });
+        let points = self
+            .puzzle
+            .board
+            .cells()
+            .map(|cell| Point { placement, ..Point::of(cell, &self.puzzle.board) });
         let members = points.map(|point| (Value::Cell(point), self.has(army, point)));
         members.filter(|member| member.1 != Bit::FALSE).collect()
     }

@@ -196,7 +196,6 @@ impl Puzzle {
         if self.expressions.is_empty() {
             return Ok(());
         }
-        self.board.require_cells("an expression")?;
         ensure!(
             self.expressions.goal.is_none() || self.goal.is_some(),
             Input,

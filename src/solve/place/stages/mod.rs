@@ -21,8 +21,7 @@ use super::problem::Problem;
 use crate::kernel::constraint::Constraint;
 use crate::kernel::encode::Affine;
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::graph::Permutations;
-use crate::kernel::lower::place::{Role, Spot};
+use crate::kernel::lower::place::Spot;
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 use crate::solve::{Count, Finding, Obstacle, Outcome, Request, Visit};
@@ -63,16 +62,7 @@ impl<'a> Stages<'a> {
 
     /// The problem of the solutions that have a value.
     fn with(&self, value: &Value) -> Problem {
-        let mut problem = self.problem.clone();
-        problem.system.constraints.extend(self.equations(value));
-        problem.roles.resize(problem.system.constraints.len(), Role::Rule);
-        let all = problem.permutations.clone();
-        let members = problem.demanded;
-        let image = move |by, spot| all.image(by, spot);
-        problem.permutations =
-            Permutations::new(problem.permutations.group, members, problem.spot_count(), image)
-                .into();
-        problem
+        self.problem.restricted(self.equations(value))
     }
 
     fn count_exactly(&self, value: &Value) -> Result<BigUint> {
