@@ -8,6 +8,8 @@ pub mod frontier;
 pub mod portfolio;
 pub mod pseudo_boolean;
 pub mod recurrence;
+pub mod replay;
+pub mod rivals;
 pub mod slices;
 pub mod symmetry;
 pub mod transfer;

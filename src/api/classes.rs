@@ -1,4 +1,5 @@
-//! Solutions up to a wider group than the board's turns and reflections, from their whole list.
+//! Solutions up to a wider group than the board's turns and reflections, or up to the automorphisms
+//! of a graph, from their whole list.
 //!
 //! A map belongs to the group only if it takes every listed solution to a listed one. So the group
 //! acts on the solutions, whatever the rules say, and its orbits are found by applying generators.
@@ -11,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::answer::Answer;
 use super::visit_all;
 use crate::algo::graph::components;
+use crate::algo::symmetry::search::{self, Automorphisms, colour};
 use crate::kernel::board::{Board, Cell, Transform};
 use crate::kernel::error::{Result, bail, ensure};
 use crate::kernel::question::Question;
@@ -20,6 +22,8 @@ use crate::solve::details::SymmetryGroup;
 
 /// The most cells of a board whose shifts are gone through.
 const MAX_SHIFTED_CELLS: usize = 1024;
+/// The most automorphisms that are tried one by one, where the rules keep only some.
+const MAX_TRIED: usize = 1 << 16;
 
 /// In order: the two cells of each move of a tour, or each cell of a placement with what it holds.
 /// What it holds is numbered after the cells, so one permutation of all the numbers acts on either.
@@ -31,17 +35,22 @@ pub struct Classes<'a> {
     board: &'a Board,
     /// The armies' names, and then `None` if an empty cell holds a symbol too.
     labels: Vec<Option<String>>,
-    /// The place of each solution in the list.
+    /// The place of each solution in the list, which is not made if the group has one member.
     places: FxHashMap<Shape, u32>,
     /// Whether the solution at each place is the first of its class.
     is_first: Vec<bool>,
     pub group: SymmetryGroup,
 }
 
+/// Whether the drivers' own turns and reflections are not the group that is asked for.
+pub fn are_needed(question: &Question, run: &Run) -> bool {
+    !run.options().up_to.is_empty() || (run.options().distinct && question.is_on_graph())
+}
+
 /// Refuses a wider group where it means nothing, or cannot be had.
 pub fn require_sensible(question: &Question, run: &Run) -> Result<()> {
     let options = run.options();
-    let Some(board) = question.board().filter(|_| !options.up_to.is_empty()) else {
+    let Some(board) = question.board().filter(|_| are_needed(question, run)) else {
         ensure!(
             options.up_to.is_empty(),
             Input,
@@ -50,7 +59,7 @@ pub fn require_sensible(question: &Question, run: &Run) -> Result<()> {
         );
         return Ok(());
     };
-    run.require_undivided("a count up to shifts or swaps")?;
+    run.require_undivided("a count up to shifts, swaps or automorphisms")?;
     let (is_plain, has_swaps) = match question {
         Question::Tour(tour) => (tour.symmetry.is_none() && !tour.conditions.directed, false),
         _ => {
@@ -66,7 +75,7 @@ pub fn require_sensible(question: &Question, run: &Run) -> Result<()> {
     let fault = match () {
         _ if !options.distinct => "the setting `up_to` widens the setting `distinct`: add that".into(),
         _ if !is_plain || options.draws.is_some() || options.by_ends => {
-            "shifts and swaps do not go with a required symmetry, directions, ends, draws, named unknowns or several placements".into()
+            "shifts, swaps and automorphisms do not go with a required symmetry, directions, ends, draws, named unknowns or several placements".into()
         }
         _ if options.up_to.contains(&UpTo::Shifts) && !has_shifts => {
             format!("shifts need a wrapped board of at most {MAX_SHIFTED_CELLS} cells")
@@ -97,6 +106,11 @@ impl<'a> Classes<'a> {
         let (places, is_first, group) =
             (FxHashMap::default(), Vec::new(), SymmetryGroup::of_turns(1));
         let mut classes = Self { question, board, labels, places, is_first, group };
+        let has_swaps = run.options().up_to.contains(&UpTo::Swaps);
+        let automorphisms = classes.automorphisms()?;
+        if !has_swaps && automorphisms.as_ref().is_some_and(|found| found.generators.is_empty()) {
+            return Ok(classes);
+        }
         visit_all(question, Request::default(), run, &mut |answer| {
             let (shape, place) = (classes.shape(&answer), classes.places.len() as u32);
             if place.is_power_of_two() {
@@ -107,27 +121,70 @@ impl<'a> Classes<'a> {
         })?;
 
         let mut links = Vec::new();
-        let turns = classes.turns_and_shifts(&mut links, run)?;
-        let has_swaps = run.options().up_to.contains(&UpTo::Swaps);
+        let (name, moves) = match automorphisms {
+            Some(all) => ("the graph's automorphisms", classes.acting(all, &mut links, run)?),
+            None => ("turns and reflections", classes.turns_and_shifts(&mut links, run)?.into()),
+        };
         let swaps = if has_swaps { classes.swaps(&mut links, run)? } else { 1u8.into() };
         let mut seen = FxHashSet::default();
         let class_of = components(classes.places.len(), links);
         classes.is_first = class_of.into_iter().map(|class| seen.insert(class)).collect();
         let added = UpTo::ALL.into_iter().filter(|kind| run.options().up_to.contains(kind));
         let added = Vec::from_iter(added.map(UpTo::name)).join(" and ");
-        classes.group = SymmetryGroup {
-            name: format!("turns and reflections, with {added}"),
-            order: swaps * turns,
-        };
+        let name = if added.is_empty() { name.into() } else { format!("{name}, with {added}") };
+        classes.group = SymmetryGroup { name, order: swaps * moves };
         Ok(classes)
     }
 
-    pub fn count(&self) -> BigUint {
-        self.is_first.iter().filter(|&&is_first| is_first).count().into()
+    /// `None` if each solution is a class of its own.
+    pub fn count(&self) -> Option<BigUint> {
+        let firsts = self.is_first.iter().filter(|&&is_first| is_first).count();
+        (!self.places.is_empty()).then(|| firsts.into())
     }
 
     pub fn leads(&self, answer: &Answer) -> bool {
-        self.places.get(&self.shape(answer)).is_some_and(|&place| self.is_first[place as usize])
+        self.places.get(&self.shape(answer)).is_none_or(|&place| self.is_first[place as usize])
+    }
+
+    /// On a graph: those that keep the vertices and the edges which the question names.
+    fn automorphisms(&self) -> Result<Option<Automorphisms>> {
+        let Some(named) = self.board.graph() else { return Ok(None) };
+        let (mut marks, mut labels) = (vec![Vec::new(); self.board.area()], FxHashMap::default());
+        let number = |cell: Cell| self.board.index(cell) as u32;
+        if let Question::Tour(tour) = self.question {
+            tour.named_cells().for_each(|cell| marks[number(cell) as usize].push(0));
+            for (label, moves) in [(1, &tour.conditions.used), (2, &tour.conditions.avoided)] {
+                let ends = moves.iter().map(|&(a, b)| [number(a), number(b)]);
+                labels.extend(ends.map(|[a, b]| ([a.min(b), a.max(b)], label)));
+            }
+        } else {
+            for (place, army) in self.question.puzzle()?.armies.iter().enumerate() {
+                army.fixed.iter().for_each(|&cell| marks[number(cell) as usize].push(2 * place));
+                army.within.listed().for_each(|x| marks[number(x) as usize].push(2 * place + 1));
+            }
+        }
+        let edges = named.graph().edges().map(|(u, v)| [u.min(v), u.max(v)]);
+        let edges = Vec::from_iter(edges.map(|ends| (ends, labels.get(&ends).map_or(0, |&x| x))));
+        search::automorphisms(&Vec::from_iter(marks.iter().map(colour)), &edges, u64::MAX).map(Some)
+    }
+
+    /// Gives the number of the automorphisms that act. Rules may tell some vertices apart.
+    fn acting(&self, all: Automorphisms, links: &mut Vec<[u32; 2]>, run: &Run) -> Result<BigUint> {
+        let (order, labels) = (all.order.unwrap_or_default(), self.identity().split_off(self.board.area()));
+        let mut count_acting = |maps: &[Map]| {
+            let acts = |map: &Map| self.acts(&[&map[..], &labels].concat(), links, run).map(usize::from);
+            maps.iter().map(acts).sum::<Result<usize>>()
+        };
+        if count_acting(&all.generators)? == all.generators.len() {
+            return Ok(order);
+        }
+        ensure!(
+            order <= MAX_TRIED.into(),
+            Input,
+            Field("distinct"),
+            "the rules keep only some of the graph's {order} automorphisms, and no more than {MAX_TRIED} are tried one by one"
+        );
+        Ok((1 + count_acting(&search::members(&all.generators, MAX_TRIED))?).into())
     }
 
     fn shape(&self, answer: &Answer) -> Shape {

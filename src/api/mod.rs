@@ -52,7 +52,7 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
     }
     let _budget = run.enter();
     draw::require_drawable(question, run)?;
-    run.options().draws.map_or(Ok(()), |_| require_symmetries(question, run))?;
+    run.options().draws.map_or(Ok(()), |_| classes::require_sensible(question, run))?;
     let found = match question {
         Question::Tour(tour) => drivers::tour::solve(tour, run),
         Question::Ponder(_) | Question::Kings(_) => {
@@ -66,7 +66,7 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
 
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
     let _budget = run.enter();
-    require_symmetries(question, run)?;
+    classes::require_sensible(question, run)?;
     if run.options().proof {
         run.require_undivided("a count with a certificate")?;
     }
@@ -84,14 +84,14 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),
     };
     let mut answer = finish(question, found, run)?;
-    if !run.options().up_to.is_empty() && answer.verdict == Verdict::Yes {
+    if classes::are_needed(question, run) && answer.verdict == Verdict::Yes {
         answer = match Classes::new(question, run) {
             Err(stopped @ Error::Stopped(_)) => finish(question, Err(stopped), run)?,
             classes => {
                 let classes = classes?;
                 // The breakdowns are by the narrower group.
                 (answer.placement.orbits, answer.tour) = Default::default();
-                let (distinct, group) = (Some(classes.count()), Some(classes.group));
+                let (distinct, group) = (classes.count().or(answer.count.clone()), Some(classes.group));
                 Answer { distinct, group, seconds: run.seconds(), ..answer }
             }
         };
@@ -125,9 +125,9 @@ pub(crate) fn list(
     options.validate_strategies()?;
     let run = Run::new(options);
     let _budget = run.enter();
-    require_symmetries(question, &run)?;
+    classes::require_sensible(question, &run)?;
     draw::require_drawable(question, &run)?;
-    if options.up_to.is_empty() {
+    if !classes::are_needed(question, &run) {
         visit_all(question, request(&run), &run, &mut |answer| Ok(visit(answer)))?;
     } else {
         let classes = Classes::new(question, &run)?;
@@ -155,13 +155,6 @@ fn visit_all(
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to list"),
     }
-}
-
-/// The automorphisms of a graph are not sought, so its solutions cannot be compared.
-fn require_symmetries(question: &Question, run: &Run) -> Result<()> {
-    classes::require_sensible(question, run)?;
-    let board = question.board().filter(|_| run.options().distinct);
-    board.map_or(Ok(()), |board| board.require_cells_for("distinct"))
 }
 
 fn request(run: &Run) -> Request {

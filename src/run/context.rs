@@ -1,6 +1,6 @@
 //! The state that every search carries: the options, the clock and the limits.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,10 @@ use crate::kernel::limits::MAX_LITERALS;
 /// The time for finishing an answer that was found just before the deadline.
 const GRACE: Duration = Duration::from_millis(300);
 
+/// Unless a proof was asked for, one may take this many times the work of the search, or a second.
+const CERTIFYING_FACTOR: u64 = 3;
+const LEAST_CERTIFYING_WORK: u64 = 1_000_000_000;
+
 /// A run in progress. It is cheap to clone, and may be sent to other threads.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -32,6 +36,8 @@ pub struct Run {
     /// On once the run has believed an outside solver or a stored file.
     pub(super) has_believed: Arc<AtomicBool>,
     pub(super) headway: Arc<Mutex<Headway>>,
+    /// The work of the searches that had no budget, in about nanoseconds by their own count.
+    pub(super) searched: Arc<AtomicU64>,
 }
 
 impl Run {
@@ -40,7 +46,7 @@ impl Run {
         let started = Instant::now();
         let deadline = options.timeout.and_then(|timeout| started.checked_add(timeout));
         let (options, failing) = (Arc::new(options.clone()), Interrupt::default());
-        let (abandoned, has_believed, headway) = Default::default();
+        let (abandoned, has_believed, headway, searched) = Default::default();
         Self {
             options,
             started,
@@ -50,6 +56,7 @@ impl Run {
             abandoned,
             has_believed,
             headway,
+            searched,
         }
     }
 
@@ -61,6 +68,22 @@ impl Run {
     /// What those of its claims rest on that have no certificate.
     pub fn basis(&self) -> Basis {
         if self.has_believed.load(Ordering::Relaxed) { Basis::External } else { Basis::Search }
+    }
+
+    pub fn note_search_work(&self, work: u64) {
+        self.searched.fetch_add(work, Ordering::Relaxed);
+    }
+
+    pub fn search_work(&self) -> u64 {
+        self.searched.load(Ordering::Relaxed)
+    }
+
+    /// The work that a certificate is worth, for what the search so far has shown without one.
+    pub fn certifying_budget(&self) -> u64 {
+        match self.options.proof {
+            true => u64::MAX,
+            false => self.search_work().saturating_mul(CERTIFYING_FACTOR).max(LEAST_CERTIFYING_WORK),
+        }
     }
 
     /// The same run, which also stops when the switch is triggered.

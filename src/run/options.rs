@@ -196,8 +196,8 @@ pub struct Options {
     pub interrupt: Interrupt,
     /// Receives news while the run goes on.
     pub progress: Option<Listener>,
-    /// Whether a certificate must do without `mirror` steps, which other proof systems lack.
-    pub(crate) proof_without_symmetry: bool,
+    /// Whether a certificate must do without the steps that have no form in VeriPB.
+    pub(crate) proof_for_veripb: bool,
     pub(crate) best_so_far: Option<super::BestSoFar>,
     pub(crate) shard: Option<Shard>,
     pub(crate) checkpoint: Option<PathBuf>,

@@ -18,6 +18,7 @@ pub const STRATEGIES: &[&str] = &[
     "flipping",
     "branch-and-cut",
     "relaxation",
+    "lines",
     "backtracking",
     "exact-cover",
     "covering",
@@ -25,6 +26,8 @@ pub const STRATEGIES: &[&str] = &[
     "sat-probing",
     "sat-climbing",
     "sat-proving",
+    "replaying",
+    "resweeping",
     // Counting placements.
     "count-learning",
     "count-sweep",

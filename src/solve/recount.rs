@@ -1,17 +1,13 @@
 //! The search for an order in which the checker can count a system's solutions again.
 
-use crate::kernel::check::recount::Sweep;
+use crate::kernel::check::recount::{Sweep, Tally};
 use crate::kernel::constraint::Var;
 use crate::kernel::error::{Result, ensure};
 use num_bigint::BigUint;
 
-/// The narrowest of the orders, if it takes at most so many states. The checker's own sweep tries it.
-pub fn narrow_order(
-    sweep: &Sweep,
-    orders: &[Vec<Var>],
-    most_states: usize,
-    count: &BigUint,
-) -> Result<Option<Vec<Var>>> {
+/// The narrowest of the orders, with what the checker's sweep finds, if that takes at most
+/// `most_states`.
+pub fn narrowest(sweep: &Sweep, orders: &[Vec<Var>], most_states: usize) -> Result<Option<(Vec<Var>, Tally)>> {
     let mut widths = Vec::new();
     for order in orders {
         widths.extend(sweep.width(order)?.map(|width| (width, order)));
@@ -20,13 +16,23 @@ pub fn narrow_order(
         return Ok(None);
     };
     let most_states = most_states.min(most_states * USUAL_WIDTH / width);
-    let Some((_, found)) = sweep.count(order, most_states)? else { return Ok(None) };
+    Ok(sweep.count(order, most_states)?.map(|found| (order.clone(), found)))
+}
+
+/// The same for a count that is known.
+pub fn narrow_order(
+    sweep: &Sweep,
+    orders: &[Vec<Var>],
+    most_states: usize,
+    count: &BigUint,
+) -> Result<Option<Vec<Var>>> {
+    let Some((order, (_, found))) = narrowest(sweep, orders, most_states)? else { return Ok(None) };
     ensure!(
         found == *count,
         Failed,
         "a defect: the search counts {count}, and the checker {found}"
     );
-    Ok(Some(order.clone()))
+    Ok(Some(order))
 }
 
 /// The states of a sweep that costs little, and of one that is the last resort.

@@ -13,6 +13,7 @@ mod tests;
 
 use super::bits::Bits;
 use super::graph::Lists;
+use super::replay::{Event, Events, note};
 use openings::Opening;
 
 /// The most options of a problem. It keeps the matrix of conflicts within 32 MB, and every number
@@ -101,6 +102,8 @@ pub struct ExactCover {
     part_done: f64,
     /// The work and the part done when the work last doubled, and the time before.
     marks: [(u64, f64); 2],
+    /// Of a search without symmetries.
+    pub events: Events<u32>,
 }
 
 impl Tables {
@@ -267,6 +270,7 @@ impl ExactCover {
             work: 0,
             part_done: 0.0,
             marks: [(0, 0.0); 2],
+            events: None,
             tables,
             root,
         }
@@ -311,6 +315,7 @@ impl ExactCover {
             let fewest = node.ways.iter().copied().fold(MET, i16::min);
             if fewest <= 0 || node.free_count == 0 {
                 (self.pending, self.part_done) = (self.pending - 1, self.part_done + node.part);
+                note(&mut self.events, Event::Close);
                 if fewest > 0 {
                     self.chosen.truncate(node.depth);
                     return Pause::Solution(self.weight);
@@ -352,6 +357,7 @@ impl ExactCover {
         if ways == 1 {
             std::mem::swap(parent, child);
         } else {
+            note(&mut self.events, Event::Open(option));
             parent.free.remove(option);
             parent.free_count -= 1;
             parent.part -= child.part;

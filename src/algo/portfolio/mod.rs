@@ -121,6 +121,7 @@ impl<'a, R: Record + 'a> Portfolio<'a, R> {
                 })?;
                 (self.watch)(record);
             }
+            run.note_search_work(if self.budget == u64::MAX { shares.spent() } else { 0 });
             Ok(())
         })
     }

@@ -218,15 +218,15 @@ impl<'a> Trail<'a> {
         )
     }
 
-    /// The `saturate` step for one limit of a constraint, with its result.
-    pub fn saturated(&self, multiplier: (u32, i64), weakened: Vec<Var>) -> (Step, Constraint) {
-        let Combination { mut terms, mut lower } = self.combine(&vec![multiplier]);
+    /// The `saturate` step for a linear combination, with its result.
+    pub fn saturated(&self, multipliers: &Multipliers, weakened: Vec<Var>) -> (Step, Constraint) {
+        let Combination { mut terms, mut lower } = self.combine(multipliers);
         let is_weakened = |term: &mut (Lit, i128)| weakened.binary_search(&term.0.var()).is_ok();
         lower -= terms.extract_if(.., is_weakened).map(|term| term.1).sum::<i128>();
         let terms =
             terms.into_iter().map(|(literal, weight)| (literal, weight.min(lower.max(0)) as i64));
         let constraint = Constraint::new(terms, Some(lower.max(0) as i64), None);
-        (Step::Saturate { weights: grouped(&vec![multiplier]), weakened }, constraint)
+        (Step::Saturate { weights: grouped(multipliers), weakened }, constraint)
     }
 
     pub fn value(&self, literal: impl Into<Lit>) -> Option<bool> {
@@ -588,8 +588,14 @@ fn cited_constraints(step: &mut Step) -> Box<dyn Iterator<Item = &mut u32> + '_>
         Step::Lrat { constraints, .. } | Step::Part { constraints, .. } => {
             Box::new(constraints.iter_mut())
         }
-        Step::Cut { .. } | Step::Clique { .. } | Step::Assume { .. } | Step::Mirror { .. } => {
-            Box::new(std::iter::empty())
+        Step::Tree { rows, tallies, .. } => {
+            let tallied = tallies.iter_mut().flat_map(|x| x.sum.iter_mut().chain([&mut x.budget]));
+            Box::new(rows.iter_mut().chain(tallied))
         }
+        Step::Cut { .. }
+        | Step::Clique { .. }
+        | Step::Assume { .. }
+        | Step::Mirror { .. }
+        | Step::Sweep { .. } => Box::new(std::iter::empty()),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod burnside;
 pub mod mirror;
+pub mod search;
 
 use std::cmp::Reverse;
 

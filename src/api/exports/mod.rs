@@ -130,7 +130,7 @@ pub struct VeriPb {
 
 /// Solves a question, and writes its certificate for the outside checker VeriPB.
 pub fn veripb(question: &Question, options: &Options) -> Result<VeriPb> {
-    let options = Options { proof: true, proof_without_symmetry: true, ..options.clone() };
+    let options = Options { proof: true, proof_for_veripb: true, ..options.clone() };
     let formula = veripb_formula(question, &options)?;
     veripb_of(super::solve(question, &options)?, formula, &options)
 }
@@ -147,7 +147,7 @@ pub(crate) fn veripb_formula(question: &Question, options: &Options) -> Result<S
     export_as(question, ExportFormat::Opb, &Options { timeout: None, ..options.clone() })
 }
 
-/// [`veripb`] for an answer that was found with `proof_without_symmetry`.
+/// [`veripb`] for an answer that was found with `proof_for_veripb`.
 pub(crate) fn veripb_of(answer: Answer, formula: String, options: &Options) -> Result<VeriPb> {
     // The search may have used up the time, and still have a bound to show.
     let left =

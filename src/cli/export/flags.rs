@@ -82,7 +82,7 @@ impl ExportFlags {
             cycle: self.named(&CycleEncoding::ALL, CycleEncoding::name)?.unwrap_or_default(),
             lemmas: self.lemmas,
             proof: options.proof || self.veripb.is_some(),
-            proof_without_symmetry: self.veripb.is_some(),
+            proof_for_veripb: self.veripb.is_some(),
             ..options
         })
     }

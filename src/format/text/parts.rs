@@ -10,6 +10,7 @@ use crate::explain::Figure;
 use crate::format::evidence;
 use crate::kernel::board::{Board, Cell, file_name};
 use crate::kernel::check::{Basis, Evidence};
+use crate::kernel::question::Question;
 use crate::run::Headway;
 
 /// A terminal shows no board with more ranks than this.
@@ -220,7 +221,8 @@ pub fn footer(answer: &Answer, style: Style) -> String {
     };
     if let Some(reword) = style.reword
         && answer.count.is_none()
-        && answer.evidence.bound.is_some_and(|basis| basis != Basis::Certified)
+        && !matches!(answer.question, Question::Ponder(_))
+        && [answer.evidence.bound, answer.evidence.none].iter().flatten().any(|&x| x != Basis::Certified)
     {
         said += &reword(" the setting `proof` FILE makes a certificate.");
     }

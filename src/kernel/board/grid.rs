@@ -449,8 +449,8 @@ impl Board {
         if self.layers().is_some() { Transform::cube_group() } else { Transform::group() }
     }
 
-    /// The transforms that might map a board of this kind to itself. No symmetry of a graph is
-    /// sought.
+    /// The transforms that might map a board of this kind to itself. A graph has only the
+    /// identity here.
     pub(crate) fn transforms(&self) -> impl Iterator<Item = Transform> + use<> {
         Transform::OF_CUBE.into_iter().take(self.transform_count().into())
     }

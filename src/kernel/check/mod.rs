@@ -8,6 +8,7 @@ pub mod recount;
 pub mod refutation;
 pub mod tour;
 pub mod tour_rules;
+pub mod tree;
 pub mod typed_tour;
 
 pub use claims::{Basis, Claims, Evidence, require_same_meaning, verify};

@@ -7,6 +7,8 @@
 use std::collections::BTreeSet;
 
 use super::lrat;
+use super::recount::{MAX_STATES, Sweep};
+use super::tree::Tree;
 use crate::kernel::budget;
 use crate::kernel::constraint::{
     ClauseSink, Constraint, Encoding, Formula, Lit, System, Var, require_size,
@@ -14,7 +16,7 @@ use crate::kernel::constraint::{
 use crate::kernel::error::{Error, Location, Result, bail};
 use crate::kernel::limits::MAX_LITERALS;
 use crate::kernel::proof::part::{is_automorphism, part};
-use crate::kernel::proof::{Step, Supposed, Weights};
+use crate::kernel::proof::{Step, Supposed, Tally, Weights};
 
 /// A refusal, not yet tied to its step.
 pub type Check<T = ()> = std::result::Result<T, String>;
@@ -141,6 +143,14 @@ impl<'a> Checker<'a> {
                 require(spare < 0, || format!("the weighted sum can hold, with {spare} to spare"))?;
                 self.close_case()?;
             }
+            Step::Tree { rows, tallies, symmetries, cases } => {
+                self.tree(rows, tallies, symmetries, cases)?;
+                self.close_case()?;
+            }
+            Step::Sweep { order, demand } => {
+                self.sweep(order, *demand)?;
+                self.close_case()?;
+            }
             Step::Lrat { encoding, omitted, constraints, units, lines } => {
                 let formula = self.clauses(*encoding, omitted, constraints, units)?;
                 lrat::check(&formula, lines)?;
@@ -208,6 +218,16 @@ impl<'a> Checker<'a> {
                         .map(|&(variable, coefficient)| (variable, weight, coefficient)),
                 );
             }
+        }
+        // A table of all the variables is quicker than sorting, unless few of them occur.
+        if 4 * terms.len() >= self.values.len() {
+            let mut coefficients = Vec::from_iter(Var::all(self.system.variables).map(|x| (x, 0)));
+            for (variable, weight, coefficient) in terms {
+                let total = &mut coefficients[variable.index() - 1].1;
+                *total = add_product(*total, weight, coefficient)?;
+            }
+            coefficients.retain(|term| term.1 != 0);
+            return Ok(Combination { coefficients, lower });
         }
         terms.sort_by_key(|term| term.0);
         let total = |same: &[(Var, i64, i64)]| {
@@ -348,6 +368,43 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
+    }
+
+    fn tree(&self, rows: &[u32], tallies: &[Tally], symmetries: &[Vec<Var>], cases: &[Lit]) -> Check {
+        let may_mirror = self.cut_rule.is_none() && self.cases.is_empty();
+        require(symmetries.is_empty() || may_mirror, || {
+            "symmetries cannot be used in a tour or inside a case".into()
+        })?;
+        require(symmetries.iter().all(|images| is_automorphism(self.system, images)), || {
+            "some images are no symmetry of the constraints".into()
+        })?;
+        let mut terms = 0;
+        let mut cited = |numbers: &[u32]| {
+            let all = numbers.iter().map(|&x| self.constraint(x)).collect::<Check<Vec<_>>>()?;
+            terms += all.iter().map(|each| each.terms().len()).sum::<usize>() + self.values.len();
+            require(terms as u64 <= MAX_LITERALS, || "the tree has too many terms".into()).map(|()| all)
+        };
+        let rows = cited(rows)?;
+        let tally = |tally: &Tally| Ok((self.constraint(tally.budget)?, cited(&tally.sum)?));
+        let tallies: Vec<_> = tallies.iter().map(tally).collect::<Check<_>>()?;
+        let mut tree = Tree::new(self.system.variables, &rows, &tallies, symmetries, &self.fixed)?;
+        for some in cases.chunks(256) {
+            budget::poll().map_err(|stop| stop.to_string())?;
+            some.iter().try_for_each(|&literal| tree.assume(literal))?;
+        }
+        require(tree.depth() == 0, || "the cases end before a contradiction".into())
+    }
+
+    fn sweep(&self, order: &[Var], demand: Option<u32>) -> Check {
+        let mut system = self.system.clone();
+        let is_given = demand.is_none_or(|number| (number as usize) < system.constraints.len());
+        require(is_given, || "the demand is no given constraint".into())?;
+        let demand = demand.map(|number| system.constraints.remove(number as usize));
+        let score = demand.as_ref().map_or(&[][..], Constraint::terms);
+        let swept = Sweep { system: &system, score, edges: None }.count(order, MAX_STATES);
+        let (best, count) = swept.map_err(|error| error.to_string())?.ok_or("it is too wide")?;
+        let falls_short = demand.is_some_and(|demand| demand.lower > Some(best));
+        require(falls_short || count == 0u8.into(), || "the sweep finds a solution".into())
     }
 
     /// Each pair of the literals must be ruled out by one constraint, whatever else is true.

@@ -115,6 +115,23 @@ pub enum Step {
     Assume { literal: Lit },
     /// Closes the innermost case, or the proof: the weighted sum cannot hold.
     Refute { weights: Weights },
+    /// Closes the innermost case, or the proof, by a backtracking search. Each of `cases` in turn is
+    /// assumed, and the `rows` and the `tallies` show when a case fails.
+    Tree {
+        rows: Vec<u32>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        tallies: Vec<Tally>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        symmetries: Vec<Vec<Var>>,
+        cases: Vec<Lit>,
+    },
+    /// Closes the innermost case, or the proof: a sweep in this order finds no solution of the given
+    /// constraints. Of the `demand`'s sum it keeps only the greatest value.
+    Sweep {
+        order: Vec<Var>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        demand: Option<u32>,
+    },
     /// Closes the innermost case, or the proof, by resolution. The formula is the clauses of the
     /// question's constraints, then one clause for each of `constraints`, then the fixed literals
     /// in `units`. If it names an `encoding`, the units come first, the question's constraints are
@@ -129,6 +146,14 @@ pub enum Step {
         units: Vec<Lit>,
         lines: Vec<String>,
     },
+}
+
+/// The lower limits of some constraints, to be added up and held against that of a `budget`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tally {
+    pub budget: u32,
+    pub sum: Vec<u32>,
 }
 
 /// The sum of the terms is at least `at_least`.
@@ -152,6 +177,8 @@ impl Step {
             Self::Force { .. } => "force",
             Self::Assume { .. } => "assume",
             Self::Refute { .. } => "refute",
+            Self::Tree { .. } => "tree",
+            Self::Sweep { .. } => "sweep",
             Self::Lrat { .. } => "lrat",
         }
     }

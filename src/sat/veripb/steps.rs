@@ -74,7 +74,9 @@ impl<'a> Scope<'a> {
                     log.derive(weakened.fold(self.sum(weights)?, Derivation::weakened).saturated()),
                 );
             }
-            Step::Mirror { .. } => return Err("a `mirror` step has no VeriPB form".into()),
+            Step::Mirror { .. } | Step::Tree { .. } | Step::Sweep { .. } => {
+                return Err(format!("a `{}` step has no VeriPB form", step.rule()));
+            }
             Step::Part { constraints, variables, supposed, steps } => {
                 let negation = self.part(log, constraints, variables, supposed.as_ref(), steps)?;
                 if negation.is_some() {

@@ -9,7 +9,9 @@ use super::choices::Choices;
 use super::clique_cover::{CliqueCover, Purse};
 use super::partition::Partition;
 use crate::algo::bits::Bits;
+use crate::algo::replay::{Event, Events, note};
 
+pub const METHOD: &str = "backtracking";
 /// The work of a walk between two looks at the clock.
 pub const SLICE: u64 = 1 << 18;
 /// Cliques of up to so many items bound a leaper's army loosely, where lines bound a rider's well.
@@ -389,6 +391,7 @@ pub struct Walk {
     scratch: Scratch,
     /// Symmetries by which solutions may be skipped, so long as an image of each is kept.
     permutations: Vec<Vec<u32>>,
+    pub events: Events<u32>,
 }
 
 /// Where a walk paused.
@@ -401,7 +404,7 @@ pub enum Pause {
 
 impl Walk {
     pub fn new(start: Node, permutations: Vec<Vec<u32>>) -> Self {
-        Self { pending: vec![start], scratch: Scratch::default(), permutations }
+        Self { pending: vec![start], scratch: Scratch::default(), permutations, events: None }
     }
 
     pub fn work(&self) -> u64 {
@@ -429,11 +432,12 @@ impl Walk {
             && let Some(mut node) = self.pending.pop()
         {
             match tree.examine(&mut node, floor, &mut self.scratch) {
-                Finding::Dead => {}
+                Finding::Dead => note(&mut self.events, Event::Close),
                 Finding::Solution if only_counts => count += 1,
                 Finding::Solution => return Pause::Solution(node.chosen),
                 Finding::OneMore(ways, _) if only_counts => count += u64::from(ways),
                 Finding::OneMore(_, item) | Finding::Split(item) => {
+                    note(&mut self.events, Event::Open(item));
                     let child = tree.split(&mut node, item);
                     Tree::break_symmetry(&mut node, item, &self.permutations);
                     self.pending.extend([node, child]);

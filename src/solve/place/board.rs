@@ -172,6 +172,7 @@ pub fn flatten(puzzle: &Puzzle, lowered: Lowered, run: &Run) -> Result<Flattened
         armies,
         goal: puzzle.goal.map(|_| scoring),
         permutations: Arc::new(permutations),
+        may_hide_symmetries: puzzle.board.wrap().is_some() || puzzle.board.graph().is_some(),
         demanded: Symmetry::subgroup(puzzle.symmetry),
         layout: Arc::new(Layout::new(position)),
     };

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use super::board::{self, Flattened};
 use super::optimise::{self, Knowledge};
-use super::problem::{Problem, variable};
+use super::problem::variable;
+use super::sweep::checkable_orders;
 use super::tally;
 use crate::kernel::check::place::exclusion;
 use crate::kernel::check::recount::Sweep;
@@ -20,24 +21,6 @@ use crate::solve::{Count, Finding, Outcome, Request};
 /// A list of so many is tried before a wide sweep, and one of so many after it.
 const SHORT_LIST: u32 = 2000;
 const LONG_LIST: u32 = 50_000;
-
-/// Rank by rank or file by file, with each gate straight after its last input.
-fn orders(problem: &Problem) -> [Vec<Var>; 2] {
-    [false, true].map(|by_files| {
-        let position = |spot| match problem.layout.position(spot) {
-            (row, col) if by_files => (col, row),
-            by_ranks => by_ranks,
-        };
-        let mut keys = Vec::from_iter(problem.spots().map(|spot| (position(spot), spot)));
-        for gate in &problem.gates {
-            let last = gate.inputs.iter().map(|input| keys[input.var().index() - 1]).max();
-            keys.push(last.unwrap_or_default());
-        }
-        let mut order = Vec::from_iter(Var::all(problem.system.variables));
-        order.sort_by_key(|each| keys[each.index() - 1]);
-        order
-    })
-}
 
 /// The solutions, and the steps that refute any other.
 type Listing = (Vec<Vec<Var>>, Vec<Step>);
@@ -89,7 +72,7 @@ pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> 
 
     let system = problem.system_with(aim);
     let score = optimum.map_or(Vec::new(), |_| problem.objective().collect());
-    let (sweep, orders) = (Sweep { system: &system, score: &score, edges: None }, orders(problem));
+    let (sweep, orders) = (Sweep { system: &system, score: &score, edges: None }, checkable_orders(problem));
     let (mut order, mut list) = (None, None);
     for (states, longest) in [(FEW_STATES, SHORT_LIST), (MANY_STATES, LONG_LIST)] {
         order = narrow_order(&sweep, &orders, states, total)?;

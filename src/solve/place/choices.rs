@@ -35,8 +35,9 @@ pub struct Choices<'a> {
     pub cliques: Vec<Vec<u32>>,
     /// The constraint of each clique.
     pub clique_constraints: Vec<u32>,
-    /// Lists of camps: the chosen items may come from one camp of each list only.
-    feuds: Vec<Vec<Vec<u32>>>,
+    /// Lists of groups of items, of which at most one group may have any chosen. Each group comes
+    /// with the variable that says that it has.
+    pub feuds: Vec<Vec<(Var, Vec<u32>)>>,
     /// Sets of items of which at least one is chosen. An empty one marks a contradiction.
     pub covers: Vec<Vec<u32>>,
     /// Without symmetry: weighted constraints whose sum leaves the settled spots nothing to gain.
@@ -133,7 +134,8 @@ impl<'a> Choices<'a> {
                 choices.covers.push(items(members));
             }
             if constraint.upper == Some(1) && members.len() > constraint.terms().len() {
-                choices.feuds.push(members.chunk_by(|a, b| a.1 == b.1).map(items).collect());
+                let groups = members.chunk_by(|a, b| a.1 == b.1);
+                choices.feuds.push(groups.map(|group| (group[0].1, items(group))).collect());
             } else if let Some(clique) = (constraint.upper == Some(1))
                 .then(|| items(members))
                 .filter(|clique| clique.len() > 1)
@@ -281,8 +283,8 @@ impl<'a> Choices<'a> {
             clique.iter().for_each(|&item| conflicts[item as usize].add_all(&members));
         }
         for feud in &self.feuds {
-            let everyone = Bits::new(count, feud.iter().flatten().copied());
-            for camp in feud {
+            let everyone = Bits::new(count, feud.iter().flat_map(|group| &group.1).copied());
+            for (_, camp) in feud {
                 let mut others = everyone.clone();
                 camp.iter().for_each(|&item| others.remove(item));
                 camp.iter().for_each(|&item| conflicts[item as usize].add_all(&others));

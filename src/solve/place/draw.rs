@@ -90,16 +90,8 @@ impl Order<'_> {
 
     /// The problem with these literals true, and so with no symmetry but the demanded one.
     fn restricted(&self, literals: &[Lit]) -> Problem {
-        let mut problem = self.problem.clone();
-        for &literal in literals {
-            let pieces = i64::from(literal.is_positive());
-            problem.system.constraints.push(Constraint::exactly(pieces, [literal.var()]));
-            problem.roles.push(Role::Rule);
-        }
-        let (all, spots) = (self.problem.permutations.clone(), problem.spot_count());
-        let (group, image) = (all.group, move |by, spot| all.image(by, spot));
-        problem.permutations = Arc::new(Permutations::new(group, Subset::TRIVIAL, spots, image));
-        problem
+        let fixing = |literal: &Lit| Constraint::exactly(literal.is_positive().into(), [literal.var()]);
+        self.problem.restricted(literals.iter().map(fixing))
     }
 
     fn listed(&self, problem: &Problem, ranks: &[BigUint]) -> Result<Vec<Vec<Spot>>> {

@@ -13,7 +13,8 @@ use super::optimise::substituted;
 use super::problem::{Problem, variable};
 use crate::algo::exact_cover::{ExactCover, MAX_OPTIONS, Pause, Row};
 use crate::algo::pseudo_boolean::{Standing, Trail, presolve};
-use crate::kernel::constraint::{Constraint, System, Var};
+use crate::algo::replay::Event;
+use crate::kernel::constraint::{Constraint, Lit, System, Var};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::lower::place::{Role, Spot};
@@ -57,7 +58,7 @@ fn rules(problem: &Problem) -> impl Iterator<Item = &Constraint> {
 
 impl<'a> Covers<'a> {
     /// A search that meets each placement which scores at least `floor`.
-    fn all(problem: &'a Problem, floor: Option<i64>) -> Option<Self> {
+    pub fn all(problem: &'a Problem, floor: Option<i64>) -> Option<Self> {
         Self::new(problem, floor, Subset::TRIVIAL)
     }
 
@@ -100,6 +101,12 @@ impl<'a> Covers<'a> {
         let symmetries: Vec<_> = group.iter().filter_map(permuted).collect();
         let search = ExactCover::new(options.len(), &rows, &symmetries);
         Some(Self { problem, search, options, forced })
+    }
+
+    /// The search's events since the last call, as literals.
+    pub fn take_events(&mut self) -> Vec<Event<Lit>> {
+        let literal = |option: u32| variable(self.options[option as usize]).positive();
+        self.search.events.iter_mut().flat_map(|all| all.drain(..)).map(|x| x.map(literal)).collect()
     }
 
     /// The placement that the search has just met.

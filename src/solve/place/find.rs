@@ -16,7 +16,7 @@ use crate::sat::encode;
 use crate::solve::{Finding, Obstacle, Outcome};
 
 /// Unless a proof was asked for, no larger flat form is built just to certify what is known.
-const MOST_TERMS_TO_CERTIFY: u64 = 400_000;
+const MOST_TERMS_TO_CERTIFY: u64 = 1_500_000;
 
 type Best = Incumbent<Vec<Spot>>;
 

@@ -8,6 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::automorphisms::{FEW, automorphisms};
 use super::problem::{Problem, variable};
 use crate::kernel::constraint::{ClauseSink, Constraint, Lit, Var};
 use crate::kernel::lower::place::Spot;
@@ -91,6 +92,12 @@ pub fn add(problem: &Problem, of_board: bool, sink: &mut dyn ClauseSink) {
 
     for swap in swaps(problem) {
         add_comparison(word().map(|spot| (spot, swapped(problem, swap, spot))), sink);
+    }
+    if of_board && problem.may_hide_symmetries {
+        for images in automorphisms(problem, FEW) {
+            add_comparison(word().map(|spot| (spot, images[spot as usize].number() - 1)), sink);
+        }
+        return;
     }
     let (group, demanded) = (problem.permutations.group, problem.demanded);
     for by in problem.symmetries().iter().skip(1).filter(|_| of_board) {

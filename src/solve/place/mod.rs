@@ -25,6 +25,7 @@ mod optimise;
 mod part;
 mod partition;
 mod problem;
+mod rivals;
 mod stages;
 mod structure;
 mod sweep;

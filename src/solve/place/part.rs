@@ -64,6 +64,7 @@ pub fn problem(whole: &Problem, trail: &Trail, component: &Component) -> Problem
         armies,
         goal,
         permutations: Arc::new(permutations(whole, trail, spots)),
+        may_hide_symmetries: whole.may_hide_symmetries,
         demanded: whole.demanded,
         layout: Arc::new(Layout::new(move |spot| layout.position(located[spot as usize]))),
     }

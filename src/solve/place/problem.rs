@@ -40,6 +40,8 @@ pub struct Problem {
     /// How symmetries act on the spots. Its members map the question, apart from `demanded`, to
     /// itself.
     pub permutations: Arc<Permutations<'static>>,
+    /// A hint: whether there may be more symmetries than those, as on a torus or a graph.
+    pub may_hide_symmetries: bool,
     /// The subgroup that must fix every solution.
     pub demanded: Subset,
     /// Where the spots lie. Row by row is a good order for a sweep.

@@ -88,6 +88,24 @@ fn straight_order(problem: &Problem, has_gates: bool) -> Vec<Var> {
     order
 }
 
+/// All the variables, for the checker: rank by rank or file by file, with each gate straight after its last input.
+pub fn checkable_orders(problem: &Problem) -> [Vec<Var>; 2] {
+    [false, true].map(|by_files| {
+        let position = |spot| match problem.layout.position(spot) {
+            (row, col) if by_files => (col, row),
+            by_ranks => by_ranks,
+        };
+        let mut keys = Vec::from_iter(problem.spots().map(|spot| (position(spot), spot)));
+        for gate in &problem.gates {
+            let last = gate.inputs.iter().map(|input| keys[input.var().index() - 1]).max();
+            keys.push(last.unwrap_or_default());
+        }
+        let mut order = Vec::from_iter(Var::all(problem.system.variables));
+        order.sort_by_key(|each| keys[each.index() - 1]);
+        order
+    })
+}
+
 /// A programme whose solutions are the problem's placements, one to one and with the same scores.
 pub struct Reduced {
     pub program: Program,

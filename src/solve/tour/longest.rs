@@ -4,7 +4,7 @@
 
 use super::decide::{JOINING, decide, first_attempt};
 use super::search::{Finding, Standing};
-use super::tuning::{MAX_STATES, PROBE_GROWTH, PROBE_WORK, WORK_PER_SWEPT_STATE};
+use super::tuning::{MAX_STATES, PROBE_GROWTH, PROBE_WORK, UNCROSSED_PROOF_FACTOR, WORK_PER_SWEPT_STATE};
 use super::{conflict_sweep, narrow, uncrossed};
 use crate::kernel::error::{Error, Result, Stop};
 use crate::kernel::graph::Subset;
@@ -95,7 +95,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Closes the gap if the graph is narrow, with a certificate if that is asked for or is cheap.
+    /// Closes the gap if the graph is narrow.
     fn sweep(&mut self, budget: u64) -> Result<()> {
         let (problem, run) = (self.problem, self.run);
         let states = budget / u64::from(problem.graph.vertex_count()) / WORK_PER_SWEPT_STATE;
@@ -110,14 +110,7 @@ impl Search<'_> {
             found => found?.unwrap_or_default(),
         };
         self.standing.offer(&cycle, conflict_sweep::METHOD, run);
-        self.method = conflict_sweep::METHOD;
-        if self.is_open() {
-            self.ask(self.least_better(), if run.options().proof { u64::MAX } else { budget })?;
-        }
-        if self.is_open() {
-            self.standing.limit(self.standing.best(), None, conflict_sweep::METHOD, run);
-        }
-        Ok(())
+        self.close(conflict_sweep::METHOD, run.certifying_budget())
     }
 
     /// Closes the gap if a search that leaves no certificate can. A proof is then made by asking.
@@ -135,20 +128,33 @@ impl Search<'_> {
         self.method = uncrossed::METHOD;
         uncrossed::longest(problem, &mut self.standing, run)?;
         let Some(method) = self.standing.decided_by.take() else { return Ok(()) };
+        // With crossings the solver takes many times as long, so its try would mostly be wasted.
+        let budget = run.certifying_budget();
+        let may_end = run.search_work().saturating_mul(UNCROSSED_PROOF_FACTOR) <= budget;
+        self.close(method, if may_end { budget } else { 0 })
+    }
+
+    /// Records that `method` has ruled out anything longer, with a certificate if `budget` allows.
+    fn close(&mut self, method: &'static str, budget: u64) -> Result<()> {
+        let ended = match self.is_open() && budget > 0 {
+            true => self.ask_within(self.least_better(), budget).map(drop),
+            false => Ok(()),
+        };
+        if self.is_open() && !self.run.options().proof {
+            self.standing.limit(self.standing.best(), None, method, self.run);
+        }
         self.method = method;
-        if run.options().proof && self.is_open() {
-            self.ask(self.least_better(), u64::MAX)?;
-        }
-        if self.is_open() {
-            self.standing.limit(self.standing.best(), None, method, run);
-        }
-        Ok(())
+        ended
     }
 
     /// Asks for a solution of at least `target` vertices, and says whether that was decided.
     fn ask(&mut self, target: u32, budget: u64) -> Result<bool> {
         // With a gap of one there is nothing else to try.
         let budget = if self.least_better() == self.standing.bound() { u64::MAX } else { budget };
+        self.ask_within(target, budget)
+    }
+
+    fn ask_within(&mut self, target: u32, budget: u64) -> Result<bool> {
         let model = TourModel::new(self.problem, target)?;
         decide(&model, target, budget, &mut self.standing, self.run)?;
         let decided_by = self.standing.decided_by.take();

@@ -173,17 +173,20 @@ fn search_parts(
     to_certify.try_for_each(|part| certify(&part.problem, &mut part.known, run))
 }
 
-/// Refutes again what a search ruled out without a record. Unless a proof was asked for, that gets
-/// only a moment.
+/// Refutes again what a search ruled out without a record, within the run's budget for that.
 fn certify(problem: &Problem, known: &mut Knowledge, run: &Run) -> Result<()> {
-    let options = run.options();
-    let is_small = strategies::restart_work(problem) <= tuning::MOMENT;
-    if options.proof || (options.method == Method::Auto && is_small) {
+    let budget = run.certifying_budget();
+    // The relaxation takes a restart on credit, and needs several.
+    let is_small = strategies::restart_work(problem) <= budget / 8;
+    if known.incumbent.has_enough() || known.incumbent.is_certified() {
+        return Ok(());
+    }
+    if run.options().proof || (run.options().method == Method::Auto && is_small) {
         known.incumbent.require_certificate();
-        let budget = if options.proof { u64::MAX } else { 3 * tuning::MOMENT };
-        strategies::provers(Given { problem, choices: None, source: None, run })
-            .within(budget)
-            .run(known, run)?;
+        let choices = Choices::new(problem, problem.demanded);
+        let given = Given { problem, choices: choices.as_ref(), source: None, run };
+        let (method, floor) = (known.incumbent.methods().1, known.incumbent.floor());
+        strategies::provers(given, method, floor).within(budget).run(known, run)?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::kernel::lower::place::Spot;
 use crate::run::Run;
-use crate::solve::place::automorphisms::automorphisms;
+use crate::solve::place::automorphisms::{FEW, automorphisms};
 use crate::solve::place::problem::Problem;
 
 /// With more solutions than this, another counter does better.
@@ -30,7 +30,7 @@ pub struct Optima<'a> {
 impl<'a> Optima<'a> {
     /// `None` if the problem is too large.
     pub fn new(problem: &'a Problem, floor: Option<i64>) -> Option<Self> {
-        let symmetries = DenseSearch::suits(&problem.system).then(|| automorphisms(problem))?;
+        let symmetries = DenseSearch::suits(&problem.system).then(|| automorphisms(problem, FEW))?;
         let mut search = start_branch_and_cut(problem, floor, symmetries.clone());
         search.list_solutions();
         Some(Self { problem, search, symmetries, found: FxHashSet::default(), is_complete: false })

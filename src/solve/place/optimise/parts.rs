@@ -11,7 +11,7 @@ use crate::algo::portfolio::{Certificate, IMPOSSIBLE};
 use crate::algo::pseudo_boolean::{Component, Trail};
 use crate::kernel::constraint::{Constraint, Var};
 use crate::kernel::proof::{Step, Supposed};
-use crate::solve::place::automorphisms::automorphisms;
+use crate::solve::place::automorphisms::{FEW, automorphisms};
 use crate::solve::place::part;
 use crate::solve::place::problem::{Problem, variable};
 
@@ -69,7 +69,7 @@ impl<'a> Parts<'a> {
         let outside_score = outside.iter().map(|&of| whole.coefficient(of)).sum();
 
         let is_split = components.len() > 1;
-        let symmetries = if is_split { automorphisms(whole) } else { Vec::new() };
+        let symmetries = if is_split { automorphisms(whole, FEW) } else { Vec::new() };
         let mut parts: Vec<Part> = Vec::new();
         // For each shape: its part, and the places of that part's constraints in the shape.
         let mut seen: FxHashMap<Shape, (usize, Vec<usize>)> = FxHashMap::default();

@@ -33,6 +33,8 @@ pub const GAINING_RELAXATION_SHARE: f64 = 8.0;
 pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
+/// Deciding lines suits its problems far better than any other exact method.
+pub const LINES_SHARE: f64 = 24.0;
 /// Exact cover leads while what remains is less than this many times its work so far. For one army
 /// of riders, which suits it best, it also leads if it expects the whole to end within the horizon.
 pub const EXACT_COVER_IN_SIGHT: f64 = 16.0;
@@ -49,8 +51,8 @@ pub const WIDE_SWEEP_SHARE: f64 = 0.15;
 pub const BLIND_BRANCHING_SHARE: f64 = 0.3;
 /// With riders or gates, its guess at the work that remains is multiplied by this.
 pub const WEAK_RELAXATION_DOUBT: f64 = 64.0;
-/// Unless a proof was asked for, one that outgrows this would take long to check, and is dropped.
-pub const FREE_PROOF_BYTES: u64 = 1 << 21;
+/// Unless a proof was asked for, one that outgrows this takes too much memory, and is dropped.
+pub const FREE_PROOF_BYTES: u64 = 1 << 28;
 
 /// The SAT solver's share beside backtracking, and without it.
 pub const SAT_SHARES: [f64; 2] = [0.5, 2.0];
@@ -69,5 +71,9 @@ pub const HEAD_START: u64 = 1 << 28;
 
 /// What each of several parts gets before any of them gets more.
 pub const FIRST_LOOK: u64 = 1 << 22;
-/// What each prover gets when no proof was asked for.
-pub const MOMENT: u64 = 1 << 23;
+/// Replaying the search that settled a question is surer to end than any other prover.
+pub const REPLAYING_SHARE: f64 = 16.0;
+pub const MOST_REPLAYED_SYMMETRIES: usize = 512;
+/// The first try at a sweep by the checker, and what that takes for a state.
+pub const FIRST_RESWEEP: u64 = 1 << 24;
+pub const WORK_PER_CHECKED_STATE: u64 = 100;

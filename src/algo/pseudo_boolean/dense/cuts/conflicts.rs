@@ -87,7 +87,7 @@ impl Knapsack {
         let light = self.items[1..].iter().filter(|item| value(item.0, point) <= guard);
         let mut weakened: Vec<_> = light.map(|item| item.0.var()).collect();
         weakened.sort_unstable();
-        (!weakened.is_empty() && guard > 1e-6).then(|| trail.saturated(self.multiplier, weakened))
+        (!weakened.is_empty() && guard > 1e-6).then(|| trail.saturated(&vec![self.multiplier], weakened))
     }
 }
 
@@ -170,7 +170,7 @@ impl Conflicts {
             let variables = trail.constraint(multiplier.0).terms().iter().map(|term| term.0);
             let others =
                 variables.filter(|&variable| triple.iter().all(|kept| kept.var() != variable));
-            let (step, cover) = trail.saturated(multiplier, others.collect());
+            let (step, cover) = trail.saturated(&vec![multiplier], others.collect());
             let weight = cover.terms().first().map_or(1, |term| term.1.abs());
             let mut number = trail.add_lemma(step, cover);
             if weight > 1 {

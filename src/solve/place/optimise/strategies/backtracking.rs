@@ -5,10 +5,8 @@ use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::kernel::error::Result;
 use crate::run::Run;
-use crate::solve::place::backtrack::{Pause, SLICE, Tree, Walk};
+use crate::solve::place::backtrack::{METHOD, Pause, SLICE, Tree, Walk};
 use crate::solve::place::choices::Choices;
-
-const METHOD: &str = "backtracking";
 
 pub struct Backtracking<'a> {
     choices: &'a Choices<'a>,

@@ -7,7 +7,7 @@ use crate::algo::pseudo_boolean::{Decision, DenseSearch};
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::run::Run;
-use crate::solve::place::automorphisms::automorphisms;
+use crate::solve::place::automorphisms::{FEW, automorphisms};
 use crate::solve::place::optimise::aim::binding_limit;
 use crate::solve::place::problem::Problem;
 
@@ -39,10 +39,10 @@ impl Strategy<Knowledge> for Branching<'_> {
         let (problem, floor) = (self.problem, known.incumbent.floor());
         self.search.take_if(|search| search.0 != floor.is_some());
         let (_, search) = self.search.get_or_insert_with(|| {
-            let is_plain = run.options().proof_without_symmetry;
+            let is_plain = run.options().proof_for_veripb;
             (
                 floor.is_some(),
-                start(problem, floor, if is_plain { Vec::new() } else { automorphisms(problem) }),
+                start(problem, floor, if is_plain { Vec::new() } else { automorphisms(problem, FEW) }),
             )
         });
         if !run.options().proof && search.trail().proof_bytes() > Some(FREE_PROOF_BYTES) {

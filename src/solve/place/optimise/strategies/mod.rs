@@ -10,8 +10,11 @@ mod covering;
 mod exact_cover;
 mod flipping;
 mod learning;
+mod lines;
 mod matching;
 mod relaxation;
+mod replaying;
+mod resweeping;
 mod sat_climbing;
 mod sat_probing;
 mod sat_proving;
@@ -52,6 +55,7 @@ pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
         .with("flipping", move || flipping::build(given))
         .with("branch-and-cut", move || branch_and_cut::build(given))
         .with("relaxation", move || relaxation::build(given))
+        .with("lines", move || lines::build(given))
         .with("backtracking", move || backtracking::build(given))
         .with("exact-cover", move || exact_cover::build(given))
         .with("covering", move || covering::build(given))
@@ -65,10 +69,12 @@ pub fn by_sat(given: Given<'_>) -> Portfolio<'_, Knowledge> {
     Portfolio::new().with("sat-climbing", move || sat_climbing::build(given))
 }
 
-/// The strategies that leave a certificate.
-pub fn provers(given: Given<'_>) -> Portfolio<'_, Knowledge> {
+/// The strategies that leave a certificate, for a question that `method` has settled.
+pub fn provers<'a>(given: Given<'a>, method: &'static str, floor: Option<i64>) -> Portfolio<'a, Knowledge> {
     let is_auto = given.run.options().method == Method::Auto;
     Portfolio::new()
+        .with("replaying", move || replaying::build(given, method, floor))
+        .with("resweeping", move || resweeping::build(given, method))
         .with("relaxation", move || relaxation::build(given).filter(|_| is_auto))
         .with("branch-and-cut", move || branch_and_cut::build(given).filter(|_| is_auto))
         .with("sat-proving", move || sat_proving::build(given))

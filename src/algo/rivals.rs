@@ -1,0 +1,222 @@
+//! Large sets of items from several groups, where rival sets may not both have any: two armies on
+//! one line, say. The search decides the rivalries, and never single items.
+//!
+//! A node has the items that are still free. It splits on one rivalry: either its first side has no
+//! chosen item, or it has one and the second has none. Once no rivalry has free items on both sides,
+//! the free items can all be had. A node is dropped when a group cannot keep as many as it needs.
+//!
+//! A solution is read as a word, with a bit for each rivalry that says whether its first side has an
+//! item. Of the images of a solution only the least word is sought, as in Crawford, Ginsberg, Luks
+//! and Roy, "Symmetry-breaking predicates for search problems", KR 1996.
+
+use std::ops::Range;
+
+use super::bits::Bits;
+use super::graph::Lists;
+use super::replay::{Event, Events, note};
+use super::symmetry::search::Permutation;
+
+/// In about nanoseconds: a look at a node, beside that at each of its rivalries.
+const NODE_WORK: u64 = 60;
+const RIVALRY_WORK: u64 = 2;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Rivalry {
+    /// The items of each side, in order. They are all of one group, and the groups differ.
+    pub sides: [Vec<u32>; 2],
+    pub groups: [usize; 2],
+}
+
+/// A rivalry, and which of its sides is left without items.
+pub type Choice = (u32, usize);
+
+#[derive(Clone)]
+struct Node {
+    free: Bits,
+    /// The free items on each side of each rivalry, and in each group.
+    sides: Vec<[i32; 2]>,
+    groups: Vec<i32>,
+    /// The rivalries whose first side is to have an item.
+    taken: Vec<bool>,
+    /// The symmetries whose image may yet be less, each with the first bit at which it may differ.
+    tied: Vec<(u32, u32)>,
+}
+
+pub enum Pause {
+    /// These items can all be had, and they give each group what it needs.
+    Solution(Vec<u32>),
+    OutOfWork,
+    Finished,
+}
+
+pub struct Rivals {
+    rivalries: Vec<Rivalry>,
+    /// Runs of rivalries between the same groups that share no item, such as the ranks.
+    families: Vec<Range<usize>>,
+    /// For each item: twice the number of each rivalry that has it, plus its side there.
+    places: Lists,
+    symmetries: Vec<Permutation>,
+    /// The first `pending` are still to be searched. The others are buffers.
+    nodes: Vec<Node>,
+    pending: usize,
+    work: u64,
+    /// While it keeps these, the search uses only what propagation can follow.
+    pub events: Events<Choice>,
+}
+
+impl Rivals {
+    /// `groups` has the group of each item. Each symmetry permutes the rivalries, side for side, as
+    /// some permutation of the items within their groups does.
+    pub fn new(groups: &[usize], rivalries: Vec<Rivalry>, symmetries: Vec<Permutation>) -> Self {
+        let (mut families, mut used) = (Vec::<Range<usize>>::new(), Bits::new(groups.len(), []));
+        for (number, rivalry) in rivalries.iter().enumerate() {
+            let items = Bits::new(groups.len(), rivalry.sides.concat());
+            match families.last_mut() {
+                Some(run) if rivalries[run.start].groups == rivalry.groups && !used.meets(&items) => {
+                    run.end += 1;
+                    used.add_all(&items);
+                }
+                _ => {
+                    families.push(number..number + 1);
+                    used = items;
+                }
+            }
+        }
+        let sides = Vec::from_iter(rivalries.iter().flat_map(|each| each.sides.clone()));
+        let mut sizes = vec![0; groups.iter().max().map_or(0, |last| last + 1)];
+        groups.iter().for_each(|&group| sizes[group] += 1);
+        let root = Node {
+            free: Bits::full(groups.len()),
+            sides: rivalries.iter().map(|x| [0, 1].map(|side| x.sides[side].len() as i32)).collect(),
+            groups: sizes,
+            taken: vec![false; rivalries.len()],
+            tied: (0..symmetries.len() as u32).map(|symmetry| (symmetry, 0)).collect(),
+        };
+        let (places, nodes) = (Lists::inverse(groups.len(), &sides), vec![root]);
+        Self { rivalries, families, places, symmetries, nodes, pending: 1, work: 0, events: None }
+    }
+
+    /// About the nanoseconds spent.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Goes on to the next solution, or until [`Self::work`] reaches `end`. `needs` has the fewest
+    /// items of each group. They may rise, and after a solution they must exclude it.
+    pub fn advance(&mut self, needs: &[i32], end: u64) -> Pause {
+        let mut nodes = std::mem::take(&mut self.nodes);
+        let pause = loop {
+            let Some(top) = self.pending.checked_sub(1) else { break Pause::Finished };
+            if self.work >= end {
+                break Pause::OutOfWork;
+            }
+            let node = &mut nodes[top];
+            if self.narrow(node, needs).is_none() || !self.may_lead(node) {
+                note(&mut self.events, Event::Close);
+                self.pending = top;
+                continue;
+            }
+            let stakes = (0..).zip(&node.sides).map(|(number, [a, b])| (a * b, !number));
+            let Some((1.., inverted)) = stakes.max() else {
+                break Pause::Solution(node.free.iter().collect());
+            };
+            let number: u32 = !inverted;
+            if nodes.len() == self.pending {
+                nodes.push(nodes[top].clone());
+            }
+            let [parent, child, ..] = &mut nodes[top..] else { unreachable!() };
+            child.free.assign(&parent.free);
+            child.sides.clone_from(&parent.sides);
+            child.groups.clone_from(&parent.groups);
+            child.taken.clone_from(&parent.taken);
+            child.tied.clone_from(&parent.tied);
+            note(&mut self.events, Event::Open((number, 0)));
+            self.clear(child, number as usize, 0);
+            self.clear(parent, number as usize, 1);
+            self.pending += 1;
+        };
+        self.nodes = nodes;
+        pause
+    }
+
+    fn clear(&mut self, node: &mut Node, number: usize, side: usize) {
+        let rivalry = &self.rivalries[number];
+        node.taken[number] = side == 1;
+        node.groups[rivalry.groups[side]] -= node.sides[number][side];
+        self.work += 2 * rivalry.sides[side].len() as u64 + 8 * node.sides[number][side] as u64;
+        for &item in &rivalry.sides[side] {
+            if node.free.contains(item) {
+                node.free.remove(item);
+                let sides = node.sides.as_flattened_mut();
+                self.places.of(item).iter().for_each(|&place| sides[place as usize] -= 1);
+            }
+        }
+    }
+
+    /// Clears each side whose rival cannot be spared. Fails if a group is short.
+    ///
+    /// Within a family, each rivalry takes its own items from one of the two groups. Price an item
+    /// of each by what the other can spare: the cheaper sides must fit in what both can spare.
+    fn narrow(&mut self, node: &mut Node, needs: &[i32]) -> Option<()> {
+        self.work += NODE_WORK;
+        let (mut family, mut unchanged) = (0, 0);
+        node.groups.iter().zip(needs).all(|(free, needed)| free >= needed).then_some(())?;
+        while unchanged < self.families.len() {
+            let run = self.families[family].clone();
+            self.work += RIVALRY_WORK * run.len() as u64;
+            let groups = self.rivalries[run.start].groups;
+            let spare = groups.map(|group| node.groups[group] - needs[group]);
+            let price = [spare[1] + 1, spare[0] + 1].map(i64::from);
+            let costs = |free: &[i32; 2]| [0, 1].map(|side| price[side] * i64::from(free[side]));
+            let least: i64 = node.sides[run.clone()].iter().map(costs).map(|[a, b]| a.min(b)).sum();
+            let margin = match self.events {
+                Some(_) => i64::MAX,
+                None => Some(costs(&spare).iter().sum::<i64>() - least).filter(|&x| x >= 0)?,
+            };
+            unchanged += 1;
+            for number in run {
+                let free = node.sides[number];
+                (free[0] > 0 || !node.taken[number]).then_some(())?;
+                let ([a, b], is_open) = (costs(&free), free[0] > 0 && free[1] > 0);
+                let kept = match () {
+                    _ if is_open && (free[0] > spare[0] || a - b > margin) => 0,
+                    _ if is_open && (free[1] > spare[1] || b - a > margin) => 1,
+                    _ => continue,
+                };
+                note(&mut self.events, Event::Open((number as u32, kept)));
+                note(&mut self.events, Event::Close);
+                self.clear(node, number, 1 - kept);
+                (node.groups[groups[1 - kept]] >= needs[groups[1 - kept]]).then_some(())?;
+                unchanged = 0;
+            }
+            family = (family + 1) % self.families.len();
+        }
+        Some(())
+    }
+
+    /// False if some image of every solution under the node has a lesser word.
+    fn may_lead(&mut self, node: &mut Node) -> bool {
+        let Node { sides, taken, tied, .. } = node;
+        let bit = |at: u32| {
+            let at = at as usize;
+            if sides[at][0] == 0 { Some(false) } else { taken[at].then_some(true) }
+        };
+        let mut leads = true;
+        self.work += 6 * tied.len() as u64;
+        tied.retain_mut(|(symmetry, at)| {
+            while let Some(&image) = self.symmetries[*symmetry as usize].get(*at as usize) {
+                match (bit(*at), bit(image)) {
+                    (ours, theirs) if image == *at || (ours.is_some() && ours == theirs) => *at += 1,
+                    (Some(ours), Some(_)) => {
+                        leads &= !ours;
+                        return false;
+                    }
+                    // A rivalry with nothing at stake is never split, so its bit may stay unknown.
+                    _ => return [*at, image].iter().all(|&x| bit(x).is_some() || sides[x as usize][1] > 0),
+                }
+            }
+            false
+        });
+        leads
+    }
+}
