@@ -24,11 +24,13 @@ const KERNEL_CRATES: [&str; 11] = [
 ];
 
 /// All that the general engines may import. None of it knows a board or a question.
-const ALGO_IMPORTS: [&str; 13] = [
+const ALGO_IMPORTS: [&str; 16] = [
     "algo",
     "run",
     "sat::solver",
     "sat::encode::tight",
+    "kernel::budget",
+    "kernel::check::tree",
     "kernel::error",
     "kernel::limits",
     "kernel::model",
@@ -36,6 +38,7 @@ const ALGO_IMPORTS: [&str; 13] = [
     "kernel::constraint",
     "kernel::graph",
     "kernel::proof::Step",
+    "kernel::proof::Tally",
     "kernel::proof::part",
     "kernel::proof::Weights",
 ];

@@ -75,7 +75,15 @@ impl<'a> Replay<'a> {
         let (variables, fixed) = (trail.system().variables, Vec::from_iter(trail.fixed()));
         let tree = Tree::new(variables, &cited(&setting.rows), &tallies, &symmetries, &fixed);
         let (tree, cases) = (tree.map_err(defect)?, Vec::new());
-        Ok(Self { setting, symmetries, tree, cases, depths: vec![1], closing: SKIPPED, own_work: 0 })
+        Ok(Self {
+            setting,
+            symmetries,
+            tree,
+            cases,
+            depths: vec![1],
+            closing: SKIPPED,
+            own_work: 0,
+        })
     }
 
     /// About the nanoseconds spent.

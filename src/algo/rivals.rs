@@ -72,7 +72,9 @@ impl Rivals {
         for (number, rivalry) in rivalries.iter().enumerate() {
             let items = Bits::new(groups.len(), rivalry.sides.concat());
             match families.last_mut() {
-                Some(run) if rivalries[run.start].groups == rivalry.groups && !used.meets(&items) => {
+                Some(run)
+                    if rivalries[run.start].groups == rivalry.groups && !used.meets(&items) =>
+                {
                     run.end += 1;
                     used.add_all(&items);
                 }
@@ -87,7 +89,10 @@ impl Rivals {
         groups.iter().for_each(|&group| sizes[group] += 1);
         let root = Node {
             free: Bits::full(groups.len()),
-            sides: rivalries.iter().map(|x| [0, 1].map(|side| x.sides[side].len() as i32)).collect(),
+            sides: rivalries
+                .iter()
+                .map(|x| [0, 1].map(|side| x.sides[side].len() as i32))
+                .collect(),
             groups: sizes,
             taken: vec![false; rivalries.len()],
             tied: (0..symmetries.len() as u32).map(|symmetry| (symmetry, 0)).collect(),
@@ -206,13 +211,19 @@ impl Rivals {
         tied.retain_mut(|(symmetry, at)| {
             while let Some(&image) = self.symmetries[*symmetry as usize].get(*at as usize) {
                 match (bit(*at), bit(image)) {
-                    (ours, theirs) if image == *at || (ours.is_some() && ours == theirs) => *at += 1,
+                    (ours, theirs) if image == *at || (ours.is_some() && ours == theirs) => {
+                        *at += 1
+                    }
                     (Some(ours), Some(_)) => {
                         leads &= !ours;
                         return false;
                     }
                     // A rivalry with nothing at stake is never split, so its bit may stay unknown.
-                    _ => return [*at, image].iter().all(|&x| bit(x).is_some() || sides[x as usize][1] > 0),
+                    _ => {
+                        return [*at, image]
+                            .iter()
+                            .all(|&x| bit(x).is_some() || sides[x as usize][1] > 0);
+                    }
                 }
             }
             false

@@ -170,9 +170,11 @@ impl<'a> Classes<'a> {
 
     /// Gives the number of the automorphisms that act. Rules may tell some vertices apart.
     fn acting(&self, all: Automorphisms, links: &mut Vec<[u32; 2]>, run: &Run) -> Result<BigUint> {
-        let (order, labels) = (all.order.unwrap_or_default(), self.identity().split_off(self.board.area()));
+        let (order, labels) =
+            (all.order.unwrap_or_default(), self.identity().split_off(self.board.area()));
         let mut count_acting = |maps: &[Map]| {
-            let acts = |map: &Map| self.acts(&[&map[..], &labels].concat(), links, run).map(usize::from);
+            let acts =
+                |map: &Map| self.acts(&[&map[..], &labels].concat(), links, run).map(usize::from);
             maps.iter().map(acts).sum::<Result<usize>>()
         };
         if count_acting(&all.generators)? == all.generators.len() {

@@ -17,7 +17,7 @@ mod stopping;
 
 use std::ops::ControlFlow;
 
-use crate::kernel::check::Basis;
+use crate::kernel::check::{Basis, Evidence};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::proof::{Claim, Proof};
 use crate::kernel::question::Question;
@@ -70,29 +70,31 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
     if run.options().proof {
         run.require_undivided("a count with a certificate")?;
     }
+    let has_classes = classes::are_needed(question, run);
+    let request = Request { distinct: run.options().distinct && !has_classes, ..request(run) };
     let found = match question {
-        Question::Tour(tour) => drivers::tour::count::count(tour, request(run), run),
-        Question::Ponder(_) | Question::Kings(_) => {
-            drivers::ponder::count(question, request(run), run)
-        }
+        Question::Tour(tour) => drivers::tour::count::count(tour, request, run),
+        Question::Ponder(_) | Question::Kings(_) => drivers::ponder::count(question, request, run),
         Question::Place(_) | Question::Puzzle(_) => {
             if run.options().method == Method::Sat {
                 run.require_undivided("the SAT loop")?;
             }
-            drivers::place::count(question, request(run), run)
+            drivers::place::count(question, request, run)
         }
         Question::Graph(_) => bail!(Input, "a move graph has no solutions to count"),
     };
     let mut answer = finish(question, found, run)?;
-    if classes::are_needed(question, run) && answer.verdict == Verdict::Yes {
+    if has_classes && answer.verdict == Verdict::No {
+        answer.distinct = answer.count.clone();
+    } else if has_classes && answer.verdict == Verdict::Yes {
         answer = match Classes::new(question, run) {
             Err(stopped @ Error::Stopped(_)) => finish(question, Err(stopped), run)?,
             classes => {
                 let classes = classes?;
-                // The breakdowns are by the narrower group.
-                (answer.placement.orbits, answer.tour) = Default::default();
-                let (distinct, group) = (classes.count().or(answer.count.clone()), Some(classes.group));
-                Answer { distinct, group, seconds: run.seconds(), ..answer }
+                let (distinct, group) =
+                    (classes.count().or(answer.count.clone()), Some(classes.group));
+                let evidence = Evidence { count: Some(run.basis()), ..answer.evidence };
+                Answer { distinct, group, seconds: run.seconds(), ..answer }.resting_on(evidence)
             }
         };
     }

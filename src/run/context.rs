@@ -82,7 +82,9 @@ impl Run {
     pub fn certifying_budget(&self) -> u64 {
         match self.options.proof {
             true => u64::MAX,
-            false => self.search_work().saturating_mul(CERTIFYING_FACTOR).max(LEAST_CERTIFYING_WORK),
+            false => {
+                self.search_work().saturating_mul(CERTIFYING_FACTOR).max(LEAST_CERTIFYING_WORK)
+            }
         }
     }
 

@@ -11,6 +11,7 @@ mod meaning;
 mod months;
 mod pencil;
 mod random;
+mod shown;
 mod unknowns;
 mod wording;
 mod words;

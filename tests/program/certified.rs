@@ -16,7 +16,7 @@ fn certificate(folder: &Folder, question: &str) -> Value {
     serde_json::from_str(&folder.read("p.json")).unwrap()
 }
 
-fn is_rejected(folder: &Folder, proof: &Value, forge: impl FnOnce(&mut Value)) -> bool {
+pub fn is_rejected(folder: &Folder, proof: &Value, forge: impl FnOnce(&mut Value)) -> bool {
     let mut forged = proof.clone();
     forge(&mut forged);
     folder.write("forged.json", forged.to_string());
@@ -68,6 +68,25 @@ fn the_checker_agrees_with_the_counters() {
 }
 
 #[test]
+fn counts_up_to_symmetry_are_certified() {
+    let folder = Folder::new();
+    folder.write("wide.toml", "board = 3\nnumbers = '1..9'\nrequire = ['all_different(number(cells))', 'sum(number(x)) == 15 for x in lines(queen) if len(x) == 3']");
+    // The first is from OEIS A002562. The checker's count is a second method for all.
+    for (question, classes) in [
+        ("place queen 8 --pieces 8", "12"),
+        ("place king 4", "14"),
+        ("tour knight 3x10 --closed", "6"),
+        ("tour knight 3x7", "14"),
+        ("solve wide.toml", "1"),
+    ] {
+        let proof = certificate(&folder, &format!("{question} --distinct"));
+        assert_eq!(proof["claim"]["distinct"]["count"], classes, "{question}");
+        assert!(is_rejected(&folder, &proof, |x| x["claim"]["distinct"]["count"] = json!("7")));
+        assert!(is_rejected(&folder, &proof, |x| x["claim"]["distinct"]["orders"] = json!([[1]])));
+    }
+}
+
+#[test]
 fn no_forged_sweep_is_accepted() {
     let folder = Folder::new();
     for question in ["place king 4", "tour knight 3x10 --closed"] {
@@ -113,7 +132,10 @@ fn a_list_is_certified_whole_and_what_is_not_certified_says_so() {
     let listed = folder.run("place queen 6 --pieces 6 --all --proof all.json").expect_status(0);
     assert_eq!(listed.stdout.lines().count(), 4);
     assert!(folder.run("check all.json").stdout.contains("solutions is 4"));
-    for question in ["place queen 6 --pieces 6 --distinct", "tour king 2x4 --symmetry half-turn"] {
+    for question in [
+        "place queen 5 --wrap both --distinct --up-to shifts",
+        "tour king 2x4 --symmetry half-turn",
+    ] {
         let answer = folder.run(&format!("{question} --count --proof p.json --json")).json();
         assert_eq!(answer["evidence"]["count"], "search", "{question}");
     }
@@ -180,6 +202,10 @@ fn an_outside_proof_settles_the_question_that_was_exported() {
         let shown = folder.run("check q.cnf --lrat q.lrat").expect_status(0).stdout;
         assert!(shown.contains("there is no solution"), "{shown}");
     }
+
+    folder.run("place queen 2 --reach 2 --dimacs r.cnf").expect_status(0);
+    folder.write("r.lrat", text(&refutation(&folder.read("r.cnf"))));
+    assert!(folder.run("check r.cnf --lrat r.lrat").stdout.contains("no solution reaches 2"));
 
     folder.write("other.cnf", cnf.replace("2x2", "4x4"));
     folder.run("check other.cnf --lrat q.lrat").expect_error(1, "not the one");

@@ -13,4 +13,6 @@ mod fuzz;
 mod limits;
 #[cfg(unix)]
 mod process;
+mod records;
+mod symmetry;
 mod typed;

@@ -90,7 +90,12 @@ impl Search<'_> {
 
     /// One that takes the path's colours before `level` to `theirs`, with the vertex that the path
     /// marks there going to `image`.
-    fn extended(&mut self, theirs: &[u64], level: usize, image: u32) -> Result<Option<Permutation>> {
+    fn extended(
+        &mut self,
+        theirs: &[u64],
+        level: usize,
+        image: u32,
+    ) -> Result<Option<Permutation>> {
         let theirs = self.marked(theirs.to_vec(), image, level)?;
         let ours = self.path.get(level + 1).map_or(&self.last, |next| &next.0);
         if self.work_left == 0 || total(ours) != total(&theirs) {
@@ -216,7 +221,8 @@ mod tests {
 
     #[test]
     fn refinement_alone_does_not_tell_a_hexagon_from_two_triangles() {
-        let ring = |first: u32, size: u32| (0..size).map(move |x| [first + x, first + (x + 1) % size]);
+        let ring =
+            |first: u32, size: u32| (0..size).map(move |x| [first + x, first + (x + 1) % size]);
         let edges = Vec::from_iter(ring(0, 6).chain(ring(6, 3)).chain(ring(9, 3)).map(|x| (x, 0)));
         let found = automorphisms(&[0; 12], &edges, u64::MAX).unwrap();
         assert_eq!(found.order, Some((12u32 * 72).into()));

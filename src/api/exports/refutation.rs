@@ -48,7 +48,11 @@ pub fn check_refutation(export: &str, lrat: &[u8]) -> Result<(Question, Checked)
         Question::Tour(tour) => tour.to_string(),
         other => other.puzzle().map_or("The question in the header".into(), |x| x.to_string()),
     };
-    let shown = format!("{asked}. The proof refutes its formula, so there is no solution.");
+    let follows = match question.puzzle().ok().and_then(|puzzle| puzzle.reach) {
+        Some(value) => format!("no solution reaches {value}"),
+        None => "there is no solution".into(),
+    };
+    let shown = format!("{asked}. The proof refutes its formula, so {follows}.");
     let unchecked = vec!["the code that writes exports, which is outside the checker".into()];
     Ok((question, Checked { shown, unchecked }))
 }

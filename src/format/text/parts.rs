@@ -222,7 +222,10 @@ pub fn footer(answer: &Answer, style: Style) -> String {
     if let Some(reword) = style.reword
         && answer.count.is_none()
         && !matches!(answer.question, Question::Ponder(_))
-        && [answer.evidence.bound, answer.evidence.none].iter().flatten().any(|&x| x != Basis::Certified)
+        && [answer.evidence.bound, answer.evidence.none]
+            .iter()
+            .flatten()
+            .any(|&x| x != Basis::Certified)
     {
         said += &reword(" the setting `proof` FILE makes a certificate.");
     }

@@ -104,10 +104,14 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
         is_no && (is_recounted || has_bound_proof || matches!(proved, Some(Claim::Impossible)));
     // The kings' ways are the count of `kings`, but not that of `ponder`.
     let counts_ways = is_recounted && matches!(claims.question, Question::Kings(_));
+    let classes = match proved {
+        Some(Claim::Count(certificate)) => certificate.distinct.as_ref().map(|each| &each.count),
+        _ => None,
+    };
     let counts = [
         (claims.ponder.ways.as_ref(), is_recounted),
         (claims.count, counts_ways || has_count_proof),
-        (claims.distinct, false),
+        (claims.distinct, claims.distinct.is_some() && claims.distinct == classes),
     ];
     let has_spectrum = claims.ponder.spectrum.is_some();
     let has_count = has_spectrum || counts.iter().any(|(count, _)| count.is_some());

@@ -1,6 +1,7 @@
 //! The checker: witnesses and certificates, in plain integer arithmetic. It shares no search code.
 
 mod claims;
+pub mod classes;
 mod lrat;
 pub mod place;
 pub mod ponder;

@@ -22,6 +22,7 @@ const SURE: i16 = i16::MAX;
 /// The slot that says whether the cycle is closed.
 const CLOSED: usize = 0;
 
+#[derive(Clone, Copy)]
 pub struct Sweep<'a> {
     pub system: &'a System,
     /// Only the solutions with the highest sum of these terms count.

@@ -370,7 +370,13 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn tree(&self, rows: &[u32], tallies: &[Tally], symmetries: &[Vec<Var>], cases: &[Lit]) -> Check {
+    fn tree(
+        &self,
+        rows: &[u32],
+        tallies: &[Tally],
+        symmetries: &[Vec<Var>],
+        cases: &[Lit],
+    ) -> Check {
         let may_mirror = self.cut_rule.is_none() && self.cases.is_empty();
         require(symmetries.is_empty() || may_mirror, || {
             "symmetries cannot be used in a tour or inside a case".into()
@@ -382,7 +388,8 @@ impl<'a> Checker<'a> {
         let mut cited = |numbers: &[u32]| {
             let all = numbers.iter().map(|&x| self.constraint(x)).collect::<Check<Vec<_>>>()?;
             terms += all.iter().map(|each| each.terms().len()).sum::<usize>() + self.values.len();
-            require(terms as u64 <= MAX_LITERALS, || "the tree has too many terms".into()).map(|()| all)
+            require(terms as u64 <= MAX_LITERALS, || "the tree has too many terms".into())
+                .map(|()| all)
         };
         let rows = cited(rows)?;
         let tally = |tally: &Tally| Ok((self.constraint(tally.budget)?, cited(&tally.sum)?));

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::recount::Sweep;
-use super::{Checked, Claims, refutation, tour_rules};
+use super::recount::{MAX_STATES, Sweep};
+use super::{Checked, Claims, classes, refutation, tour_rules};
 use crate::kernel::board::move_bound;
 use crate::kernel::board::{Cell, Symmetry, Transform, segments_cross};
 use crate::kernel::budget;
@@ -240,6 +240,19 @@ pub fn countable_edges(question: &TourQuestion, model: &TourModel) -> Option<Vec
     (is_plain && is_own).then(|| model.edges().map(|(u, v, _)| [u, v]).collect())
 }
 
+/// What each turn and reflection of the board does to those edges, but for the identity. `None` if
+/// the question names cells or moves, or is on a graph.
+pub fn edge_images(question: &TourQuestion, model: &TourModel) -> Option<Vec<Vec<Var>>> {
+    let problem = model.problem;
+    let is_plain = problem.named.is_empty() && !problem.conditions.names_edges();
+    (is_plain && question.board.graph().is_none()).then_some(())?;
+    let images = |by| {
+        let image = |(u, v, _)| model.edge(problem.image(by, u), problem.image(by, v));
+        model.edges().map(image).collect()
+    };
+    problem.symmetries.members.iter().skip(1).map(images).collect()
+}
+
 fn check_count(question: &TourQuestion, proof: &Proof, claim: &CountCertificate) -> Result<String> {
     let (Some(order), None, [], []) =
         (&claim.order, &claim.best, &claim.solutions[..], &proof.steps[..])
@@ -253,9 +266,18 @@ fn check_count(question: &TourQuestion, proof: &Proof, claim: &CountCertificate)
     let Some(edges) = countable_edges(question, &model) else {
         bail!(Rejected, "a sweep does not count tours with these conditions")
     };
-    Sweep { system: &model.system, score: &[], edges: Some(&edges) }
-        .confirm(order, &claim.count)?;
-    Ok(format!("their number is {}, where a tour and its reverse are one", claim.count))
+    let sweep = Sweep { system: &model.system, score: &[], edges: Some(&edges) };
+    let whole = (sweep.confirm(order, &claim.count)?, claim.count.clone());
+    let mut shown =
+        format!("their number is {}, where a tour and its reverse are one", claim.count);
+    if let Some(distinct) = &claim.distinct {
+        let swept = |group: Vec<_>| {
+            classes::by_sweeps(&sweep, &whole, (&group, &distinct.orders), MAX_STATES)
+        };
+        shown +=
+            &classes::confirm(distinct, edge_images(question, &model).map_or(Ok(None), swept)?)?;
+    }
+    Ok(shown)
 }
 
 /// Roughly what the graph and the constraints hold for each move.

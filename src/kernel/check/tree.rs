@@ -258,6 +258,63 @@ impl Tree {
         let least = gains.select_nth_unstable_by_key(last, |gain| -gain.0).1.0.max(0);
         spare += gains[..room].iter().map(|gain| gain.0.max(0)).sum::<i64>();
         // A false literal that gains less would take the place of the least of those.
-        spare >= 0 && gains.iter().filter(|gain| gain.0 < least - spare).all(|gain| self.fix(gain.1))
+        spare >= 0
+            && gains.iter().filter(|gain| gain.0 < least - spare).all(|gain| self.fix(gain.1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::kernel::constraint::Assignment;
+
+    const VARIABLES: u32 = 8;
+
+    fn constraint(random: &mut impl Rng, terms: usize, sign: i64) -> Constraint {
+        let heaviest = *[1, 1, 3].choose(random).unwrap();
+        let terms = Vec::from_iter((0..terms).map(|_| {
+            let of = Var::new(random.random_range(1..=VARIABLES));
+            (of.lit(random.random_bool(0.9) == (sign > 0)), random.random_range(1..=heaviest))
+        }));
+        let total: i64 = terms.iter().map(|term| term.1).sum();
+        Constraint::new(terms, Some(random.random_range(1..=(2 * total / 3).max(1))), None)
+    }
+
+    /// Whatever the cases are, the tree ends just if there is no solution. Each system is closed
+    /// under reversing the variables, and a tally sums some of its constraints.
+    #[test]
+    fn random_cases_refute_exactly_the_systems_without_solutions() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let (reversal, mut verdicts) = (Vec::from_iter(Var::all(VARIABLES).rev()), [0; 2]);
+        for _ in 0..3000 {
+            let sign = *[1, -1].choose(&mut random).unwrap();
+            let mut all = vec![constraint(&mut random, 10, -sign)];
+            all.extend((0..random.random_range(1..5)).map(|_| constraint(&mut random, 3, sign)));
+            for each in all.clone() {
+                let terms = each.terms().iter().map(|term| (reversal[term.0.index() - 1], term.1));
+                all.push(Constraint::new(terms, each.lower, None));
+            }
+            let values = |bits: u32| (0..VARIABLES).map(|at| bits >> at & 1 == 1).collect();
+            let solves = |values: Assignment| all.iter().all(|each| each.holds(&values));
+            let is_solvable = (0..1 << VARIABLES).map(values).any(solves);
+
+            let rows = Vec::from_iter(&all);
+            let summed = rows[1..].iter().copied().filter(|_| random.random_bool(0.8)).collect();
+            let symmetries = std::slice::from_ref(&reversal);
+            let mut tree =
+                Tree::new(VARIABLES, &rows, &[(rows[0], summed)], symmetries, &[]).unwrap();
+            while tree.depth() > 0 {
+                let free = Var::all(VARIABLES).filter(|&each| tree.value(each.into()).is_none());
+                let Some(&next) = Vec::from_iter(free).choose(&mut random) else { break };
+                tree.assume(next.lit(random.random())).unwrap();
+            }
+            assert_eq!(tree.depth() > 0, is_solvable, "{all:?}");
+            verdicts[usize::from(is_solvable)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
     }
 }

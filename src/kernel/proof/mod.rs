@@ -63,6 +63,19 @@ pub struct CountCertificate {
     /// The true inputs of each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub solutions: Vec<Vec<Var>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<ClassesCertificate>,
+}
+
+/// The same count up to the board's turns and reflections.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClassesCertificate {
+    #[serde(with = "crate::kernel::decimal")]
+    pub count: BigUint,
+    /// Beside a sweep: for each symmetry but the identity, an order for the solutions that it fixes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<Vec<Var>>,
 }
 
 /// Constraint numbers, grouped by the weight that each is multiplied by. A positive weight takes a

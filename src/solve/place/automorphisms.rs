@@ -31,7 +31,8 @@ fn searched(problem: &Problem, most: usize) -> Option<Vec<Vec<Var>>> {
     let terms: u64 = system.constraints.iter().map(|each| each.terms().len() as u64).sum();
     (terms * WORK_PER_TERM <= SEARCH_WORK).then_some(())?;
     let of_variable = |of: Var| colour((problem.coefficient(of), problem.spot(of).is_some()));
-    let (mut colours, mut edges) = (Vec::from_iter(Var::all(system.variables).map(of_variable)), vec![]);
+    let (mut colours, mut edges) =
+        (Vec::from_iter(Var::all(system.variables).map(of_variable)), vec![]);
     for constraint in system.constraints.iter().filter(|&each| seen.insert(each)) {
         let vertex = colours.len() as u32;
         edges.extend(constraint.terms().iter().map(|term| ([term.0.number() - 1, vertex], term.1)));

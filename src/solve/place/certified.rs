@@ -8,14 +8,15 @@ use super::optimise::{self, Knowledge};
 use super::problem::variable;
 use super::sweep::checkable_orders;
 use super::tally;
-use crate::kernel::check::place::exclusion;
+use crate::kernel::check::classes;
+use crate::kernel::check::place::{exclusion, spot_images};
 use crate::kernel::check::recount::Sweep;
 use crate::kernel::constraint::Var;
 use crate::kernel::error::{Error, Result, ensure};
-use crate::kernel::proof::{Claim, CountCertificate, Step};
+use crate::kernel::proof::{Claim, ClassesCertificate, CountCertificate, Step};
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
-use crate::solve::recount::{FEW_STATES, MANY_STATES, narrow_order};
+use crate::solve::recount::{FEW_STATES, MANY_STATES, narrow_order, swept_classes};
 use crate::solve::{Count, Finding, Outcome, Request};
 
 /// A list of so many is tried before a wide sweep, and one of so many after it.
@@ -62,21 +63,27 @@ fn list_and_refute(
 /// Adds a certificate to a count, unless it is too large for both kinds.
 pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> {
     let Finding::Count(count) = &counted.finding else { return Ok(counted) };
-    let Count { total, optimum, .. } = &**count;
+    let Count { total, optimum, distinct, .. } = &**count;
     run.note_stage("the certificate of the count", None);
     let lowered = board::lower(puzzle, run)?;
     let is_narrowed = lowered.layout.is_narrowed();
+    let group =
+        distinct.as_ref().and_then(|count| Some((count, spot_images(puzzle, &lowered.layout)?)));
     let flat = board::flatten(puzzle, lowered, run)?;
     let (problem, aim) = (&flat.problem, flat.aim(puzzle));
     let floor = aim.or(problem.goal.as_ref().zip(*optimum).map(|(goal, best)| goal.reaching(best)));
 
     let system = problem.system_with(aim);
     let score = optimum.map_or(Vec::new(), |_| problem.objective().collect());
-    let (sweep, orders) = (Sweep { system: &system, score: &score, edges: None }, checkable_orders(problem));
-    let (mut order, mut list) = (None, None);
+    let (sweep, orders) =
+        (Sweep { system: &system, score: &score, edges: None }, checkable_orders(problem));
+    let (mut swept, mut list, mut distinct) = (None, None, None);
+    // Only a list shows which symmetries the expressions keep.
+    let wants_list =
+        group.is_some() && !puzzle.expressions.is_empty() && *total <= LONG_LIST.into();
     for (states, longest) in [(FEW_STATES, SHORT_LIST), (MANY_STATES, LONG_LIST)] {
-        order = narrow_order(&sweep, &orders, states, total)?;
-        if order.is_some() {
+        swept = if wants_list { None } else { narrow_order(&sweep, &orders, states, total)? };
+        if swept.is_some() {
             break;
         }
         if *total <= longest.into() {
@@ -84,10 +91,19 @@ pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> 
             break;
         }
     }
-    let is_certified = order.is_some() || list.is_some();
-    let (solutions, steps) = list.unwrap_or_default();
+    match (group, &swept, &list) {
+        (Some((count, group)), Some(swept), _) if puzzle.expressions.is_empty() => {
+            distinct = swept_classes(&sweep, swept, &group, count)?;
+        }
+        (Some((count, group)), _, Some(list)) if classes::of_list(&list.0, &group).1 == *count => {
+            distinct = Some(ClassesCertificate { count: count.clone(), orders: Vec::new() });
+        }
+        _ => {}
+    }
+    let is_certified = swept.is_some() || list.is_some();
+    let ((solutions, steps), order) = (list.unwrap_or_default(), swept.map(|swept| swept.0));
     let (count, best) = (total.clone(), optimum.map(|best| best.to_string()));
-    let claim = Claim::Count(CountCertificate { count, best, order, solutions });
+    let claim = Claim::Count(CountCertificate { count, best, order, solutions, distinct });
     let certificate = is_certified.then_some((claim, steps));
     Ok(Outcome { certificate, is_narrowed, plan: flat.derivation.plan, ..counted })
 }

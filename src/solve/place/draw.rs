@@ -4,7 +4,6 @@
 //! a rank lies. Once few are left, they are listed. So whatever can be counted can be drawn.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -15,8 +14,8 @@ use super::problem::{Problem, variable};
 use crate::algo::uniform::Ranks;
 use crate::kernel::constraint::{Constraint, Lit};
 use crate::kernel::error::{Result, bail};
-use crate::kernel::graph::{Permutations, Subset};
-use crate::kernel::lower::place::{Role, Spot};
+use crate::kernel::graph::Subset;
+use crate::kernel::lower::place::Spot;
 use crate::run::Run;
 
 const METHOD: &str = "a uniform draw";
@@ -90,7 +89,8 @@ impl Order<'_> {
 
     /// The problem with these literals true, and so with no symmetry but the demanded one.
     fn restricted(&self, literals: &[Lit]) -> Problem {
-        let fixing = |literal: &Lit| Constraint::exactly(literal.is_positive().into(), [literal.var()]);
+        let fixing =
+            |literal: &Lit| Constraint::exactly(literal.is_positive().into(), [literal.var()]);
         self.problem.restricted(literals.iter().map(fixing))
     }
 

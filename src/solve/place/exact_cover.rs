@@ -106,7 +106,12 @@ impl<'a> Covers<'a> {
     /// The search's events since the last call, as literals.
     pub fn take_events(&mut self) -> Vec<Event<Lit>> {
         let literal = |option: u32| variable(self.options[option as usize]).positive();
-        self.search.events.iter_mut().flat_map(|all| all.drain(..)).map(|x| x.map(literal)).collect()
+        self.search
+            .events
+            .iter_mut()
+            .flat_map(|all| all.drain(..))
+            .map(|x| x.map(literal))
+            .collect()
     }
 
     /// The placement that the search has just met.

@@ -54,13 +54,17 @@ fn rivalries(choices: &Choices) -> Option<Vec<(Var, Rivalry)>> {
     let (mut all, mut implied) = (Vec::new(), FxHashSet::default());
     let has_gate = |holder: Var| choices.problem.spot(holder).is_none();
     for (_, [ours, theirs]) in found.iter().filter(|each| has_gate(each.0.1)) {
-        implied.extend(ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [a.min(b), a.max(b)])));
+        implied
+            .extend(ours.iter().flat_map(|&a| theirs.iter().map(move |&b| [a.min(b), a.max(b)])));
     }
     for ((groups, holder), [ours, mut theirs]) in found {
-        theirs.retain(|&x| has_gate(holder) || !implied.contains(&[x.min(ours[0]), x.max(ours[0])]));
+        theirs
+            .retain(|&x| has_gate(holder) || !implied.contains(&[x.min(ours[0]), x.max(ours[0])]));
         theirs.sort_unstable();
         theirs.dedup();
-        all.extend((!theirs.is_empty()).then_some((holder, Rivalry { sides: [ours, theirs], groups })));
+        all.extend(
+            (!theirs.is_empty()).then_some((holder, Rivalry { sides: [ours, theirs], groups })),
+        );
     }
     Some(all).filter(|_| !implied.is_empty())
 }
@@ -68,10 +72,11 @@ fn rivalries(choices: &Choices) -> Option<Vec<(Var, Rivalry)>> {
 /// Puts rivalries that share no item together, the families of the longest first. The search
 /// decides those first, and compares a solution with its images in this order.
 fn in_families(all: Vec<(Var, Rivalry)>) -> Vec<(Var, Rivalry)> {
-    let mut families: Vec<(FxHashSet<u32>, Vec<(Var, Rivalry)>)> = Vec::new();
+    type Family = (FxHashSet<u32>, Vec<(Var, Rivalry)>);
+    let mut families: Vec<Family> = Vec::new();
     for each in all {
         let items = each.1.sides.concat();
-        let fits = |(used, members): &(FxHashSet<u32>, Vec<(Var, Rivalry)>)| {
+        let fits = |(used, members): &Family| {
             members[0].1.groups == each.1.groups && !items.iter().any(|item| used.contains(item))
         };
         let place = families.iter().rposition(fits).unwrap_or(families.len());
@@ -121,7 +126,8 @@ impl<'a> Lines<'a> {
         let mut forced = vec![0; leaders.len()];
         choices.forced.iter().for_each(|&spot| forced[problem.army(spot)] += 1);
 
-        let (variables, rivalries): (_, Vec<_>) = in_families(rivalries(choices)?).into_iter().unzip();
+        let (variables, rivalries): (_, Vec<_>) =
+            in_families(rivalries(choices)?).into_iter().unzip();
         let symmetries = if records { Vec::new() } else { symmetries(choices, &rivalries) };
         let groups = Vec::from_iter((0..items as u32).map(|item| choices.army(item)));
         (groups.last() == Some(&(leaders.len() - 1))).then_some(())?;
@@ -134,7 +140,8 @@ impl<'a> Lines<'a> {
     fn sizes(&self, army: usize, floor: Option<i64>) -> [i64; 2] {
         let (leader, whole) = (self.leaders[army], |limit: u64| limit.min(1 << 30) as i64);
         let scored = self.scored.filter(|scored| scored.0 == leader).zip(floor);
-        let least = scored.map_or(0, |((_, weight), floor)| (floor + weight - 1).div_euclid(weight));
+        let least =
+            scored.map_or(0, |((_, weight), floor)| (floor + weight - 1).div_euclid(weight));
         let alike = (0..self.leaders.len()).filter(|&other| self.leaders[other] == leader);
         alike.fold([least, 1 << 30], |[least, most], other| {
             let limits = self.choices.problem.armies[other].limits;
@@ -160,7 +167,9 @@ impl<'a> Lines<'a> {
         let chosen = armies().flat_map(|army| {
             let alike = armies().filter(|&other| self.leaders[other] == self.leaders[army]);
             let sizes = alike.map(|other| of(other).count() as i64 + self.forced[other]);
-            of(army).take((sizes.fold(self.sizes(army, None)[1], i64::min) - self.forced[army]) as usize)
+            of(army).take(
+                (sizes.fold(self.sizes(army, None)[1], i64::min) - self.forced[army]) as usize,
+            )
         });
         self.choices.placement(&Vec::from_iter(chosen))
     }
@@ -168,6 +177,11 @@ impl<'a> Lines<'a> {
     /// The events since the last call, as literals.
     pub fn take_events(&mut self) -> Vec<Event<Lit>> {
         let literal = |(number, side): Choice| self.variables[number as usize].lit(side == 1);
-        self.search.events.iter_mut().flat_map(|all| all.drain(..)).map(|x| x.map(literal)).collect()
+        self.search
+            .events
+            .iter_mut()
+            .flat_map(|all| all.drain(..))
+            .map(|x| x.map(literal))
+            .collect()
     }
 }

@@ -4,7 +4,9 @@
 
 use super::decide::{JOINING, decide, first_attempt};
 use super::search::{Finding, Standing};
-use super::tuning::{MAX_STATES, PROBE_GROWTH, PROBE_WORK, UNCROSSED_PROOF_FACTOR, WORK_PER_SWEPT_STATE};
+use super::tuning::{
+    MAX_STATES, PROBE_GROWTH, PROBE_WORK, UNCROSSED_PROOF_FACTOR, WORK_PER_SWEPT_STATE,
+};
 use super::{conflict_sweep, narrow, uncrossed};
 use crate::kernel::error::{Error, Result, Stop};
 use crate::kernel::graph::Subset;

@@ -6,11 +6,11 @@ use num_traits::Zero;
 
 use super::{fraction, model_of};
 use crate::kernel::budget;
-use crate::kernel::check::recount::Sweep;
-use crate::kernel::check::refutation;
+use crate::kernel::check::recount::{MAX_STATES, Sweep};
+use crate::kernel::check::{classes, refutation};
 use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
 use crate::kernel::error::{Result, ensure};
-use crate::kernel::lower::place::Encoded;
+use crate::kernel::lower::place::{Encoded, Layout};
 use crate::kernel::proof::{CountCertificate, Proof};
 use crate::kernel::question::place::Puzzle;
 
@@ -28,9 +28,19 @@ fn assignment(model: &Encoded, solution: &[Var]) -> Assignment {
     values.into_iter().collect()
 }
 
+/// What each turn and reflection that keeps the puzzle's keys does to the pieces' variables, but for
+/// the identity. `None` if solutions are compared in some other way.
+pub fn spot_images(puzzle: &Puzzle, layout: &Layout) -> Option<Vec<Vec<Var>>> {
+    let is_plain = puzzle.symmetry.is_none() && puzzle.expressions.unknowns.is_empty();
+    let spots = || 0..layout.spot_count();
+    let images = |by| spots().map(|spot| Layout::variable(layout.image(by, spot))).collect();
+    (is_plain && puzzle.board.graph().is_none())
+        .then(|| puzzle.symmetries_of_keys().into_iter().skip(1).map(images).collect())
+}
+
 /// Says what the certificate shows.
 pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result<String> {
-    let CountCertificate { count, best, order, solutions } = claim;
+    let CountCertificate { count, best, order, solutions, distinct } = claim;
     ensure!(puzzle.expressions.stages.is_none(), Rejected, "two stages have no such count");
     ensure!(
         best.is_some() == (puzzle.is_optimum() && !count.is_zero()),
@@ -44,12 +54,20 @@ pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result
     let demand = wanted.map(|value| model.demand(model.scoring.reaching(value)));
     model.flat.system.constraints.extend(demand);
 
-    let mut scores = Vec::new();
+    let (mut scores, mut classes) = (Vec::new(), None);
+    let group = distinct
+        .as_ref()
+        .and_then(|claim| Some((spot_images(puzzle, &model.layout)?, &claim.orders)));
     if let Some(order) = order {
         let is_alone = solutions.is_empty() && proof.steps.is_empty();
         ensure!(is_alone, Rejected, "a sweep has no list and no steps");
         let sweep = Sweep { system: &model.flat.system, score: &score, edges: None };
         scores.push(sweep.confirm(order, count)?);
+        // Expressions need not keep the symmetries of the keys.
+        if let Some((group, orders)) = group.filter(|_| puzzle.expressions.is_empty()) {
+            let whole = (scores[0], count.clone());
+            classes = classes::by_sweeps(&sweep, &whole, (&group, orders), MAX_STATES)?;
+        }
     } else {
         let inputs = Var::FIRST..Var::FIRST.offset(model.input_count());
         let is_plain =
@@ -75,13 +93,17 @@ pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result
         let inputs = model.input_count();
         model.flat.system.constraints.extend(solutions.iter().map(|x| exclusion(x, inputs)));
         refutation::check(&model.flat.system, &proof.steps, None)?;
+        classes = group.filter(|x| x.1.is_empty()).map(|x| classes::of_list(solutions, &x.0));
     }
+    let classes = distinct.as_ref().map_or(Ok(String::new()), |x| classes::confirm(x, classes))?;
     Ok(match best {
-        None => format!("The number of solutions is {count}"),
+        None => format!("The number of solutions is {count}{classes}"),
         Some(best) => {
             let is_best = scores.into_iter().all(|score| model.scoring.value(score) == best);
             ensure!(is_best, Rejected, "the best solutions are not worth {best}");
-            format!("The best value is {best}, and the number of solutions that have it is {count}")
+            format!(
+                "The best value is {best}, and the number of solutions that have it is {count}{classes}"
+            )
         }
     })
 }

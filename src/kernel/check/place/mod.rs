@@ -4,7 +4,7 @@ mod count;
 mod position;
 mod words;
 
-pub use count::exclusion;
+pub use count::{exclusion, spot_images};
 use position::Position;
 use words::Pieces;
 
@@ -221,7 +221,10 @@ pub fn check_proof(proof: &Proof) -> Result<Checked> {
             };
             (format!("No placement that meets these rules {beyond}"), refute(Some(bound))?)
         }
-        (Claim::Count(claim), _) => (count::check(&puzzle, proof, claim)?, None),
+        (Claim::Count(claim), _) => {
+            let only = puzzle.reach.map(|value| format!("A solution must reach {value}. "));
+            (only.unwrap_or_default() + &count::check(&puzzle, proof, claim)?, None)
+        }
         (Claim::Witness { cells }, _) if puzzle.expressions.stages.is_none() => {
             ensure!(proof.steps.is_empty(), Rejected, "a witness has no steps");
             check_rules(

@@ -30,7 +30,8 @@ pub struct Optima<'a> {
 impl<'a> Optima<'a> {
     /// `None` if the problem is too large.
     pub fn new(problem: &'a Problem, floor: Option<i64>) -> Option<Self> {
-        let symmetries = DenseSearch::suits(&problem.system).then(|| automorphisms(problem, FEW))?;
+        let symmetries =
+            DenseSearch::suits(&problem.system).then(|| automorphisms(problem, FEW))?;
         let mut search = start_branch_and_cut(problem, floor, symmetries.clone());
         search.list_solutions();
         Some(Self { problem, search, symmetries, found: FxHashSet::default(), is_complete: false })

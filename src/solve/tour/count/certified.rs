@@ -1,14 +1,14 @@
 //! A certificate for a count of tours: an order of the edges for the checker's sweep.
 
 use crate::kernel::check::recount::Sweep;
-use crate::kernel::check::tour::countable_edges;
+use crate::kernel::check::tour::{countable_edges, edge_images};
 use crate::kernel::constraint::Var;
 use crate::kernel::error::Result;
 use crate::kernel::lower::tour::{TourModel, TourProblem};
 use crate::kernel::proof::{Claim, CountCertificate};
 use crate::kernel::question::TourQuestion;
 use crate::run::Run;
-use crate::solve::recount::{MANY_STATES, narrow_order};
+use crate::solve::recount::{MANY_STATES, narrow_order, swept_classes};
 use crate::solve::{Finding, Outcome};
 
 /// Adds a certificate to a count, if the checker can sweep such tours and the board is narrow enough.
@@ -40,10 +40,14 @@ pub fn certify(question: &TourQuestion, counted: Outcome, run: &Run) -> Result<O
     };
     let orders = [(false, true), (true, true), (false, false), (true, false)].map(order);
     let sweep = Sweep { system: &model.system, score: &[], edges: Some(&edges) };
-    let Some(order) = narrow_order(&sweep, &orders, MANY_STATES, &count.total)? else {
+    let Some(swept) = narrow_order(&sweep, &orders, MANY_STATES, &count.total)? else {
         return Ok(counted);
     };
-    let (count, order) = (count.total.clone(), Some(order));
-    let claim = Claim::Count(CountCertificate { count, best: None, order, solutions: Vec::new() });
+    let distinct = match (&count.distinct, edge_images(question, &model)) {
+        (Some(classes), Some(group)) => swept_classes(&sweep, &swept, &group, classes)?,
+        _ => None,
+    };
+    let (count, order, solutions) = (count.total.clone(), Some(swept.0), Vec::new());
+    let claim = Claim::Count(CountCertificate { count, best: None, order, solutions, distinct });
     Ok(Outcome { certificate: Some((claim, Vec::new())), ..counted })
 }

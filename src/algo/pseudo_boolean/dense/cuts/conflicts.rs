@@ -87,7 +87,8 @@ impl Knapsack {
         let light = self.items[1..].iter().filter(|item| value(item.0, point) <= guard);
         let mut weakened: Vec<_> = light.map(|item| item.0.var()).collect();
         weakened.sort_unstable();
-        (!weakened.is_empty() && guard > 1e-6).then(|| trail.saturated(&vec![self.multiplier], weakened))
+        (!weakened.is_empty() && guard > 1e-6)
+            .then(|| trail.saturated(&vec![self.multiplier], weakened))
     }
 }
 

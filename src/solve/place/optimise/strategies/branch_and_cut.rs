@@ -42,7 +42,11 @@ impl Strategy<Knowledge> for Branching<'_> {
             let is_plain = run.options().proof_for_veripb;
             (
                 floor.is_some(),
-                start(problem, floor, if is_plain { Vec::new() } else { automorphisms(problem, FEW) }),
+                start(
+                    problem,
+                    floor,
+                    if is_plain { Vec::new() } else { automorphisms(problem, FEW) },
+                ),
             )
         });
         if !run.options().proof && search.trail().proof_bytes() > Some(FREE_PROOF_BYTES) {

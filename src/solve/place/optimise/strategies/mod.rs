@@ -70,7 +70,11 @@ pub fn by_sat(given: Given<'_>) -> Portfolio<'_, Knowledge> {
 }
 
 /// The strategies that leave a certificate, for a question that `method` has settled.
-pub fn provers<'a>(given: Given<'a>, method: &'static str, floor: Option<i64>) -> Portfolio<'a, Knowledge> {
+pub fn provers<'a>(
+    given: Given<'a>,
+    method: &'static str,
+    floor: Option<i64>,
+) -> Portfolio<'a, Knowledge> {
     let is_auto = given.run.options().method == Method::Auto;
     Portfolio::new()
         .with("replaying", move || replaying::build(given, method, floor))

@@ -71,7 +71,9 @@ fn budgets(problem: &Problem, trail: &mut Trail) -> Vec<u32> {
     let mut limits = Vec::new();
     for number in counts.chain(given..trail.system().constraints.len() as u32) {
         let Constraint { lower, upper, .. } = *trail.constraint(number);
-        limits.extend([lower.map(|_| (number, 1)), upper.map(|_| (number, -1))].into_iter().flatten());
+        limits.extend(
+            [lower.map(|_| (number, 1)), upper.map(|_| (number, -1))].into_iter().flatten(),
+        );
     }
     let is_mixed = |constraint: &Constraint| {
         constraint.terms().array_windows().any(|[a, b]| a.1.signum() != b.1.signum())
@@ -102,7 +104,8 @@ fn covers(problem: &Problem, trail: &mut Trail) -> Vec<u32> {
             needs_a_piece[gate.index()] = Some((number, 1));
         }
     }
-    let rules = problem.constraints().filter(|each| each.1 == Role::Rule && each.2.lower == Some(1));
+    let rules =
+        problem.constraints().filter(|each| each.1 == Role::Rule && each.2.lower == Some(1));
     let written_out = |(number, _, rule): (u32, Role, &Constraint)| {
         let gates = rule.terms().iter().filter_map(|term| needs_a_piece[term.0.index()]);
         let (step, cover) = trail.saturated(&gates.chain([(number, 1)]).collect(), Vec::new());
@@ -127,11 +130,16 @@ fn parts(choices: &Choices, trail: &mut Trail) -> Vec<u32> {
 
 /// Every constraint propagates. For one army, covers are counted against the most pieces that it may
 /// have, and parts against the fewest.
-fn setting<'a>(Given { problem, choices, .. }: Given, method: &str, mut trail: Trail<'a>) -> Setting<'a> {
+fn setting<'a>(
+    Given { problem, choices, .. }: Given,
+    method: &str,
+    mut trail: Trail<'a>,
+) -> Setting<'a> {
     let (budgets, mut tallies) = (budgets(problem, &mut trail), Vec::new());
     let rows = (0..trail.constraint_count()).collect();
     let choices = choices.filter(|_| method == backtrack::METHOD && problem.armies.len() == 1);
-    for (choices, budget) in choices.into_iter().flat_map(|x| budgets.iter().map(move |&y| (x, y))) {
+    for (choices, budget) in choices.into_iter().flat_map(|x| budgets.iter().map(move |&y| (x, y)))
+    {
         let is_most = trail.constraint(budget).terms().first().is_some_and(|term| term.1 < 0);
         let sum = if is_most { covers(problem, &mut trail) } else { parts(choices, &mut trail) };
         tallies.extend((!sum.is_empty()).then_some(Tally { budget, sum }));
@@ -149,8 +157,13 @@ pub struct Replaying<'a> {
 }
 
 /// `method` is the one that settled the question, with nothing left at or above `floor`.
-pub fn build<'a>(given: Given<'a>, method: &'static str, floor: Option<i64>) -> Option<Replaying<'a>> {
-    let is_wanted = !given.run.options().proof_for_veripb && given.problem.demanded == Subset::TRIVIAL;
+pub fn build<'a>(
+    given: Given<'a>,
+    method: &'static str,
+    floor: Option<i64>,
+) -> Option<Replaying<'a>> {
+    let is_wanted =
+        !given.run.options().proof_for_veripb && given.problem.demanded == Subset::TRIVIAL;
     let guide = is_wanted.then(|| guide(method, given, floor))??;
     Some(Replaying { given, method, guide, guide_work: 0, events: VecDeque::new(), replay: None })
 }

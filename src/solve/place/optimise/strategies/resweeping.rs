@@ -10,14 +10,19 @@ use crate::run::Run;
 use crate::solve::place::sweep::{METHOD, checkable_orders};
 use crate::solve::recount::narrowest;
 
-pub fn build(Given { problem, run, .. }: Given<'_>, method: &str) -> Option<impl Strategy<Knowledge>> {
-    let orders = (method == METHOD && !run.options().proof_for_veripb).then(|| checkable_orders(problem))?;
+pub fn build(
+    Given { problem, run, .. }: Given<'_>,
+    method: &str,
+) -> Option<impl Strategy<Knowledge>> {
+    let orders =
+        (method == METHOD && !run.options().proof_for_veripb).then(|| checkable_orders(problem))?;
     let attempt = move |known: &mut Knowledge, work: u64, _: &Run| {
         let (system, floor) = (&problem.system, known.incumbent.floor());
         let score = floor.map_or(Vec::new(), |_| problem.objective().collect());
         let sweep = Sweep { system, score: &score, edges: None };
         let states = (work / WORK_PER_CHECKED_STATE / u64::from(system.variables.max(1))) as usize;
-        let Some((order, (best, count))) = narrowest(&sweep, &orders, states.min(MAX_STATES))? else {
+        let Some((order, (best, count))) = narrowest(&sweep, &orders, states.min(MAX_STATES))?
+        else {
             return Ok(if states < MAX_STATES { Outlook::EVEN } else { Outlook::Retired });
         };
         if count == 0u8.into() || floor > Some(best) {
