@@ -23,6 +23,7 @@ pub const STRATEGIES: &[&str] = &[
     "exact-cover",
     "covering",
     "sweep",
+    "model-sweep",
     "sat-probing",
     "sat-climbing",
     "sat-proving",
@@ -31,6 +32,7 @@ pub const STRATEGIES: &[&str] = &[
     // Counting placements.
     "count-learning",
     "count-sweep",
+    "count-model-sweep",
     "count-backtracking",
     "count-exact-cover",
     "count-components",

@@ -54,6 +54,10 @@ fn reduced_searches_agree_with_the_plain_solver_and_leave_proofs() {
             let mut options = Options::default();
             (options.method, options.threads) = (method, Some(threads));
             options.proof = method == Method::Auto;
+            // These two would leave the other provers little to do.
+            if seed % 4 > 0 {
+                options.without = vec!["replaying".into(), "resweeping".into()];
+            }
             boardsat::solve(&question, &options).unwrap_or_else(|error| panic!("{error}\n{file}"))
         };
         let (plain, reduced, parallel) =

@@ -16,7 +16,7 @@ fn each_claim_has_its_evidence() {
         ("tour knight 4 --longest", json!({"solution": "certified", "bound": "certified"})),
         (
             "tour knight 5 --longest --uncrossed",
-            json!({"solution": "certified", "bound": "search"}),
+            json!({"solution": "certified", "bound": "certified"}),
         ),
         ("place queen 6 --count", json!({"bound": "search", "count": "search"})),
         ("ponder --size 6 --ways 77", json!({"none": "search"})),
@@ -28,7 +28,7 @@ fn each_claim_has_its_evidence() {
 
 #[test]
 fn the_text_says_what_was_not_verified() {
-    let text = run("tour knight 5 --longest --uncrossed").stdout;
+    let text = run("tour knight 6 --longest --uncrossed").stdout;
     assert!(text.contains("the bound rests on the search alone"), "{text}");
     let text = run("tour knight 12 --longest --uncrossed --timeout 0.2").expect_status(3).stdout;
     assert!(text.contains("not that the solution is the best") && !text.contains("the proof"));

@@ -134,7 +134,6 @@ fn a_flag_that_needs_a_board_says_so() {
         "--squares dark",
         "--omit 1",
         "--wrap both",
-        "--count --distinct",
         "--svg -",
     ] {
         run(&format!("tour --graph puzzles/petersen.g6 {flags}")).expect_error(2, "needs a board");

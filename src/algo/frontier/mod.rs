@@ -6,6 +6,8 @@
 //! Iwashita and Minato's TdZdd.
 
 pub mod linear;
+pub mod model;
+mod numbering;
 pub mod order;
 mod semiring;
 mod sweep;

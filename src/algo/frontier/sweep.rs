@@ -3,8 +3,7 @@
 //! Invariant: each solution that is still wanted is in `complete`, or extends a partial solution of
 //! `next` or of a state of `layer` from `cursor` on, and is in only one of these.
 
-use rustc_hash::FxHashMap;
-
+use super::numbering::Numbering;
 use super::{Best, Maximum, Semiring, Specification, Transition};
 use crate::kernel::error::Result;
 use crate::run::Run;
@@ -30,8 +29,7 @@ pub struct Sweep<S: Specification, R: Semiring> {
     layer: Vec<(S::State, R::Value)>,
     step: usize,
     cursor: usize,
-    next: Vec<(S::State, R::Value)>,
-    places: FxHashMap<S::State, u32>,
+    next: Numbering<S::State, R::Value>,
     complete: R::Value,
     /// Where a best solution ends: a step, a place in its layer, and the last choice if it has one.
     end: Option<(usize, u32, Option<S::Choice>)>,
@@ -50,8 +48,7 @@ impl<S: Specification, R: Semiring> Sweep<S, R> {
             layer: vec![(state, value)],
             step: 0,
             cursor: 0,
-            next: Vec::new(),
-            places: FxHashMap::default(),
+            next: Numbering::default(),
             complete: semiring.zero(),
             end: None,
             origins: traces.then(|| (0..specification.steps()).map(|_| Vec::new()).collect()),
@@ -93,9 +90,8 @@ impl<S: Specification, R: Semiring> Sweep<S, R> {
             }
             self.expand(self.width().min(self.cursor + STATES_PER_CHECK));
             if self.cursor == self.width() {
-                std::mem::swap(&mut self.layer, &mut self.next);
+                std::mem::swap(&mut self.layer, &mut self.next.entries);
                 self.next.clear();
-                self.places.clear();
                 (self.step, self.cursor) = (self.step + 1, 0);
             }
         }
@@ -117,7 +113,7 @@ impl<S: Specification, R: Semiring> Sweep<S, R> {
 
     /// Takes the states from the cursor up to `until` through the current step.
     fn expand(&mut self, until: usize) {
-        let Self { specification, semiring, next, places, complete, end, .. } = self;
+        let Self { specification, semiring, next, complete, end, .. } = self;
         let (step, most_after) = (self.step, specification.most_after(self.step));
         let mut origins = self.origins.as_mut().map(|origins| &mut origins[step]);
         for (place, (state, value)) in (self.cursor as u32..).zip(&self.layer[self.cursor..until]) {
@@ -132,14 +128,11 @@ impl<S: Specification, R: Semiring> Sweep<S, R> {
                     }
                     return;
                 };
-                let target = *places.entry(to).or_insert_with_key(|to| {
-                    next.push((to.clone(), semiring.zero()));
-                    next.len() as u32 - 1
-                }) as usize;
-                if semiring.add(&mut next[target].1, value, score, multiplicity)
+                let target = next.number(to, || semiring.zero());
+                if semiring.add(&mut next.entries[target].1, value, score, multiplicity)
                     && let Some(origins) = &mut origins
                 {
-                    origins.resize(next.len(), Origin { place, choice });
+                    origins.resize(next.entries.len(), Origin { place, choice });
                     origins[target] = Origin { place, choice };
                 }
             });
@@ -150,8 +143,8 @@ impl<S: Specification, R: Semiring> Sweep<S, R> {
 
     /// Roughly what this layer, a next one of twice its size and the traceback hold.
     fn bytes(&self) -> u64 {
-        let heap = |(state, value): &_| 2 * S::heap_bytes(state) + R::heap_bytes(value);
-        let per_state = (3 * size_of::<S::State>() + size_of::<R::Value>()) as u64
+        let heap = |(state, value): &_| S::heap_bytes(state) + R::heap_bytes(value);
+        let per_state = (8 + size_of::<(S::State, R::Value)>()) as u64
             + self.layer.get(self.width() / 2).map_or(0, heap);
         let traced = if self.origins.is_some() { self.visited } else { 0 };
         // A growing vector is half as large again as its contents, on average.

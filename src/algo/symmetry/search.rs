@@ -4,8 +4,8 @@
 //! A vertex's colour is refined by those of its neighbours, in a way that every automorphism keeps.
 //! Marking one vertex after another leads to a colouring that tells all apart. An automorphism that
 //! fixes the earlier marked vertices is then sought for each image that the next could have, so the
-//! orbits' sizes multiply to the group's order. Colours are hashes: a collision only makes the
-//! search longer, since every map is verified on the edges.
+//! orbits' sizes multiply to the group's order. Colours are hashes: a collision can leave the
+//! order unknown, but gives no false symmetry, since every map is verified on the edges.
 
 use std::hash::BuildHasher;
 
@@ -28,8 +28,9 @@ pub struct Automorphisms {
 
 /// A colour for any value.
 pub fn colour(value: impl std::hash::Hash) -> u64 {
-    // Sums of these must seldom collide, which the hasher's one multiplication does not give.
-    let hash = FxBuildHasher.hash_one(value);
+    // Sums of these must seldom collide, which the hasher's one multiplication does not give. And
+    // it takes any run of zeros to zero, so something else comes first.
+    let hash = FxBuildHasher.hash_one((u64::MAX, value));
     (hash ^ hash >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9).rotate_left(31)
 }
 
@@ -155,6 +156,11 @@ pub fn automorphisms(
                 && orbits.find(image) != orbits.find(vertex)
                 && let Some(map) = search.extended(&before, level, image)?
             {
+                // The order is a product of orbits only if the marks were told apart.
+                let mut earlier = search.path[..level].iter().map(|step| step.1);
+                if map[vertex as usize] != image || earlier.any(|x| map[x as usize] != x) {
+                    search.work_left = 0;
+                }
                 (0..).zip(&map).for_each(|(from, &to)| orbits.unite(from, to));
                 generators.push(map);
             }

@@ -200,9 +200,14 @@ impl Model {
         }
     }
 
+    /// A place for every value.
+    pub fn zeros(&self) -> Values {
+        Values(vec![0; self.inputs as usize + 1 + self.node_count()])
+    }
+
     /// Every value when just these inputs, counted from 0, are true. They must keep their domains.
     pub fn evaluate(&self, true_inputs: &[u32]) -> Values {
-        let mut values = Values(vec![0; self.inputs as usize + 1 + self.node_count()]);
+        let mut values = self.zeros();
         true_inputs.iter().for_each(|&input| values.0[input as usize + 1] = 1);
         self.nodes().for_each(|node| self.evaluate_node(node.0, &mut values));
         values

@@ -102,14 +102,18 @@ pub fn problem(puzzle: &Puzzle, run: &Run) -> Result<Problem> {
     Ok(flatten(puzzle, lower(puzzle, run)?, run)?.reaching(puzzle).problem)
 }
 
-/// Where each input of the unknowns lies: at the first cell that it speaks of, or else in a row.
-fn positions(puzzle: &Puzzle, unknowns: &[Unknown]) -> Vec<(u32, u32)> {
+/// Where each input lies. One of an unknown is at the first cell that it speaks of, or else in a row.
+pub fn positions(puzzle: &Puzzle, layout: place::Layout, unknowns: &[Unknown]) -> Layout<'static> {
     let position_of = puzzle.board.positions();
     let position = |(place, input): (u32, Input)| {
         let cell = input.keys.iter().chain([&input.value]).find_map(|value| value.first_point());
         cell.and_then(|point| point.nearest_cell(&puzzle.board)).map_or((place, 0), &position_of)
     };
-    (0..).zip(expression::inputs(unknowns)).map(position).collect()
+    let later = Vec::from_iter((0..).zip(expression::inputs(unknowns)).map(position));
+    Layout::new(move |input: Spot| match input.checked_sub(layout.spot_count()) {
+        None => position_of(layout.cell(input)),
+        Some(place) => later[place as usize],
+    })
 }
 
 /// For each army: whether expressions clear whole lines of it, as a rider's attacks would.
@@ -160,11 +164,6 @@ pub fn flatten(puzzle: &Puzzle, lowered: Lowered, run: &Run) -> Result<Flattened
         Army { spots: spots..inputs, limits, as_many_as: None, weight: 0, rides: false, leaps };
     let armies = armies.chain((spots < inputs || spots == 0).then_some(rest)).collect();
 
-    let (position_of, later) = (puzzle.board.positions(), positions(puzzle, &unknowns));
-    let position = move |input: Spot| match input.checked_sub(spots) {
-        None => position_of(layout.cell(input)),
-        Some(place) => later[place as usize],
-    };
     let problem = Problem {
         system: flat.system,
         roles: flat.roles,
@@ -174,7 +173,7 @@ pub fn flatten(puzzle: &Puzzle, lowered: Lowered, run: &Run) -> Result<Flattened
         permutations: Arc::new(permutations),
         may_hide_symmetries: puzzle.board.wrap().is_some() || puzzle.board.graph().is_some(),
         demanded: Symmetry::subgroup(puzzle.symmetry),
-        layout: Arc::new(Layout::new(position)),
+        layout: Arc::new(positions(puzzle, layout, &unknowns)),
     };
     let worth = problem.goal.iter().flat_map(|scoring| scoring.terms.clone()).collect();
     Ok(Flattened { problem, worth, derivation, candidates, score_in_model, chosen })

@@ -7,10 +7,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::board;
 use crate::algo::domains::DomainSearch;
 use crate::algo::forms;
+use crate::algo::frontier::model::{self as sweep, ModelSweep};
 use crate::algo::learning::{Learner, Progress};
-use crate::algo::portfolio::Incumbent;
+use crate::algo::portfolio::{Incumbent, Outlook};
 use crate::kernel::error::{Error, Result, Stop, ensure};
 use crate::kernel::lower::place::{Lowered, Spot};
 use crate::kernel::model::{Linear, Model};
@@ -19,6 +21,7 @@ use crate::run::{Method, Run};
 
 pub const METHOD: &str = "clause learning";
 const FORWARD_CHECKING: &str = "forward checking";
+pub const SWEEP: &str = "sweep with components";
 /// Where both engines suit, they take turns of this much work.
 const SLICE: u64 = 1 << 20;
 
@@ -29,6 +32,15 @@ const WORK_PER_PLAIN_TERM: u64 = 40;
 const WORK_PER_ENCODED_TERM: u64 = 2000;
 /// With a goal, other strategies are more often the better, so the turn is shorter by this.
 const GOAL_DISCOUNT: u64 = 4;
+
+/// A sweep's share while its diagram is narrow, while that is wider than `WIDE_DIAGRAM`, and once it
+/// is whole. No other method comes near it where it suits.
+const SWEEP_SHARES: [f64; 3] = [24.0, 8.0, 64.0];
+const WIDE_DIAGRAM: usize = 1 << 19;
+
+pub fn sweep_outlook(sweep: &ModelSweep) -> Outlook {
+    Outlook::Share(SWEEP_SHARES[sweep.building().map_or(2, |x| usize::from(x > WIDE_DIAGRAM))])
+}
 
 /// The two engines, each on its own way through the same solutions.
 pub struct Engines {
@@ -100,6 +112,9 @@ pub struct Typed {
     pub turn: u64,
     /// Whether the flat form is much larger than the model, and so much worse.
     pub is_rich: bool,
+    pub is_optimum: bool,
+    /// The inputs row by row, if a sweep suits the model.
+    order: Option<Vec<Spot>>,
 }
 
 /// Whether the flat form cannot be had, which need not stop the learner.
@@ -124,7 +139,19 @@ impl Typed {
             + WORK_PER_PLAIN_TERM * plain
             + WORK_PER_ENCODED_TERM.saturating_mul(all - plain);
         let turn = if puzzle.is_optimum() { turn / GOAL_DISCOUNT } else { turn };
-        Some(Self { model, engines: Mutex::default(), turn, is_rich: all > plain + plain / 2 })
+        let order = sweep::suits(&model).then(|| {
+            let layout = board::positions(puzzle, lowered.layout.clone(), &lowered.unknowns);
+            let mut order = Vec::from_iter(0..model.input_count());
+            order.sort_by_cached_key(|&input| layout.position(input));
+            order
+        });
+        let (is_rich, is_optimum) = (all > plain + plain / 2, puzzle.is_optimum());
+        Some(Self { model, engines: Mutex::default(), turn, is_rich, is_optimum, order })
+    }
+
+    /// Only a sweep that `traces` can give a solution.
+    pub fn sweep(&self, traces: bool) -> Option<ModelSweep> {
+        ModelSweep::new(&self.model, self.order.clone()?, traces)
     }
 
     pub fn flat_size(&self) -> u64 {

@@ -251,7 +251,7 @@ impl Counter<'_> {
                 return self.undivided(product.best, product.method);
             }
             (Some(Winner::Listed(count, method)), ..) => {
-                let best = (count > 0).then(|| Best { score, count: count.into() });
+                let best = (count > BigUint::ZERO).then_some(Best { score, count });
                 return self.undivided(best, method);
             }
             (None, Some(subsets), _) => (subsets.count(&self.label(SUBSETS), self.run)?, SUBSETS),

@@ -20,7 +20,7 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> Option<impl Strategy<Stand
                     Pause::Solution(weight) => found += weight,
                     Pause::OutOfWork => break,
                     Pause::Finished => {
-                        standing.winner = Some(Winner::Listed(found, METHOD));
+                        standing.winner = Some(Winner::Listed(found.into(), METHOD));
                         break;
                     }
                 }

@@ -19,7 +19,7 @@ pub fn strategy(Listed { typed, floor }: Listed<'_>) -> impl Strategy<Standing> 
     let mut spent = typed.turn;
     move |standing: &mut Standing, work: u64, run: &Run| -> Result<Outlook> {
         let (found, method) = typed.count(floor, work, run)?;
-        standing.winner = method.map(|method| Winner::Listed(found, method));
+        standing.winner = method.map(|method| Winner::Listed(found.into(), method));
         spent += work;
         standing.note_found(found);
         let is_hopeless = found > 0 && standing.is_too_crowded(spent / found, spent);

@@ -9,6 +9,7 @@ mod backtracking;
 mod by_parts;
 mod exact_cover;
 mod learning;
+mod model_sweep;
 mod optima;
 mod sat_loop;
 mod tuning;
@@ -16,6 +17,8 @@ mod tuning;
 pub use backtracking::Backtracking;
 pub use by_parts::sweep_easy_parts;
 pub use learning::Listed;
+
+use num_bigint::BigUint;
 
 use super::parts::{Parts, Product};
 use crate::algo::frontier::linear::LinearSweep;
@@ -30,8 +33,8 @@ use crate::solve::place::problem::Problem;
 pub enum Winner {
     /// Every part is counted.
     Parts(Product),
-    /// A method has listed so many.
-    Listed(u64, &'static str),
+    /// One method has counted the whole.
+    Listed(BigUint, &'static str),
     /// It is over, or so near that the rest is best done on all threads.
     Backtracking,
 }
@@ -120,6 +123,7 @@ impl Race<'_> {
         Portfolio::new()
             .with("count-learning", || Some(learning::strategy(self.listed?)))
             .with("count-sweep", || Some(by_parts::sweeping(parts?, sweep)))
+            .with("count-model-sweep", || model_sweep::strategy(self.listed?))
             .with("count-backtracking", || Some(self.backtracking?.strategy(patience)))
             .with("count-exact-cover", || exact_cover::strategy(self, patience))
             .with("count-components", || Some(by_parts::model_counting(parts?, patience)))

@@ -16,7 +16,7 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> Option<impl Strategy<Stand
         spent += work;
         standing.note_found(found);
         if optima.is_complete {
-            standing.winner = Some(Winner::Listed(found, METHOD));
+            standing.winner = Some(Winner::Listed(found.into(), METHOD));
         }
         Ok(match outlook {
             _ if spent > patience => Outlook::Retired,

@@ -36,7 +36,7 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> impl Strategy<Standing> + 
                 }
                 Next::Undecided => (spent, conflicts) = (spent + per_conflict * budget, 2 * budget),
                 Next::Finished => {
-                    standing.winner = Some(Winner::Listed(found, SAT));
+                    standing.winner = Some(Winner::Listed(found.into(), SAT));
                     break;
                 }
             }

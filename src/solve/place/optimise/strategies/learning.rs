@@ -20,6 +20,18 @@ pub struct Source<'a> {
     pub score_in_model: [i64; 2],
 }
 
+impl Source<'_> {
+    pub fn in_model(&self, score: i64) -> i64 {
+        self.score_in_model[0].saturating_mul(score).saturating_add(self.score_in_model[1])
+    }
+
+    /// The problem's share of a solution of the model.
+    pub fn spots(&self, solution: &[Spot]) -> Vec<Spot> {
+        let spots = solution.iter().filter_map(|input| self.inputs.binary_search(input).ok());
+        spots.map(|spot| spot as Spot).collect()
+    }
+}
+
 /// Takes clauses over the problem's spots and new variables to the learner.
 struct Renamed<'a> {
     learner: &'a mut Learner,
@@ -43,7 +55,7 @@ impl ClauseSink for Renamed<'_> {
 }
 
 pub fn build(Given { problem, source, .. }: Given<'_>) -> Option<impl Strategy<Knowledge>> {
-    let (Source { typed, inputs, score_in_model: [step, base] }, mut engines) = (source?, None);
+    let (source @ Source { typed, inputs, .. }, mut engines) = (source?, None);
     Some(move |known: &mut Knowledge, work: u64, run: &Run| {
         let engines = match &mut engines {
             Some(engines) => engines,
@@ -62,13 +74,11 @@ pub fn build(Given { problem, source, .. }: Given<'_>) -> Option<impl Strategy<K
         let end = engines.work() + work;
         while !known.incumbent.is_closed() && engines.work() < end {
             if let Some(floor) = known.incumbent.floor() {
-                engines.demand(step.saturating_mul(floor).saturating_add(base));
+                engines.demand(source.in_model(floor));
             }
             match engines.find(typed, end, run)? {
                 (Progress::Solution, solution, method) => {
-                    let spots =
-                        solution.iter().filter_map(|input| inputs.binary_search(input).ok());
-                    known.offer(problem, spots.map(|spot| spot as Spot).collect(), method);
+                    known.offer(problem, source.spots(&solution), method);
                 }
                 (Progress::Exhausted, _, method) => known.incumbent.close(None, method),
                 (Progress::Paused, ..) => {}

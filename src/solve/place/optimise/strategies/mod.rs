@@ -12,6 +12,7 @@ mod flipping;
 mod learning;
 mod lines;
 mod matching;
+mod model_sweep;
 mod relaxation;
 mod replaying;
 mod resweeping;
@@ -60,6 +61,7 @@ pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
         .with("exact-cover", move || exact_cover::build(given))
         .with("covering", move || covering::build(given))
         .with("sweep", move || sweep::build(given))
+        .with("model-sweep", move || model_sweep::build(given))
         .with("sat-probing", move || sat_probing::build(given))
         .with("sat-climbing", move || sat_climbing::build(given))
 }
