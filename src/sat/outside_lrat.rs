@@ -52,7 +52,7 @@ pub fn read(bytes: &[u8], given: usize) -> Result<Vec<String>> {
             ensure!(
                 hint > 0,
                 Input,
-                "clause {id} of the proof is a RAT step, and only unit propagation is checked: turn off the solver's new variables, as with `cadical --factor=false`"
+                "clause {id} of the proof is a RAT step, and only unit propagation is checked: turn off the solver's new variables, which CaDiCaL calls `factor`"
             );
             match numbers.get(&hint).copied().or((hint <= given as i64).then_some(hint)) {
                 Some(cited) => words.push(cited),

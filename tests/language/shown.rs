@@ -38,7 +38,7 @@ fn loops_tiles_and_plans_are_drawn() {
                 require = 'on[t][c] == (col(c) == min(t, 1)) for t in 0..3 for c in cells'";
     let picture = boardsat::picture(&solve(plan)).unwrap();
     assert!(picture.contains(">on[1]<") && !picture.contains(">on[2]<"));
-    let clued = "board = 'clue'\nsymbols = 'X .'\nrequire = 'X(c) == (clue[c] == 7) for c in cells'\n[data]\nclue = '7 <b>\\n- -'";
+    let clued = "board = 'clue'\nsymbols = 'X .'\nrequire = 'X(c) == (clue[c] == 7) for c in cells'\n[data]\nclue = '''7 <b>\n- -'''";
     let picture = boardsat::picture(&solve(clued)).unwrap();
     assert!(picture.contains(">7<") && picture.contains("&lt;b&gt;"));
 }

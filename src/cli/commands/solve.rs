@@ -17,8 +17,8 @@ use crate::kernel::question::Question;
 Examples:
   boardsat solve --list
   boardsat solve queens --show
-  boardsat solve nurikabe --data clue=monday.txt
-  boardsat solve sudoku --data clue=folder --count --json
+  boardsat solve sudoku --data clue=puzzles/grids/sudokus/sound.txt
+  boardsat solve sudoku --data clue=puzzles/grids/sudokus --count --json
   boardsat solve puzzles/ponder-2023-02-kings.toml --count
   boardsat solve puzzles/peaceable-queens.toml --board 6 --svg armies.svg")]
 #[command(mut_args = refuse_beside_listing)]

@@ -27,7 +27,7 @@ pub fn built_in_puzzle(name: &str) -> Result<&'static str> {
     found.map(|puzzle| puzzle.1).ok_or_else(|| {
         let fix = match nearest(name, PUZZLES.iter().map(|puzzle| short(puzzle.0))) {
             Some(meant) => format!("did you mean {meant}?"),
-            None => "`boardsat solve --list` names them".into(),
+            None => "ask for their list".into(),
         };
         Error::input(format!("no built-in puzzle is called {}: {fix}", quoted(name)))
     })
