@@ -1,6 +1,6 @@
 //! Small sets of numbers, as bits. Two sets that meet in an operation have the same capacity.
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bits(Vec<u64>);
 
 impl Bits {

@@ -21,6 +21,8 @@ const GRACE: Duration = Duration::from_millis(300);
 /// Unless a proof was asked for, one may take this many times the work of the search, or a second.
 const CERTIFYING_FACTOR: u64 = 3;
 const LEAST_CERTIFYING_WORK: u64 = 1_000_000_000;
+/// A certificate that takes longer than half a minute is seldom small enough to hold.
+const MOST_CERTIFYING_WORK: u64 = 30_000_000_000;
 
 /// A run in progress. It is cheap to clone, and may be sent to other threads.
 #[derive(Clone, Debug)]
@@ -83,7 +85,8 @@ impl Run {
         match self.options.proof {
             true => u64::MAX,
             false => {
-                self.search_work().saturating_mul(CERTIFYING_FACTOR).max(LEAST_CERTIFYING_WORK)
+                let work = self.search_work().saturating_mul(CERTIFYING_FACTOR);
+                work.clamp(LEAST_CERTIFYING_WORK, MOST_CERTIFYING_WORK)
             }
         }
     }

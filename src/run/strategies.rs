@@ -14,6 +14,7 @@ pub const STRATEGIES: &[&str] = &[
     "tabu",
     "weighting",
     "symmetric-weighting",
+    "aimed-weighting",
     "annealing",
     "flipping",
     "branch-and-cut",
@@ -45,6 +46,7 @@ pub const STRATEGIES: &[&str] = &[
     "tour-joining",
     "narrow-sweep",
     "uncrossed-backtracking",
+    "uncrossed-beam",
     "uncrossed-sweep",
     // Counting tours.
     "tour-count-sweep",

@@ -238,3 +238,22 @@ print(counter.count())";
         );
     }
 }
+
+/// OEIS A331968 and A059525, and Slitherlink's loops, A140517 less the empty one.
+#[test]
+fn the_sweep_with_components_gives_published_values() {
+    let snake = "symbols = 'X .'\nmaximise = 'count(X)'\nrequire = ['count(X, neighbours(c)) <= 2 for c in X', \
+        'any(count(X, neighbours(c)) <= 1 for c in X)', 'connected(X)']";
+    let connected = "symbols = 'X .'\nrequire = ['connected(X)', 'count(X) >= 1']";
+    let cycles = "unknowns = 'line subset of edges'\nrequire = 'loop(line)'";
+    for (side, rules, flag, field, expected) in [
+        (9, snake, "", "value", "53"),
+        (7, connected, "--count", "count", "2970276963"),
+        (8, cycles, "--count", "count", "603841648931"),
+    ] {
+        let file = format!("board = {side}\n{rules}");
+        let answer = crate::support::run_with_input(&format!("solve - {flag} --json"), file).json();
+        assert_eq!(answer[field], expected, "{rules}");
+        assert!(answer["method"].as_str().unwrap().contains("sweep with components"), "{answer}");
+    }
+}

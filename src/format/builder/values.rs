@@ -3,7 +3,6 @@
 use super::expr::{Expr, Form, array_name};
 use super::writer::Writer;
 use crate::api::answer::Answer;
-use crate::format::place::pieces;
 use crate::kernel::check::place::{Witness, report};
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::evaluate::NamedValues;
@@ -36,7 +35,7 @@ impl Expr {
         expressions.require = vec![String::from("true").into()];
         (expressions.goal, expressions.report) = (None, Some(fields.into()));
         let none = NamedValues::new();
-        let witness = Witness { pieces: &pieces(&puzzle, answer), values: values.unwrap_or(&none) };
+        let witness = Witness { pieces: &answer.placed(&puzzle), values: values.unwrap_or(&none) };
         let text = report(&puzzle, witness)?.unwrap_or_default();
         Ok(text.split_whitespace().map(|number| number.parse().ok()).collect())
     }

@@ -69,6 +69,8 @@ pub const QUIET_SECONDS: f64 = 0.5;
 pub const WORK_PER_PATH: u64 = 400;
 /// So many are tried before a sweep starts, which settles the small graphs.
 pub const FIRST_PATHS: u64 = 1 << 17;
+/// The share of the beam search, which fades while it finds nothing longer.
+pub const BEAM_SHARE: f64 = 0.6;
 /// A certificate for an uncrossed path takes at least this many times the work of the search.
 pub const UNCROSSED_PROOF_FACTOR: u64 = 30;
 /// The networks of all cases are planned and held at once, and a mirror can have very many cases.

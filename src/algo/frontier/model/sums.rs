@@ -164,9 +164,12 @@ impl<'a> Planner<'a> {
         tables.retain(|table| table.most_gain > 0);
         let most: i64 = tables.iter().map(|table| table.most_gain).sum();
         let lower = lower.map_or(0, |lower| lower.saturating_sub(least).max(0));
-        let upper = upper.map_or(most, |upper| upper.saturating_sub(least).min(most));
-        self.plan.is_broken |= lower > upper;
-        if lower <= upper && (lower > 0 || upper < most) {
+        // A limit that cannot be passed must not keep the sum from being settled.
+        let upper = upper.map(|upper| upper.saturating_sub(least)).filter(|&upper| upper < most);
+        let upper = upper.unwrap_or(i64::MAX);
+        if lower > upper.min(most) {
+            self.plan.is_broken = true;
+        } else if lower > 0 || upper < most {
             self.sums.push(Sum { purpose: Purpose::Limits(lower, upper), tables });
         }
     }

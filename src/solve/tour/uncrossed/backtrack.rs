@@ -30,7 +30,8 @@ pub struct Search {
     taken: Vec<bool>,
     may_end_at: Vec<bool>,
     path: Vec<u32>,
-    best: usize,
+    /// The vertices of the longest that is known.
+    pub best: usize,
     /// The last flood to reach each vertex.
     flooded: Vec<u64>,
     floods: u64,
@@ -41,10 +42,7 @@ impl Search {
     pub fn new(subject: &Subject) -> Self {
         let (graph, named) = (subject.graph, &subject.named);
         let vertices = graph.vertex_count() as usize;
-        let arcs =
-            (0..).zip(graph.edges()).flat_map(|(edge, (u, v))| [(u, (v, edge)), (v, (u, edge))]);
-        let pairs = subject.crossings.iter().flatten().map(|&(a, b)| (a as u32, b as u32));
-        let crossing = Lists::new(graph.edge_count(), pairs.flat_map(|(a, b)| [(a, b), (b, a)]));
+        let (moves, crossing) = super::moves_and_crossings(subject);
         let with_images = |start: u32| {
             (start, subject.symmetries.orbit(subject.symmetries.members, start).collect::<Vec<_>>())
         };
@@ -60,7 +58,7 @@ impl Search {
             starts,
             frames: Vec::new(),
             closed: subject.closed,
-            moves: Lists::new(vertices, arcs),
+            moves,
             crossing,
             crossed: vec![0; graph.edge_count()],
             taken: vec![false; vertices],

@@ -1,9 +1,11 @@
 //! The longest path or cycle that does not cross itself.
 //!
 //! Backtracking suits sparse and small graphs, and a sweep suits strips and symmetric paths. They
-//! share a portfolio, and each ends only when it has ruled out a longer one.
+//! share a portfolio, and each ends only when it has ruled out a longer one. A beam search finds
+//! long ones meanwhile.
 
 mod backtrack;
+mod beam;
 
 use super::conflict_sweep::{self, ConflictSweep, Longest};
 use super::quotient::cases;
@@ -11,11 +13,11 @@ use super::quotient::fold::{Folded, fold_for_any_size};
 use super::quotient::route::Route;
 use super::quotient::subject::Subject;
 use super::search::Standing;
-use super::tuning::{FIRST_PATHS, MAX_FOLDED_EDGES, WORK_PER_PATH};
-use crate::algo::portfolio::{Outlook, Portfolio};
+use super::tuning::{BEAM_SHARE, FIRST_PATHS, MAX_FOLDED_EDGES, WORK_PER_PATH};
+use crate::algo::portfolio::{Outlook, Patience, Portfolio};
 use crate::algo::slices::in_growing_slices;
 use crate::kernel::error::Result;
-use crate::kernel::graph::Subset;
+use crate::kernel::graph::{Lists, Subset};
 use crate::kernel::lower::tour::TourProblem;
 use crate::run::Run;
 
@@ -39,12 +41,28 @@ pub fn longest<'a>(
     let backtracking = || {
         let mut search = is_asymmetric.then(|| backtrack::Search::new(subject))?;
         let advance = move |standing: &mut Standing<'a>, slice, run: &Run| {
+            search.best = search.best.max(standing.best() as usize);
             let improve = &mut |cycle: &[u32]| standing.offer(cycle, METHOD, run);
             let is_over = search.advance(slice / WORK_PER_PATH, run, improve)?;
             standing.decided_by = is_over.then_some(METHOD);
             Ok(Outlook::EVEN)
         };
         Some(in_growing_slices(FIRST_PATHS * WORK_PER_PATH, 1.0, advance))
+    };
+    let beam = || {
+        let mut beam = is_asymmetric.then(|| beam::Beam::new(subject))?;
+        let (mut patience, mut end) = (Patience::new(BEAM_SHARE), 0);
+        Some(move |standing: &mut Standing<'a>, work: u64, run: &Run| {
+            let before = standing.best();
+            end += work;
+            while beam.work < end {
+                run.check()?;
+                if !beam.step(&mut |cycle| standing.offer(cycle, beam::METHOD, run)) {
+                    return Ok(Outlook::Retired);
+                }
+            }
+            Ok(patience.after(work, standing.best() > before))
+        })
     };
     let swept = |standing: &mut Standing<'a>, swept: Option<Vec<Longest>>| {
         let Some(swept) = swept else { return };
@@ -59,8 +77,19 @@ pub fn longest<'a>(
     };
     Portfolio::new()
         .with("uncrossed-backtracking", backtracking)
+        .with("uncrossed-beam", beam)
         .with("uncrossed-sweep", || Some(ConflictSweep::strategy(sweeps.as_deref()?, true, swept)))
         .run(standing, run)
+}
+
+/// For each vertex its neighbours, each with the number of the move to it; and for each move, those
+/// that cross it.
+fn moves_and_crossings(subject: &Subject) -> (Lists<(u32, u32)>, Lists) {
+    let graph = subject.graph;
+    let arcs = (0..).zip(graph.edges()).flat_map(|(edge, (u, v))| [(u, (v, edge)), (v, (u, edge))]);
+    let pairs = subject.crossings.iter().flatten().map(|&(a, b)| (a as u32, b as u32));
+    let crossing = Lists::new(graph.edge_count(), pairs.flat_map(|(a, b)| [(a, b), (b, a)]));
+    (Lists::new(graph.vertex_count() as usize, arcs), crossing)
 }
 
 pub fn longest_route(subject: &Subject, folded: &[Folded], swept: Vec<Longest>) -> Option<Route> {
