@@ -263,3 +263,31 @@ fn only_the_command_line_prints_or_exits() {
         made.map(|call| format!("{} has {call}", file.name())).collect::<Vec<_>>()
     }));
 }
+
+/// A module of the kernel, or of its `check` and `lower`.
+fn unit(path: &str) -> String {
+    let names = Vec::from_iter(path.split("::").skip(1));
+    let depth = if matches!(names.first(), Some(&("check" | "lower"))) { 2 } else { 1 };
+    names[..depth.min(names.len())].join("/")
+}
+
+#[test]
+fn the_manual_lists_what_each_claim_trusts() {
+    let (kernel, page) = (sources("kernel"), root().join("docs/checking.md"));
+    let is_unit = |name: &String| kernel.iter().any(|file| unit(&file.name()) == *name);
+    let page = fs::read_to_string(page).unwrap();
+    let rows = page.lines().skip_while(|line| !line.starts_with("| Claim about")).skip(2);
+    let rows = Vec::from_iter(rows.take_while(|line| line.starts_with('|')));
+    let named = |row: &str| Vec::from_iter(row.split('`').skip(1).step_by(2).map(String::from));
+    assert_eq!(rows.len(), 5);
+    for row in &rows[1..] {
+        let (mut pending, mut trusted) = (named(row)[..1].to_vec(), BTreeSet::new());
+        while let Some(next) = pending.pop() {
+            if !["check", "lower"].contains(&&*next) && trusted.insert(next.clone()) {
+                let files = kernel.iter().filter(|file| unit(&file.name()) == next);
+                pending.extend(files.flat_map(Source::imports).map(|x| unit(&x)).filter(is_unit));
+            }
+        }
+        assert_eq!(trusted, BTreeSet::from_iter([named(rows[0]), named(row)].concat()), "{row}");
+    }
+}

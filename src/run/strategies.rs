@@ -14,7 +14,6 @@ pub const STRATEGIES: &[&str] = &[
     "tabu",
     "weighting",
     "symmetric-weighting",
-    "aimed-weighting",
     "annealing",
     "flipping",
     "branch-and-cut",

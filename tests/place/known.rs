@@ -239,6 +239,24 @@ print(counter.count())";
     }
 }
 
+/// The sum has more inputs than one table may, and terms that gain at different cells.
+#[test]
+fn a_long_sum_of_conditions_is_swept_rightly() {
+    let count = |rule: &str, flags: &str| {
+        let file = format!("board = '4x5'\nsymbols = 'X .'\nrequire = ['connected(X)', '{rule}']");
+        crate::support::run_with_input(&format!("solve - --count --json {flags}"), file).json()
+    };
+    for rule in [
+        "3*(X(a1) or X(b1)) + count(X, ranks[1] + ranks[2] + ranks[3]) >= 2",
+        "sum(X(c) or X(c + right) for c in cells) >= 17",
+        "sum(X(c) xor X(c + up) for c in cells) == 11",
+    ] {
+        let swept = count(rule, "");
+        assert_eq!(swept["method"], "sweep with components");
+        assert_eq!(swept["count"], count(rule, "--without count-model-sweep")["count"], "{rule}");
+    }
+}
+
 /// OEIS A331968 and A059525, and Slitherlink's loops, A140517 less the empty one.
 #[test]
 fn the_sweep_with_components_gives_published_values() {
@@ -248,7 +266,7 @@ fn the_sweep_with_components_gives_published_values() {
     let cycles = "unknowns = 'line subset of edges'\nrequire = 'loop(line)'";
     for (side, rules, flag, field, expected) in [
         (9, snake, "", "value", "53"),
-        (7, connected, "--count", "count", "2970276963"),
+        (7, connected, "--count", "count", "4872949974666"),
         (8, cycles, "--count", "count", "603841648931"),
     ] {
         let file = format!("board = {side}\n{rules}");

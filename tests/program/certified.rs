@@ -148,7 +148,30 @@ fn a_list_is_certified_whole_and_what_is_not_certified_says_so() {
 fn stored_certificates_check() {
     let checked =
         Folder::new().run(&format!("check '{}'", repository("tests/frozen/format-3").display()));
-    assert_eq!(checked.expect_status(0).stdout, "Accepted 5 of 5.\n");
+    assert_eq!(checked.expect_status(0).stdout, "Accepted 7 of 7.\n");
+}
+
+#[test]
+fn stored_exports_of_unknowns_decode() {
+    for format in ["cnf", "opb", "wcnf", "lp"] {
+        let export = repository(&format!("tests/frozen/export-3/product.{format}"));
+        let command = format!("decode '{0}' '{0}.txt' --json", export.display());
+        let answer = Folder::new().run(&command).expect_status(0).json();
+        assert_eq!(answer["values"], serde_json::json!({"x": [2, 3]}), "{format}");
+    }
+}
+
+/// An adder's own thresholds are nodes too, and a plan can ask for those in binary.
+#[test]
+fn no_plan_makes_the_checker_spell_out_adders_for_ever() {
+    let folder = Folder::new();
+    let rule = "count(X) >= 2 or (X(a1) and X(c2))";
+    folder.write("p.toml", format!("board = '2x3'\nsymbols = 'X .'\nrequire = '{rule}'"));
+    let mut proof = folder.run("solve p.toml --count --proof -").json();
+    let forms = (7..40).map(|node| (node.to_string(), "binary".into()));
+    proof["plan"] = serde_json::json!({"forms": serde_json::Map::from_iter(forms)});
+    folder.write("p.json", proof.to_string());
+    folder.run("check p.json").expect_status(1);
 }
 
 /// One queen to a rank of 2x2 is refuted by unit propagation alone, whatever the clauses are.

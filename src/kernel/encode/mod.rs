@@ -108,7 +108,12 @@ impl<'a> Speller<'a> {
         }
         let (form, sign) = (self.form(bit.term()), bit.is_positive());
         let spelled = match &*node {
-            Node::AtLeast(terms, _) if form != Form::Binary && self.model.are_truths(terms) => {
+            // An adder is made of small thresholds, so spelling one out as adders would never end.
+            Node::AtLeast(terms, _)
+                if self.model.are_truths(terms)
+                    && (form != Form::Binary
+                        || (terms.len() <= 4 && terms.iter().all(|term| term.1.abs() <= 2))) =>
+            {
                 return Ok(None);
             }
             Node::AtLeast(pair, least) if form == Form::Direct && pair.len() == 2 => {

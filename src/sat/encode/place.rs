@@ -20,7 +20,11 @@ use crate::run::Run;
 fn meaning_of(input: &Input, puzzle: &Puzzle, unknowns: &[Unknown]) -> String {
     let keys = input.keys.iter().map(|key| format!("[{}]", key.json(&puzzle.board)));
     let (name, value) = (&unknowns[input.unknown].name, input.value.json(&puzzle.board));
-    let verb = if input.is_digit { "has the binary digit" } else { "is or has" };
+    let verb = match input {
+        Input { is_digit: true, .. } => "has the binary digit",
+        Input { is_item: true, .. } => "has",
+        _ => "=",
+    };
     format!("{name}{} {verb} {value}", String::from_iter(keys))
 }
 

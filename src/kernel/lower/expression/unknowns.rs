@@ -20,6 +20,7 @@ pub struct Input {
     pub keys: Vec<evaluate::Value>,
     pub value: evaluate::Value,
     pub is_digit: bool,
+    pub is_item: bool,
 }
 
 fn digit_count([first, last]: [i64; 2]) -> usize {
@@ -47,7 +48,8 @@ pub fn input_count(unknowns: &[Unknown]) -> usize {
 pub fn inputs(unknowns: &[Unknown]) -> Vec<Input> {
     fn list(domain: &Domain, unknown: usize, keys: &[evaluate::Value], all: &mut Vec<Input>) {
         let is_digit = matches!(domain, Domain::Range(_));
-        let input = |value| Input { unknown, keys: keys.to_vec(), value, is_digit };
+        let is_item = matches!(domain, Domain::Subsets(_));
+        let input = |value| Input { unknown, keys: keys.to_vec(), value, is_digit, is_item };
         match domain {
             Domain::Values(values) => all.extend(with_inputs(values).iter().cloned().map(input)),
             Domain::Range(ends) => {

@@ -8,8 +8,6 @@ pub const TABU_SHARE: f64 = 3.0;
 /// Constraint weighting, over all placements and over symmetric ones, while it gains.
 pub const WEIGHTING_SHARE: f64 = 2.0;
 pub const SYMMETRIC_WEIGHTING_SHARE: f64 = 1.0;
-/// Its share among the placements that the relaxation leaves room for.
-pub const AIMED_WEIGHTING_SHARE: f64 = 8.0;
 /// Exact methods seldom settle more variables than this. So beyond it those shares grow with the
 /// square of the size, up to so many times.
 pub const EXACT_VARIABLES: f64 = 200.0;

@@ -68,7 +68,14 @@ impl Strategy<Knowledge> for Branching<'_> {
         }
         // Lines and gates make a relaxation weak and its estimate worthless, so the others keep their shares.
         let is_weak = problem.armies.iter().any(|army| army.rides) || !problem.gates.is_empty();
+        let t = |k: &str, d: f64| std::env::var(k).ok().map_or(d, |x| x.parse().unwrap());
+        let is_tight = known.incumbent.floor() == Some(known.dual.bound());
+        log::trace!("BC {} {:?}", search.work(), search.remaining_work());
         Ok(match search.remaining_work() {
+            Some(_) if is_weak && is_tight => Outlook::Share(t("TIGHT", 16.0)),
+            Some(remaining) if is_weak && remaining <= t("SIGHT", 200.0) * search.work() as f64 => {
+                Outlook::Share(t("SHARE", 16.0))
+            }
             Some(remaining) if is_weak => Outlook::Remaining(WEAK_RELAXATION_DOUBT * remaining),
             Some(remaining) => Outlook::Remaining(remaining),
             None => Outlook::Share(BLIND_BRANCHING_SHARE),

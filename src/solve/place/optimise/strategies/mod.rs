@@ -2,7 +2,6 @@
 //!
 //! A file's `build` declines a problem that does not suit it.
 
-mod aimed_weighting;
 mod annealing;
 mod backtracking;
 mod branch_and_cut;
@@ -53,7 +52,6 @@ pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
         .with("tabu", move || tabu::build(given))
         .with("weighting", move || weighting::build(given))
         .with("symmetric-weighting", move || symmetric_weighting::build(given))
-        .with("aimed-weighting", move || aimed_weighting::build(given))
         .with("annealing", move || annealing::build(given))
         .with("flipping", move || flipping::build(given))
         .with("branch-and-cut", move || branch_and_cut::build(given))

@@ -16,7 +16,7 @@ use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
 use crate::kernel::lower::place::Role;
 use crate::run::Run;
-use crate::solve::place::optimise::aim::{binding_limit, binding_total};
+use crate::solve::place::optimise::aim::{binding_limit, binding_total, substituted};
 use crate::solve::place::problem::{Problem, variable};
 
 /// The work of starting a walk.
@@ -29,8 +29,6 @@ const LARGEST_COEFFICIENT: i64 = 1 << 20;
 pub struct Walks<'a> {
     problem: &'a Problem,
     subgroups: Vec<Subset>,
-    /// Further constraints, which the solutions that are sought must meet.
-    pub implied: Vec<Constraint>,
     walk: Option<(Subset, Weighting)>,
     walks: usize,
     length: u64,
@@ -58,7 +56,6 @@ impl<'a> Walks<'a> {
         suits.then_some(Self {
             problem,
             subgroups,
-            implied: Vec::new(),
             walk: None,
             walks: 0,
             length: 0,
@@ -75,22 +72,9 @@ fn luby(place: usize) -> u64 {
 }
 
 /// A search over the first spot of each orbit.
-fn start(
-    problem: &Problem,
-    implied: &[Constraint],
-    subgroup: Subset,
-    random: Xoshiro256PlusPlus,
-) -> Weighting {
-    let leader = |of: Var| variable(problem.leader(subgroup, of.number() - 1));
-    // A variable that is in no constraint stays false.
-    let barred = implied.iter().filter_map(|each| match each.clause()?[..] {
-        [only] if !only.is_positive() => Some(leader(only.var())),
-        _ => None,
-    });
-    let barred = FxHashSet::from_iter(barred);
+fn start(problem: &Problem, subgroup: Subset, random: Xoshiro256PlusPlus) -> Weighting {
     let merged = |each: &Constraint| {
-        let terms = each.terms().iter().map(|&(of, coefficient)| (leader(of), coefficient));
-        Constraint::new(terms.filter(|term| !barred.contains(&term.0)), each.lower, each.upper)
+        substituted(each, |of: Var| variable(problem.leader(subgroup, of.number() - 1)))
     };
     let binding = binding_limit(problem).map(|limit| limit.0);
     let held = match binding {
@@ -102,8 +86,7 @@ fn start(
     };
     let rules =
         problem.constraints().filter(|each| each.1 != Role::Implied && Some(each.0) != binding);
-    let mut constraints: Vec<_> = rules.map(|each| each.2).chain(implied).map(merged).collect();
-    constraints.retain(|each| !each.terms().is_empty() || !each.admits(0));
+    let mut constraints: Vec<_> = rules.map(|each| merged(each.2)).collect();
     if subgroup != Subset::TRIVIAL {
         let mut seen = FxHashSet::default();
         constraints.retain(|each| seen.insert(each.clone()));
@@ -132,15 +115,7 @@ impl Strategy<Knowledge> for Walks<'_> {
                 let first = (orbits * orbits).saturating_mul(per_pair).min(LONGEST_FIRST_WALK);
                 (self.length, left) =
                     (first.max(4 * setup) * luby(round + 1), left.saturating_sub(setup).max(1));
-                (
-                    subgroup,
-                    start(
-                        problem,
-                        &self.implied,
-                        subgroup,
-                        Xoshiro256PlusPlus::from_rng(&mut self.random),
-                    ),
-                )
+                (subgroup, start(problem, subgroup, Xoshiro256PlusPlus::from_rng(&mut self.random)))
             });
             let before = walk.work;
             known.incumbent.floor().into_iter().for_each(|floor| walk.hold_at_least(floor));
