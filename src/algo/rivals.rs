@@ -19,6 +19,7 @@ use super::symmetry::search::Permutation;
 /// In about nanoseconds: a look at a node, beside that at each of its rivalries.
 const NODE_WORK: u64 = 60;
 const RIVALRY_WORK: u64 = 2;
+const MANY_IMAGES: usize = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rivalry {
@@ -121,7 +122,9 @@ impl Rivals {
                 self.pending = top;
                 continue;
             }
-            let stakes = (0..).zip(&node.sides).map(|(number, [a, b])| (a * b, !number));
+            // Images are told apart in the order of the word, so while they are many that comes first.
+            let most = if node.tied.len() > MANY_IMAGES { 1 } else { i32::MAX };
+            let stakes = (0..).zip(&node.sides).map(|(number, [a, b])| (most.min(a * b), !number));
             let Some((1.., inverted)) = stakes.max() else {
                 break Pause::Solution(node.free.iter().collect());
             };

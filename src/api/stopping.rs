@@ -33,10 +33,10 @@ pub fn last_word(
     // The checkpoint belongs to the run itself, and stays as that last saved it.
     let run = Run::start(question, goal, &Options { checkpoint: None, ..options.clone() })?;
     let best = options.best_so_far.as_ref().and_then(|best| best.get());
-    let accepted = best.and_then(|(pieces, bound)| {
+    let accepted = best.and_then(|(pieces, values, bound)| {
         let best = match question {
             Question::Tour(_) => Solution::Path(pieces.iter().map(|piece| piece.0).collect()),
-            _ => Solution::Placement(pieces, Default::default()),
+            _ => Solution::Placement(pieces, values),
         };
         let optimum = Finding::Optimum { best, bound, stop: Some(stop) };
         finish(question, Ok(Outcome::new(optimum, "a search that was cut off")), &run).ok()

@@ -4,11 +4,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Run;
 use crate::kernel::board::Cell;
+use crate::kernel::evaluate::NamedValues;
 use crate::kernel::question::place::Fraction;
 
-/// Each cell of a solution with its army, and the bound on its value. It has not been checked.
-pub type Best = (Vec<(Cell, usize)>, Fraction);
-type Naming = Box<dyn Fn(&[u32], i64) -> Best + Send>;
+/// Each cell of a solution with its army, its unknowns, and the bound on its value. It has not been
+/// checked.
+pub type Best = (Vec<(Cell, usize)>, NamedValues, Fraction);
+type Naming = Box<dyn Fn(&[u32], i64) -> Option<Best> + Send>;
 
 #[derive(Default)]
 struct Kept {
@@ -35,13 +37,13 @@ impl BestSoFar {
     pub fn get(&self) -> Option<Best> {
         let kept = self.lock();
         let (solution, bound) = kept.solution.as_ref()?;
-        kept.naming.as_ref().map(|naming| naming(solution, *bound))
+        kept.naming.as_ref().and_then(|naming| naming(solution, *bound))
     }
 }
 
 impl Run {
     /// A driver says how its search's numbers turn into cells.
-    pub fn name_best(&self, naming: impl Fn(&[u32], i64) -> Best + Send + 'static) {
+    pub fn name_best(&self, naming: impl Fn(&[u32], i64) -> Option<Best> + Send + 'static) {
         if let Some(best) = &self.options().best_so_far {
             *best.lock() = Kept { solution: None, naming: Some(Box::new(naming)) };
         }

@@ -13,6 +13,7 @@ mod analysis;
 mod clauses;
 mod implied;
 mod integers;
+mod leap;
 mod load;
 mod order;
 mod propagation;
@@ -75,6 +76,8 @@ pub struct Learner {
     scratch: analysis::Scratch,
     inputs: u32,
     goal: Goal,
+    /// How far the goal is to [leap](leap).
+    stride: u64,
     /// The levels up to this hold a listing's place, and are left only when they are exhausted.
     floor: usize,
     is_exhausted: bool,
@@ -134,7 +137,7 @@ impl Learner {
                 Ok(true) if self.state.is_complete() => return Progress::Solution,
                 Ok(true) if self.conflicts >= self.next_restart => self.restart(),
                 Ok(true) => {
-                    let decision = self.order.next(&mut self.state);
+                    let decision = self.leap().unwrap_or_else(|| self.order.next(&mut self.state));
                     self.state.decide(decision);
                 }
             }
@@ -146,6 +149,7 @@ impl Learner {
         self.restarts += 1;
         self.next_restart = self.conflicts + RESTART_UNIT * luby(self.restarts);
         if self.conflicts > 0 {
+            self.stride /= 4;
             self.backtrack(self.floor);
             self.clauses.reduce_if_due(self.conflicts, &mut self.state);
             self.order.return_to_best(self.restarts);
@@ -173,6 +177,7 @@ impl Learner {
     pub fn demand(&mut self, floor: i64) {
         if self.state.is_complete() {
             self.order.keep_best(&self.state);
+            self.stride = self.stride.saturating_mul(2).max(1);
         }
         self.backtrack(0);
         let is_possible = match &mut self.goal {

@@ -205,6 +205,22 @@ impl State {
         self.bounds[view.0 as usize].steps = steps;
     }
 
+    /// The step that says "at least `least`", or else the steps below and above it.
+    pub fn steps_around(&self, view: View, least: i64) -> Result<Literal, (Literal, Literal)> {
+        let Bound { steps, has_all_steps, .. } = &self.bounds[view.0 as usize];
+        let (lower, higher) = steps.split_at(steps.partition_point(|step| step.0 < least));
+        let above = higher.first().map_or(Literal::FALSE, |step| step.1);
+        match *has_all_steps || higher.first().is_some_and(|step| step.0 == least) {
+            true => Ok(above),
+            false => Err((lower.last().map_or(Literal::TRUE, |step| step.1), above)),
+        }
+    }
+
+    pub fn insert_step(&mut self, view: View, least: i64, literal: Literal) {
+        let steps = &mut self.bounds[view.0 as usize].steps;
+        steps.insert(steps.partition_point(|step| step.0 < least), (least, literal));
+    }
+
     pub fn add_propagator(&mut self, cost: Cost) -> u32 {
         self.agendas.push(Agenda { cost, is_queued: false, tags: Vec::new() });
         let number = self.agendas.len() as u32 - 1;

@@ -299,6 +299,7 @@ impl<'a> Evaluator<'a> {
                 return self.solution.word("an army's cells", &[]).map(|_| Rc::default());
             }
             Value::Army(army) => self.solution.members(*army).into(),
+            Value::Text(_) => fault!("expected a list: split(text, '') gives a text's letters"),
             _ => fault!("expected a list"),
         };
         self.spend(items.len()).map(|()| items)

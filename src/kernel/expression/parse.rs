@@ -405,6 +405,9 @@ fn mistake(text: &str, error: peg::error::ParseError<peg::str::LineCol>) -> Mist
     if text[offset..].starts_with('^') {
         return (offset, "^ could mean two things: write ** for a power, or xor".into());
     }
+    if text[offset..].starts_with(',') && wanted.contains("subset of") {
+        return (offset, "declare one name on each line, or an array like d[i]".into());
+    }
     let found = match text[offset..].lines().next() {
         Some(rest) if !rest.is_empty() => quoted(rest),
         _ => "the end".into(),

@@ -39,12 +39,15 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    /// Lets a watchdog read the best solution by this scoring, if pieces are all there is to it.
+    /// Lets a watchdog read the best solution by this scoring.
     fn name_best(&self, scoring: &Scoring) {
-        if self.puzzle.is_optimum() && self.puzzle.expressions.unknowns.is_empty() {
+        if self.puzzle.is_optimum() {
             let (layout, scoring) = (self.reader.layout.clone(), scoring.clone());
+            let puzzle = self.puzzle.clone();
             self.run.name_best(move |best, bound| {
-                (encode::place::pieces(&layout, best), scoring.value(bound))
+                let unknowns = puzzle.unknowns().ok()?;
+                let (pieces, values) = encode::place::read(&puzzle, &layout, &unknowns, best);
+                Some((pieces, values, scoring.value(bound)))
             });
         }
     }
@@ -97,7 +100,6 @@ impl Finder<'_> {
     fn search_flat(&self, flat: Flattened, first_turn: Option<(&Typed, &Best)>) -> Result<Outcome> {
         let (problem, scoring) =
             (&flat.problem, flat.problem.goal.clone().unwrap_or_else(Scoring::by_number));
-        self.name_best(&scoring);
         let mut known = Knowledge::new(problem);
         flat.aim(self.puzzle).into_iter().for_each(|score| known.incumbent.aim_at(score));
         if let Some((_, best)) = first_turn {
@@ -109,6 +111,8 @@ impl Finder<'_> {
                 known.incumbent.close(None, typed::METHOD);
             }
         }
+        self.name_best(&scoring);
+        self.run.keep_best(known.incumbent.solution(), known.incumbent.bound());
         let inputs = Vec::from_iter(problem.spots().filter(|_| first_turn.is_some()));
         let source = first_turn.map(|(typed, _)| Source {
             typed,

@@ -19,7 +19,7 @@ use crate::kernel::lower::place::Spot;
 pub const METHOD: &str = "search over lines";
 
 const MOST_ITEMS: usize = 1 << 13;
-const MOST_SYMMETRIES: usize = 1 << 12;
+const MOST_SYMMETRIES: usize = 1 << 14;
 
 pub struct Lines<'a> {
     choices: &'a Choices<'a>,

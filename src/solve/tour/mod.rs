@@ -52,7 +52,8 @@ pub fn solve(question: &TourQuestion, run: &Run) -> Result<Outcome> {
         let (question, graph) = (question.clone(), graph.clone());
         run.name_best(move |cycle, bound| {
             let cells = written_path(&question, &graph, cycle.to_vec());
-            (cells.into_iter().map(|cell| (cell, 0)).collect(), (bound as usize).into())
+            let cells = cells.into_iter().map(|cell| (cell, 0)).collect();
+            Some((cells, Default::default(), (bound as usize).into()))
         });
     }
     let problem = TourProblem::on_board(question, &graph)?;

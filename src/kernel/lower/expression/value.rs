@@ -109,7 +109,11 @@ impl Value {
             ("a number", Self::Cell(_)) => ": write number(...) for the number on a cell",
             ("a number", _) if self.is_list() => ": write len(...) or sum(...)",
             ("a list", Self::Truth(_)) => ": lists are joined with +",
-            ("a list", Self::Number(_)) => ": write a range, like 1..5",
+            ("a list", Self::Number(_)) => {
+                ": write a range like 1..5, or [c for c in cells if ...]"
+            }
+            ("a list", Self::Text(_)) => ": split(text, '') gives its letters",
+            ("a cell", _) if self.is_list() => ": take its cells one by one, with `for`",
             _ => "",
         };
         Fault::new(format!("expected {wanted}, but found {}{fix}", self.description()))
