@@ -38,6 +38,9 @@ pub fn derived_board(file: &Table, key: Value, tables: &[Data]) -> Result<Option
         data::filled_in(define, report, board)
     };
     let first = size(None)?;
+    key.require(!first.contains("undefined"), || {
+        "with this data, a side of the board has no value: check the table, which must have no heading and no line with its size".into()
+    })?;
     let board = key.locate(first.parse())?;
     key.require(size(Some(&board))? == first, || {
         "the sides of the board depend on the board itself: work them out from data and parameters alone".into()
