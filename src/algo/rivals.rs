@@ -14,12 +14,15 @@ use std::ops::Range;
 use super::bits::Bits;
 use super::graph::Lists;
 use super::replay::{Event, Events, note};
-use super::symmetry::search::Permutation;
+use super::symmetry::search::{Permutation, automorphisms, members};
 
 /// In about nanoseconds: a look at a node, beside that at each of its rivalries.
 const NODE_WORK: u64 = 60;
 const RIVALRY_WORK: u64 = 2;
 const MANY_IMAGES: usize = 8;
+/// The work of the search for symmetries, and the most entries in all of those that are used.
+const SYMMETRY_WORK: u64 = 1 << 26;
+const MOST_IMAGES: usize = 1 << 19;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rivalry {
@@ -65,10 +68,27 @@ pub struct Rivals {
     pub events: Events<Choice>,
 }
 
+/// What the permutations of the items within their groups do to the rivalries, where they take each
+/// to one, side for side.
+fn symmetries(groups: &[usize], rivalries: &[Rivalry]) -> Vec<Permutation> {
+    let (count, mut edges) = (rivalries.len(), Vec::new());
+    let colours = std::iter::repeat_n(u64::MAX, count).chain(groups.iter().map(|&x| x as u64));
+    for (number, rivalry) in (0..).zip(rivalries) {
+        for (side, items) in (0..).zip(&rivalry.sides) {
+            edges.extend(items.iter().map(|item| ([number, count as u32 + item], side)));
+        }
+    }
+    let found = automorphisms(&Vec::from_iter(colours), &edges, SYMMETRY_WORK);
+    let mut generators = found.map_or(Vec::new(), |found| found.generators);
+    generators.iter_mut().for_each(|images| images.truncate(count));
+    members(&generators, MOST_IMAGES / count.max(1))
+}
+
 impl Rivals {
-    /// `groups` has the group of each item. Each symmetry permutes the rivalries, side for side, as
-    /// some permutation of the items within their groups does.
-    pub fn new(groups: &[usize], rivalries: Vec<Rivalry>, symmetries: Vec<Permutation>) -> Self {
+    /// `groups` has the group of each item. A search that `records` keeps its events.
+    pub fn new(groups: &[usize], rivalries: Vec<Rivalry>, records: bool) -> Self {
+        let symmetries = if records { Vec::new() } else { symmetries(groups, &rivalries) };
+        let events = records.then(Vec::new);
         let (mut families, mut used) = (Vec::<Range<usize>>::new(), Bits::new(groups.len(), []));
         for (number, rivalry) in rivalries.iter().enumerate() {
             let items = Bits::new(groups.len(), rivalry.sides.concat());
@@ -99,7 +119,7 @@ impl Rivals {
             tied: (0..symmetries.len() as u32).map(|symmetry| (symmetry, 0)).collect(),
         };
         let (places, nodes) = (Lists::inverse(groups.len(), &sides), vec![root]);
-        Self { rivalries, families, places, symmetries, nodes, pending: 1, work: 0, events: None }
+        Self { rivalries, families, places, symmetries, nodes, pending: 1, work: 0, events }
     }
 
     /// About the nanoseconds spent.

@@ -14,7 +14,7 @@ const MAX_EXCHANGED_ARMIES: usize = 12;
 const SEARCH_WORK: u64 = 1 << 26;
 const WORK_PER_TERM: u64 = 400;
 /// The images of variables in one list of symmetries.
-const MOST_IMAGES: usize = 1 << 22;
+const MOST_IMAGES: usize = 1 << 21;
 /// So many serve a search that goes through them all at each node.
 pub const FEW: usize = 64;
 

@@ -5,9 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::automorphisms::automorphisms;
 use super::choices::Choices;
 use super::problem::variable;
 use crate::algo::replay::Event;
@@ -19,7 +18,6 @@ use crate::kernel::lower::place::Spot;
 pub const METHOD: &str = "search over lines";
 
 const MOST_ITEMS: usize = 1 << 13;
-const MOST_SYMMETRIES: usize = 1 << 14;
 
 pub struct Lines<'a> {
     choices: &'a Choices<'a>,
@@ -88,27 +86,6 @@ fn in_families(all: Vec<(Var, Rivalry)>) -> Vec<(Var, Rivalry)> {
     families.into_iter().flat_map(|family| family.1).collect()
 }
 
-/// What the problem's symmetries do to the rivalries, where they keep each item in its army.
-fn symmetries(choices: &Choices, rivalries: &[Rivalry]) -> Vec<Vec<u32>> {
-    let places: FxHashMap<_, u32> = rivalries.iter().zip(0..).collect();
-    let on_rivalries = |images: Vec<Var>| {
-        let image = |(place, item): (u32, &super::choices::Item)| {
-            let spot = choices.problem.spot(images[item.spot as usize])?;
-            let image = choices.items.binary_search_by_key(&spot, |item| item.spot).ok()? as u32;
-            (choices.army(image) == choices.army(place)).then_some(image)
-        };
-        let items: Vec<u32> = (0..).zip(&choices.items).map(image).collect::<Option<_>>()?;
-        let moved = |rivalry: &Rivalry| {
-            let mut moved = rivalry.clone();
-            moved.sides.iter_mut().flatten().for_each(|item| *item = items[*item as usize]);
-            moved.sides.iter_mut().for_each(|side| side.sort_unstable());
-            places.get(&moved).copied()
-        };
-        rivalries.iter().map(moved).collect()
-    };
-    automorphisms(choices.problem, MOST_SYMMETRIES).into_iter().filter_map(on_rivalries).collect()
-}
-
 impl<'a> Lines<'a> {
     /// `None` unless the problem has that shape. With `records`, the search keeps its events.
     pub fn new(choices: &'a Choices<'a>, records: bool) -> Option<Self> {
@@ -128,11 +105,9 @@ impl<'a> Lines<'a> {
 
         let (variables, rivalries): (_, Vec<_>) =
             in_families(rivalries(choices)?).into_iter().unzip();
-        let symmetries = if records { Vec::new() } else { symmetries(choices, &rivalries) };
         let groups = Vec::from_iter((0..items as u32).map(|item| choices.army(item)));
         (groups.last() == Some(&(leaders.len() - 1))).then_some(())?;
-        let mut search = Rivals::new(&groups, rivalries, symmetries);
-        search.events = records.then(Vec::new);
+        let search = Rivals::new(&groups, rivalries, records);
         Some(Self { choices, search, variables, leaders, forced, scored })
     }
 

@@ -2,14 +2,14 @@
 \ question {"kind":"solve","board":"1x1","blocking":true,"armies":[],"rules":[],"goal":"most","expressions":{"language":2,"unknowns":["x[i] in 1..4 for i in 1..2"],"require":["x[1] * x[2] == 6","x[1] < x[2]"],"goal":"x[2]"}}
 \ checksum bd38ff28
 \ objective The value is 1 if the sum to be minimised is 0, 0 if it is 1, and so on.
-\ variable 1 x[1] is or has 1
-\ variable 2 x[1] is or has 2
-\ variable 3 x[1] is or has 3
-\ variable 4 x[1] is or has 4
-\ variable 5 x[2] is or has 1
-\ variable 6 x[2] is or has 2
-\ variable 7 x[2] is or has 3
-\ variable 8 x[2] is or has 4
+\ variable 1 x[1] = 1
+\ variable 2 x[1] = 2
+\ variable 3 x[1] = 3
+\ variable 4 x[1] = 4
+\ variable 5 x[2] = 1
+\ variable 6 x[2] = 2
+\ variable 7 x[2] = 3
+\ variable 8 x[2] = 4
 Maximize
  obj: +1 x6 +2 x7 +3 x8
 Subject To

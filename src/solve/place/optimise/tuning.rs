@@ -51,6 +51,9 @@ pub const WIDE_SWEEP_SHARE: f64 = 0.15;
 pub const BLIND_BRANCHING_SHARE: f64 = 0.3;
 /// With riders or gates, its guess at the work that remains is multiplied by this.
 pub const WEAK_RELAXATION_DOUBT: f64 = 64.0;
+/// It leads all the same once that guess is less than this many times its work so far.
+pub const BRANCHING_IN_SIGHT: f64 = 200.0;
+pub const LEADING_BRANCHING_SHARE: f64 = 16.0;
 /// Unless a proof was asked for, one that outgrows this takes too much memory, and is dropped.
 pub const FREE_PROOF_BYTES: u64 = 1 << 28;
 

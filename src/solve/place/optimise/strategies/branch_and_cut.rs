@@ -1,6 +1,9 @@
 //! Branch and cut on a dense tableau, as a strategy. One search serves every floor after the first.
 
-use super::tuning::{BLIND_BRANCHING_SHARE, FREE_PROOF_BYTES, WEAK_RELAXATION_DOUBT};
+use super::tuning::{
+    BLIND_BRANCHING_SHARE, BRANCHING_IN_SIGHT, FREE_PROOF_BYTES, LEADING_BRANCHING_SHARE,
+    WEAK_RELAXATION_DOUBT,
+};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::algo::pseudo_boolean::{Decision, DenseSearch};
@@ -66,15 +69,14 @@ impl Strategy<Knowledge> for Branching<'_> {
                 decision => known.note(problem, decision, METHOD)?,
             }
         }
-        // Lines and gates make a relaxation weak and its estimate worthless, so the others keep their shares.
+        // With lines and gates the estimate is poor until the search is well on. And where the
+        // relaxation leaves a better solution no room to spare, no other method finds it as soon.
         let is_weak = problem.armies.iter().any(|army| army.rides) || !problem.gates.is_empty();
-        let t = |k: &str, d: f64| std::env::var(k).ok().map_or(d, |x| x.parse().unwrap());
         let is_tight = known.incumbent.floor() == Some(known.dual.bound());
-        log::trace!("BC {} {:?}", search.work(), search.remaining_work());
+        let in_sight = BRANCHING_IN_SIGHT * search.work() as f64;
         Ok(match search.remaining_work() {
-            Some(_) if is_weak && is_tight => Outlook::Share(t("TIGHT", 16.0)),
-            Some(remaining) if is_weak && remaining <= t("SIGHT", 200.0) * search.work() as f64 => {
-                Outlook::Share(t("SHARE", 16.0))
+            Some(remaining) if is_weak && (is_tight || remaining <= in_sight) => {
+                Outlook::Share(LEADING_BRANCHING_SHARE)
             }
             Some(remaining) if is_weak => Outlook::Remaining(WEAK_RELAXATION_DOUBT * remaining),
             Some(remaining) => Outlook::Remaining(remaining),
