@@ -26,4 +26,8 @@ export CFLAGS_wasm32_wasip1="$emulated -g0 -w" CXXSTDLIB_wasm32_wasip1=c++ CC_SH
 export CXXFLAGS_wasm32_wasip1="$emulated -g0 -w -Wno-date-time -fno-exceptions -DRUST_CXX_NO_EXCEPTIONS -I'$here/stubs' -include '$here/stubs/processes.h'"
 
 cargo build "${flags[@]}" "$@"
-cp "$CARGO_TARGET_DIR/wasm32-wasip1/web/boardsat.wasm" "$here/boardsat.wasm"
+
+# Binaryen's quick passes merge equal functions, and drop the padding that the linker leaves in numbers.
+"$here/../node_modules/.bin/wasm-opt" "$CARGO_TARGET_DIR/wasm32-wasip1/web/boardsat.wasm" -o "$here/boardsat.wasm" \
+    --enable-{simd,bulk-memory,bulk-memory-opt,sign-ext,nontrapping-float-to-int,multivalue,reference-types,mutable-globals,extended-const} \
+    --duplicate-function-elimination --remove-unused-module-elements --reorder-locals
