@@ -23,7 +23,5 @@ LARGE_COUNTS = [
 ]
 
 questions = [KINDS[DECK[seed % len(DECK)]][0](Dice(seed)) for seed in range(188)]
-questions += [
-    Question(each.format(side).split()) for each in LARGE_COUNTS for side in (24, 27, 30)
-]
+questions += [Question(each.format(side).split()) for each in LARGE_COUNTS for side in (24, 27, 30)]
 print(json.dumps([{"words": each.words, "files": each.files} for each in questions]))
