@@ -237,3 +237,22 @@ fn an_outside_proof_settles_the_question_that_was_exported() {
     folder.write("q.lrat", "1 2 0\n");
     folder.run("check q.cnf --lrat q.lrat").expect_error(2, "not LRAT");
 }
+
+#[test]
+fn the_ways_of_a_choice_are_certified() {
+    let folder = Folder::new();
+    let answer = folder.run("ponder 2014-12 --proof p.json --json").expect_status(0).json();
+    assert_eq!([&answer["ways"], &answer["evidence"]["count"]], ["29", "certified"]);
+    assert!(folder.run("check p.json").expect_status(0).stdout.contains("exactly 29 solutions"));
+    let proof = folder.run("ponder 2014-12 --proof -").json();
+    let mut short = proof.clone();
+    short["claim"]["solutions"].as_array_mut().unwrap().pop();
+    (short["claim"]["count"], short["question"]["expressions"]["stages"]["ways"]) =
+        ("28".into(), 28.into());
+    let mut other_ways = proof;
+    other_ways["question"] = short["question"].clone();
+    for forged in [short, other_ways] {
+        folder.write("p.json", forged.to_string());
+        folder.run("check p.json").expect_status(1);
+    }
+}

@@ -71,6 +71,11 @@ impl<S> Incumbent<S> {
         self.needs_certificate = true;
     }
 
+    /// A certificate has turned out too dear, so the bound may stand without one.
+    pub fn waive_certificate(&mut self) {
+        self.needs_certificate = false;
+    }
+
     pub fn solution(&self) -> Option<&S> {
         self.best.as_ref().map(|best| &*best.0)
     }
@@ -156,6 +161,7 @@ impl<S: Clone + Send + Sync> Record for Incumbent<S> {
         if copy.score() > self.score() {
             self.best = copy.best;
         }
+        self.needs_certificate &= copy.needs_certificate;
         self.tighten(copy.bound, copy.bound_method, copy.certificate);
     }
 

@@ -139,7 +139,8 @@ pub fn automorphisms(
         let mut sizes: FxHashMap<u64, u32> = FxHashMap::default();
         current.iter().for_each(|&each| *sizes.entry(each).or_default() += 1);
         let shared = (0..).zip(&current).filter(|each| sizes[each.1] > 1);
-        let Some((vertex, _)) = shared.min_by_key(|each| sizes[each.1]) else { break };
+        // In a regular structure, such as the lines of a torus, a mark in a small class tells little.
+        let Some((vertex, _)) = shared.max_by_key(|each| sizes[each.1]) else { break };
         budget::require(16 * (search.path.len() * colours.len()) as u64)?;
         let next = search.marked(current.clone(), vertex, search.path.len())?;
         search.path.push((std::mem::replace(&mut current, next), vertex));

@@ -91,7 +91,7 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
     };
     if let Some(proof) = proof {
         ensure!(proof.question == *claims.question, Rejected, "the proof is of another question");
-        ensure!(claims.agree_with(&proof.claim)?, Rejected, "the proof is of another claim");
+        ensure!(claims.agree_with(proof)?, Rejected, "the proof is of another claim");
         check_proof(proof)?;
     }
 
@@ -109,7 +109,10 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
         _ => None,
     };
     let counts = [
-        (claims.ponder.ways.as_ref(), is_recounted),
+        (
+            claims.ponder.ways.as_ref(),
+            is_recounted || (has_count_proof && has_stages(claims.question)),
+        ),
         (claims.count, counts_ways || has_count_proof),
         (claims.distinct, claims.distinct.is_some() && claims.distinct == classes),
     ];
@@ -130,6 +133,10 @@ pub fn verify(claims: &Claims, proof: Option<&Proof>, otherwise: Basis) -> Resul
     })
 }
 
+fn has_stages(question: &Question) -> bool {
+    question.puzzle().is_ok_and(|puzzle| puzzle.expressions.stages.is_some())
+}
+
 /// Refuses a question in an earlier version of the language, if it would now mean something else.
 /// It is the lowering that notices.
 pub fn require_same_meaning(question: &Question) -> Result<()> {
@@ -148,8 +155,8 @@ pub fn require_same_meaning(question: &Question) -> Result<()> {
 
 impl Claims<'_> {
     /// Whether a certificate's claim is the one that the answer makes.
-    fn agree_with(&self, proved: &Claim) -> Result<bool> {
-        Ok(match proved {
+    fn agree_with(&self, proof: &Proof) -> Result<bool> {
+        Ok(match &proof.claim {
             Claim::Impossible => self.verdict == Verdict::No,
             Claim::Bound { bound } => {
                 let bound = place::fraction(bound)?;
@@ -158,6 +165,9 @@ impl Claims<'_> {
                     _ => !self.bounds.is_empty(),
                 };
                 is_relevant && self.bounds.iter().all(|&stated| stated == bound)
+            }
+            Claim::Count(certificate) if has_stages(self.question) => {
+                self.count.is_none() && place::lists(self, proof, &certificate.solutions)?
             }
             Claim::Count(certificate) => {
                 let best = certificate.best.as_deref().map(place::fraction).transpose()?;

@@ -112,7 +112,7 @@ impl Evaluator<'_> {
         }
         let place = place.integer()?;
         let from_front = if place < 0 { place + items.len() as i64 } else { place };
-        match items.get(from_front as usize) {
+        match usize::try_from(from_front).ok().and_then(|place| items.get(place)) {
             Some(item) => Ok(item.clone()),
             None => Err(Fault::undefined(format!("the list has no item {place}"))),
         }
@@ -195,7 +195,7 @@ impl Evaluator<'_> {
             }
             (Function::Range, [first, last]) => {
                 let (first, last) = (first.integer()?, last.integer()?);
-                self.spend(last.saturating_sub(first).max(0) as usize)?;
+                self.spend(last.saturating_sub(first).clamp(0, i32::MAX.into()) as usize)?;
                 Value::list((first..=last).map(Value::whole))
             }
             (Function::Abs, [number]) => Value::Number(number.number()?.abs()),

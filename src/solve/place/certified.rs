@@ -5,14 +5,16 @@ use std::ops::ControlFlow;
 
 use super::board::{self, Flattened};
 use super::optimise::{self, Knowledge};
-use super::problem::variable;
+use super::problem::{Problem, variable};
 use super::sweep::checkable_orders;
-use super::tally;
+use super::{list, tally};
 use crate::kernel::check::classes;
-use crate::kernel::check::place::{exclusion, spot_images};
+use crate::kernel::check::place::{exclusion, same_sums, spot_images};
 use crate::kernel::check::recount::Sweep;
 use crate::kernel::constraint::Var;
 use crate::kernel::error::{Error, Result, ensure};
+use crate::kernel::graph::Subset;
+use crate::kernel::lower::place::Spot;
 use crate::kernel::proof::{Claim, ClassesCertificate, CountCertificate, Step};
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
@@ -26,27 +28,22 @@ const LONG_LIST: u32 = 50_000;
 /// The solutions, and the steps that refute any other.
 type Listing = (Vec<Vec<Var>>, Vec<Step>);
 
-/// Only those count that score `floor` or more.
-fn list_and_refute(
-    puzzle: &Puzzle,
+fn note(solutions: &mut Vec<Vec<Var>>, inputs: &[Spot]) -> Result<ControlFlow<()>> {
+    let mut solution = Vec::from_iter(inputs.iter().copied().map(variable));
+    solution.sort_unstable();
+    solutions.push(solution);
+    Ok(ControlFlow::Continue(()))
+}
+
+/// `problem` is that of `flat`, with any further constraints that the checker adds too.
+fn refute_others(
     flat: &Flattened,
-    floor: Option<i64>,
+    problem: Problem,
+    mut solutions: Vec<Vec<Var>>,
     run: &Run,
 ) -> Result<Option<Listing>> {
-    let mut solutions = Vec::new();
-    tally::for_each(puzzle, Request::default(), run, &mut |_, inputs, _| {
-        let mut solution = Vec::from_iter(inputs.iter().copied().map(variable));
-        solution.sort_unstable();
-        solutions.push(solution);
-        Ok(ControlFlow::Continue(()))
-    })?;
     solutions.sort_unstable();
-
-    let mut problem = flat.problem.clone();
-    let (given, inputs) = (problem.roles.len(), problem.spot_count());
-    if let Some(floor) = floor {
-        problem = problem.reaching(floor);
-    }
+    let (given, inputs) = (flat.problem.roles.len(), problem.spot_count());
     run.require_memory(48 * solutions.len() as u64 * u64::from(inputs))?;
     let problem = problem.restricted(solutions.iter().map(|each| exclusion(each, inputs)));
 
@@ -58,6 +55,26 @@ fn list_and_refute(
     let refutation = known.incumbent.certificate().filter(|_| known.incumbent.is_certified());
     let added = (problem.roles.len() - given) as u32;
     Ok(refutation.map(|x| (solutions, flat.derivation.carry_over(x.steps.to_vec(), added))))
+}
+
+/// Certifies the ways of a solution in two stages, unless they are too many to list.
+pub fn certify_ways(
+    puzzle: &Puzzle,
+    flat: &Flattened,
+    solution: &[Spot],
+    run: &Run,
+) -> Result<Option<(Claim, Vec<Step>)>> {
+    let ways = puzzle.expressions.stages.as_ref().map_or(1, |stages| stages.ways);
+    if ways > LONG_LIST.into() || !puzzle.expressions.unknowns.is_empty() {
+        return Ok(None);
+    }
+    let same_choice = same_sums(&flat.chosen, &flat.problem.assignment(solution));
+    let (problem, mut all) = (flat.problem.restricted(same_choice), Vec::new());
+    list::for_each(&problem, Subset::TRIVIAL, run, &mut |inputs, _| note(&mut all, inputs))?;
+    Ok(refute_others(flat, problem, all, run)?.map(|(solutions, steps)| {
+        let (count, best, order, distinct) = (ways.into(), None, None, None);
+        (Claim::Count(CountCertificate { count, best, order, solutions, distinct }), steps)
+    }))
 }
 
 /// Adds a certificate to a count, unless it is too large for both kinds.
@@ -87,7 +104,10 @@ pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> 
             break;
         }
         if *total <= longest.into() {
-            list = list_and_refute(puzzle, &flat, floor, run)?;
+            let mut all = Vec::new();
+            tally::for_each(puzzle, Request::default(), run, &mut |_, x, _| note(&mut all, x))?;
+            let best = floor.map_or_else(|| problem.clone(), |x| problem.clone().reaching(x));
+            list = refute_others(&flat, best, all, run)?;
             break;
         }
     }

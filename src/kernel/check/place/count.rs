@@ -1,14 +1,16 @@
 //! Checks a count of placements: by a sweep, or by their list and a refutation of all others.
 //!
-//! The solutions of the flat form are the puzzle's, one to one, and its inputs fix its gates.
+//! The solutions of the flat form are the puzzle's, one to one, and its inputs fix its gates. For a
+//! puzzle in two stages, only those count that make the same choice as the first in the list.
 
 use num_traits::Zero;
 
-use super::{fraction, model_of};
+use super::{fraction, model_of, pieces};
 use crate::kernel::budget;
 use crate::kernel::check::recount::{MAX_STATES, Sweep};
-use crate::kernel::check::{classes, refutation};
+use crate::kernel::check::{Claims, classes, refutation};
 use crate::kernel::constraint::{Assignment, Constraint, Lit, Var};
+use crate::kernel::encode::Affine;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::lower::place::{Encoded, Layout};
 use crate::kernel::proof::{CountCertificate, Proof};
@@ -17,6 +19,30 @@ use crate::kernel::question::place::Puzzle;
 /// "The inputs are not as in this solution", which lists the true ones in order.
 pub fn exclusion(solution: &[Var], inputs: u32) -> Constraint {
     Constraint::at_least(1, Var::all(inputs).map(|x| x.lit(solution.binary_search(&x).is_err())))
+}
+
+/// "Each sum is what it is in this assignment."
+pub fn same_sums(sums: &[Affine], values: &Assignment) -> Vec<Constraint> {
+    let equation = |Affine { terms, .. }: &Affine| {
+        let total = terms.iter().filter(|term| values.holds(term.0)).map(|term| term.1).sum();
+        Constraint::new(terms.clone(), Some(total), Some(total))
+    };
+    sums.iter().map(equation).collect()
+}
+
+/// Whether the list has the solution that an answer shows. That must be valid, and have no unknowns.
+pub fn lists(claims: &Claims, proof: &Proof, solutions: &[Vec<Var>]) -> Result<bool> {
+    let puzzle = claims.question.puzzle()?;
+    let narrowed = Layout::narrowed(&puzzle).filter(|_| proof.narrowed);
+    let layout = narrowed.unwrap_or_else(|| Layout::new(&puzzle));
+    let shown = pieces(&puzzle, claims)?.filter(|_| puzzle.expressions.unknowns.is_empty());
+    Ok(shown.is_some_and(|shown| {
+        let mut inputs = Vec::from_iter(
+            shown.iter().map(|&(cell, army)| Layout::variable(layout.spot(army, cell))),
+        );
+        inputs.sort_unstable();
+        solutions.contains(&inputs)
+    }))
 }
 
 fn assignment(model: &Encoded, solution: &[Var]) -> Assignment {
@@ -41,7 +67,10 @@ pub fn spot_images(puzzle: &Puzzle, layout: &Layout) -> Option<Vec<Vec<Var>>> {
 /// Says what the certificate shows.
 pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result<String> {
     let CountCertificate { count, best, order, solutions, distinct } = claim;
-    ensure!(puzzle.expressions.stages.is_none(), Rejected, "two stages have no such count");
+    let ways = puzzle.expressions.stages.as_ref().map(|stages| stages.ways);
+    let is_listed =
+        |ways: u64| ways > 0 && *count == ways.into() && order.is_none() && distinct.is_none();
+    ensure!(ways.is_none_or(is_listed), Rejected, "two stages need a list of their ways");
     ensure!(
         best.is_some() == (puzzle.is_optimum() && !count.is_zero()),
         Rejected,
@@ -82,6 +111,10 @@ pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result
             Rejected,
             "the list does not have {count} solutions"
         );
+        if let Some(first) = solutions.first().filter(|_| ways.is_some()) {
+            let same_choice = same_sums(&model.chosen, &assignment(&model, first));
+            model.flat.system.constraints.extend(same_choice);
+        }
         budget::require(16 * solutions.len() as u64 * u64::from(model.input_count()))?;
         for (place, solution) in solutions.iter().enumerate() {
             budget::poll()?;
@@ -97,6 +130,7 @@ pub fn check(puzzle: &Puzzle, proof: &Proof, claim: &CountCertificate) -> Result
     }
     let classes = distinct.as_ref().map_or(Ok(String::new()), |x| classes::confirm(x, classes))?;
     Ok(match best {
+        None if ways.is_some() => format!("One choice is shared by exactly {count} solutions"),
         None => format!("The number of solutions is {count}{classes}"),
         Some(best) => {
             let is_best = scores.into_iter().all(|score| model.scoring.value(score) == best);

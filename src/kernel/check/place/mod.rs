@@ -4,7 +4,7 @@ mod count;
 mod position;
 mod words;
 
-pub use count::{exclusion, spot_images};
+pub use count::{exclusion, lists, same_sums, spot_images};
 use position::Position;
 use words::Pieces;
 

@@ -186,7 +186,7 @@ impl Compiler<'_> {
             }
             (Function::Range, [first, last]) => {
                 let (first, last) = (first.integer()?, last.integer()?);
-                self.make_room(last.saturating_sub(first - 1).max(0) as usize)?;
+                self.make_room(last.saturating_sub(first - 1).clamp(0, i32::MAX.into()) as usize)?;
                 Value::list((first..=last).map(Value::whole))
             }
             (Function::IsNumber, [value]) => Value::Truth(value.is_numeric().into()),

@@ -34,7 +34,7 @@ pub const IDLE_RELAXATION_SHARE: f64 = 0.2;
 /// Backtracking without riders, and with them. Their long lines suit it, and not the relaxation.
 pub const BACKTRACKING_SHARES: [f64; 2] = [0.3, 4.0];
 /// Deciding lines suits its problems far better than any other exact method.
-pub const LINES_SHARE: f64 = 24.0;
+pub const LINES_SHARE: f64 = 64.0;
 /// Exact cover leads while what remains is less than this many times its work so far. For one army
 /// of riders, which suits it best, it also leads if it expects the whole to end within the horizon.
 pub const EXACT_COVER_IN_SIGHT: f64 = 16.0;
@@ -76,6 +76,9 @@ pub const HEAD_START: u64 = 1 << 28;
 pub const FIRST_LOOK: u64 = 1 << 22;
 /// Replaying the search that settled a question is surer to end than any other prover.
 pub const REPLAYING_SHARE: f64 = 16.0;
+/// The search that settled a question is taken to have had this part of the work, at least.
+pub const LEAST_GUIDE_SHARE: f64 = 0.25;
+pub const LONG_RACE: u64 = 1 << 27;
 pub const MOST_REPLAYED_SYMMETRIES: usize = 512;
 /// The first try at a sweep by the checker, and what that takes for a state.
 pub const FIRST_RESWEEP: u64 = 1 << 24;

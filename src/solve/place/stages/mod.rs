@@ -15,9 +15,9 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
-use super::board::{self, Reader};
-use super::optimise;
+use super::board::{self, Flattened, Reader};
 use super::problem::Problem;
+use super::{certified, optimise};
 use crate::kernel::constraint::Constraint;
 use crate::kernel::encode::Affine;
 use crate::kernel::error::{Result, ensure};
@@ -143,7 +143,7 @@ fn with_stages<T>(
     puzzle: &Puzzle,
     request: Request,
     run: &Run,
-    ask: impl FnOnce(Stages, &Reader) -> Result<T>,
+    ask: impl FnOnce(Stages, &Reader, &Flattened) -> Result<T>,
 ) -> Result<T> {
     run.require_undivided("a question in two stages")?;
     ensure!(
@@ -155,13 +155,21 @@ fn with_stages<T>(
     let lowered = board::lower(puzzle, run)?;
     let (reader, flat) = (Reader::new(puzzle, &lowered), board::flatten(puzzle, lowered, run)?);
     let ways = puzzle.expressions.stages.as_ref().map_or(1, |stages| stages.ways);
-    ask(Stages::new(&flat.problem, &flat.chosen, ways, run), &reader)
+    ask(Stages::new(&flat.problem, &flat.chosen, ways, run), &reader, &flat)
 }
 
 pub fn solve(puzzle: &Puzzle, run: &Run) -> Result<Outcome> {
-    with_stages(puzzle, Request::default(), run, |mut stages, reader| {
+    with_stages(puzzle, Request::default(), run, |mut stages, reader, flat| {
         Ok(match stages.find()? {
-            (Some(placement), method) => Outcome::solution(reader.solution(&placement), method),
+            (Some(placement), method) => {
+                let certify = || certified::certify_ways(puzzle, flat, &placement, run);
+                Outcome {
+                    certificate: run.options().proof.then(certify).transpose()?.flatten(),
+                    is_narrowed: reader.layout.is_narrowed(),
+                    plan: flat.derivation.plan.clone(),
+                    ..Outcome::solution(reader.solution(&placement), method)
+                }
+            }
             (None, method) => Outcome::new(Finding::Impossible(Obstacle::Exhausted), method),
         })
     })
@@ -169,7 +177,7 @@ pub fn solve(puzzle: &Puzzle, run: &Run) -> Result<Outcome> {
 
 /// Counts the values of the part, and not the solutions.
 pub fn count(puzzle: &Puzzle, request: Request, run: &Run) -> Result<Outcome> {
-    with_stages(puzzle, request, run, |mut stages, _| {
+    with_stages(puzzle, request, run, |mut stages, _, _| {
         let mut total = 0u64;
         stages.for_each(|_| {
             total += 1;
@@ -181,7 +189,7 @@ pub fn count(puzzle: &Puzzle, request: Request, run: &Run) -> Result<Outcome> {
 }
 
 pub fn enumerate(puzzle: &Puzzle, request: Request, run: &Run, visit: Visit) -> Result<()> {
-    with_stages(puzzle, request, run, |mut stages, reader| {
+    with_stages(puzzle, request, run, |mut stages, reader, _| {
         stages.for_each(|placement| visit(Outcome::solution(reader.solution(placement), ALL)))
     })
 }

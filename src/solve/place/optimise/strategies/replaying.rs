@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::tuning::{MOST_REPLAYED_SYMMETRIES, REPLAYING_SHARE};
+use super::tuning::{LEAST_GUIDE_SHARE, LONG_RACE, MOST_REPLAYED_SYMMETRIES, REPLAYING_SHARE};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Record, Strategy};
 use crate::algo::pseudo_boolean::{Standing, Trail, presolve};
@@ -202,6 +202,16 @@ impl Strategy<Knowledge> for Replaying<'_> {
                 self.guide_work = guide_work;
             }
         }
-        Ok(Outlook::Share(REPLAYING_SHARE))
+        // The guide must do its whole search again, which shows early what the replay will cost.
+        let (spent, budget) = (replay.work() + self.guide_work, run.certifying_budget());
+        let part_done = self.guide_work as f64 / (LEAST_GUIDE_SHARE * run.search_work() as f64);
+        if run.options().proof || spent < budget / 8 || spent as f64 <= part_done * budget as f64 {
+            return Ok(Outlook::Share(REPLAYING_SHARE));
+        }
+        // In a long race, the other provers have already lost to the guide.
+        if run.search_work() > LONG_RACE {
+            known.incumbent.waive_certificate();
+        }
+        Ok(Outlook::Retired)
     }
 }
