@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("kind", nargs="*", help=f"any of {', '.join(KINDS)} (default: all)")
-    add("--release", default="f195eb6", metavar="COMMIT", help="default: %(default)s")
+    add("--release", default="c1d302e", metavar="COMMIT", help="default: %(default)s")
     add("--old", type=Path, metavar="BINARY", help="default: build the release")
     add("--new", type=Path, metavar="BINARY", help="default: build the working tree")
     add("--questions", type=int, default=3000, help="in all (default: %(default)s)")

@@ -126,7 +126,8 @@ def five_l_or_j(threads: int) -> Timed:
 
 
 def symmetric_letters(threads: int) -> Timed:
-    model, side, tiles = new_model(), 10, {}
+    model, side = new_model(), 10
+    tiles: dict[Any, Any] = {}
     for drawing in ("X.X XXX X.X", "XX. XX. X.X", "X.. X.. XXX"):
         tiles |= one_of(model, placements(drawing, side, side, flips=False))
     board, heights = layer(model, side), one_of(model, range(1, side + 1))

@@ -33,7 +33,9 @@ class Reply:
 def ask(program: Path, folder: Path, *words: str) -> Reply:
     command = [str(program), *words, "--json", "-q"]
     ended = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
-    answers = [json.loads(line) for line in ended.stdout.splitlines()]
+    printed = [json.loads(line) for line in ended.stdout.splitlines()]
+    # Only later builds print their errors as JSON too.
+    answers = [line for line in printed if set(line) != {"error"}]
     return Reply(ended.returncode, answers, ended.stderr.strip())
 
 

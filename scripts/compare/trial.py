@@ -14,7 +14,7 @@ from .questions import Dice, Question
 ANSWERED, REFUSED, UNKNOWN = 0, 2, 3
 #: These tell how an answer was found, or which solution it shows. Every other field must be equal.
 INCIDENTAL = {"method", "seconds", "reason", "checked", "bound_certified", "evidence"}
-WITNESS = {"cells", "queens", "safe", "kings", "pieces"}
+WITNESS = {"cells", "queens", "safe", "kings", "pieces", "grid"}
 SHARDS = 3
 
 

@@ -37,7 +37,9 @@ fn arithmetic(operator: Operator, a: Number, b: Number) -> Outcome<Number> {
         Operator::Power if !b.is_integer() || b.is_negative() => {
             fault!("a power must be a whole number from 0")
         }
-        Operator::Power => num_traits::checked_pow(a, *b.numer() as usize),
+        Operator::Power => {
+            usize::try_from(*b.numer()).ok().and_then(|b| num_traits::checked_pow(a, b))
+        }
     };
     let fits =
         |number: &Number| number.numer().unsigned_abs().max(*number.denom() as u64) <= MAX_NUMBER;
