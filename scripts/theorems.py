@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes docs/results/theorems.md: which rectangles five leapers can tour, open and closed.
+"""Makes docs/results/theorems.md: which rectangles six leapers can tour, open and closed.
 
 Each certificate goes into a temporary folder, where both checkers verify it. The statements on the
 page are those that `boardsat check` derives.
@@ -38,6 +38,7 @@ PIECES = {
     ),
     "giraffe": ("1,4", "Jelliss treats single boards."),
     "antelope": ("3,4", "Jelliss rules out 6 ranks, and 8 to 12."),
+    "4,5": ("4,5", "None of the sources settles these boards."),
 }
 
 OPENING = """\
@@ -72,7 +73,7 @@ def statement(binary: str, piece: str, kind: str) -> str:
 def page(binary: str) -> str:
     parts = [OPENING.strip()]
     for piece, (leap, note) in PIECES.items():
-        parts.append(f"## {piece.title()} {{{leap}}}")
+        parts.append(f"## {'Leaper' if piece == leap else piece.title()} {{{leap}}}")
         paragraphs = [*(statement(binary, piece, kind) for kind in ("open", "closed")), note]
         parts += [textwrap.fill(paragraph, 100) for paragraph in paragraphs]
     return "\n\n".join(parts) + "\n"

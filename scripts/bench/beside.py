@@ -95,7 +95,8 @@ class Beside(Bench):
     def peer(
         self, function: Callable[..., Any], *arguments: Any, limit: float = 60, repeats: int = 1
     ) -> Result:
-        return Result(0, 0, finished=False)
+        # Suites take ratios and means of the peers' times, so this is not 0.
+        return Result(1, 0, finished=False)
 
     def compare(
         self, job: str, ours: Result, peer: str, theirs: Result, *, target: float | None = None
@@ -106,7 +107,7 @@ class Beside(Bench):
 
     def record(self, job: str, ours: Result, *, target: str = "") -> None:
         commands = ours.commands
-        if commands in self.shown:
+        if not commands or commands in self.shown:
             return
         self.shown.add(commands)
         while self._wants_another_pass(commands):
@@ -142,7 +143,11 @@ class Beside(Bench):
         rule = ["---", *["--:"] * 7, "---"]
         table = "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *self.rows])
         slower = sum(row[-1].startswith("SLOWER") for row in self.rows)
-        return f"{table}\n\n{slower} of {len(self.rows)} rows are slower by more than their noise."
+        mean = statistics.geometric_mean([float(row[5]) or 0.005 for row in self.rows] or [1])
+        return (
+            f"{table}\n\n{slower} of {len(self.rows)} rows are slower by more than their noise. "
+            f"The geometric mean of the ratios is {mean:.2f}."
+        )
 
     def _run_both(self, command: Command) -> None:
         passes = self.passes[command]

@@ -2,10 +2,30 @@
 
 from __future__ import annotations
 
+import random
 import shlex
 import tempfile
+from itertools import groupby
+from pathlib import Path
 
 from harness import Bench, Result
+
+#: A maze of one piece, with no block of either kind.
+CONNECTED = """
+symbols = "X ."
+require = ["connected(X)", "count(X, block) in 1..3 for block in windows(2, 2)"]
+"""
+
+
+def nonogram(side: int) -> str:
+    """The clues of a random picture, dense enough to be easy."""
+    draw = random.Random(0)
+    ranks = [[draw.random() < 0.75 for _ in range(side)] for _ in range(side)]
+    runs = [
+        [len(list(run)) for is_shaded, run in groupby(line) if is_shaded]
+        for line in [*zip(*ranks, strict=True), *ranks]
+    ]
+    return "\n".join(" ".join(map(str, lengths or [0])) for lengths in runs)
 
 
 def run(bench: Bench) -> None:
@@ -18,6 +38,10 @@ def run(bench: Bench) -> None:
             path = shlex.quote(f"{folder}/{question}.json")
             timed(f"tour {question} --proof {path}")
             return f"check {path}"
+
+        def written(name: str, text: str) -> str:
+            Path(folder, name).write_text(text)
+            return shlex.quote(f"{folder}/{name}")
 
         # Each side is about the square root of ten times the one before.
         sides = [300, 948, 3000] if bench.full else [300, 948]
@@ -33,6 +57,14 @@ def run(bench: Bench) -> None:
             "Export of a closed knight tour": [
                 (f"{n}x{n}", f"tour knight {n} --closed --dimacs {shlex.quote(folder)}/export.cnf")
                 for n in (30, 94)
+            ],
+            "Nonogram": [
+                (f"{n}x{n}", f"solve nonogram --data clue={written(f'{n}.txt', nonogram(n))}")
+                for n in (32, 101)
+            ],
+            "A connected pattern": [
+                (f"{n}x{n}", "solve " + written(f"{n}.toml", f"board = {n}{CONNECTED}"))
+                for n in (32, 101)
             ],
             "Checking a tour": [(f"{n}x{n}", checking(f"knight {n}")) for n in (300, 948)],
             "Checking a proof": [

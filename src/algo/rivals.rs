@@ -5,9 +5,10 @@
 //! chosen item, or it has one and the second has none. Once no rivalry has free items on both sides,
 //! the free items can all be had. A node is dropped when a group cannot keep as many as it needs.
 //!
-//! A solution is read as a word, with a bit for each rivalry that says whether its first side has an
-//! item. Of the images of a solution only the least word is sought, as in Crawford, Ginsberg, Luks
-//! and Roy, "Symmetry-breaking predicates for search problems", KR 1996.
+//! A solution is read as a word, with a bit for each rivalry that says whether it goes to its first
+//! side. Only the least word of all is sought, as in Crawford, Ginsberg, Luks and Roy,
+//! "Symmetry-breaking predicates for search problems", KR 1996. No image of it is less, and it gives
+//! no rivalry to a first side that has no item.
 
 use std::ops::Range;
 
@@ -22,7 +23,7 @@ const RIVALRY_WORK: u64 = 2;
 const MANY_IMAGES: usize = 8;
 /// The work of the search for symmetries, and the most entries in all of those that are used.
 const SYMMETRY_WORK: u64 = 1 << 26;
-const MOST_IMAGES: usize = 1 << 19;
+const MOST_IMAGES: usize = 1 << 20;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rivalry {
@@ -68,26 +69,32 @@ pub struct Rivals {
     pub events: Events<Choice>,
 }
 
-/// What the permutations of the items within their groups do to the rivalries, where they take each
-/// to one, side for side.
-fn symmetries(groups: &[usize], rivalries: &[Rivalry]) -> Vec<Permutation> {
-    let (count, mut edges) = (rivalries.len(), Vec::new());
-    let colours = std::iter::repeat_n(u64::MAX, count).chain(groups.iter().map(|&x| x as u64));
-    for (number, rivalry) in (0..).zip(rivalries) {
-        for (side, items) in (0..).zip(&rivalry.sides) {
-            edges.extend(items.iter().map(|item| ([number, count as u32 + item], side)));
-        }
+/// The permutations of the items that take rivalries to rivalries, and groups to groups of the same
+/// kind. Each has the image of every first side, as twice its rivalry's number plus its side.
+fn symmetries(groups: &[usize], kinds: &[u64], rivalries: &[Rivalry]) -> Vec<Permutation> {
+    // The vertices are the sides, then the items, then the groups.
+    let (sides, items) = (2 * rivalries.len() as u32, groups.len() as u32);
+    let of_kind = |count: u32, kind| std::iter::repeat_n(kind, count as usize);
+    let colours = of_kind(sides, u64::MAX).chain(of_kind(items, u64::MAX - 1));
+    let colours = Vec::from_iter(colours.chain(kinds.iter().copied()));
+    let to_group = |(item, &group): (u32, &usize)| ([item, sides + items + group as u32], 0);
+    let mut edges = Vec::from_iter((sides..).zip(groups).map(to_group));
+    for (side, members) in (0..).zip(rivalries.iter().flat_map(|rivalry| &rivalry.sides)) {
+        edges.extend(members.iter().map(|item| ([side, sides + item], 0)));
+        edges.extend((side % 2 == 1).then(|| ([side - 1, side], 0)));
     }
-    let found = automorphisms(&Vec::from_iter(colours), &edges, SYMMETRY_WORK);
+    let found = automorphisms(&colours, &edges, SYMMETRY_WORK);
     let mut generators = found.map_or(Vec::new(), |found| found.generators);
-    generators.iter_mut().for_each(|images| images.truncate(count));
-    members(&generators, MOST_IMAGES / count.max(1))
+    generators.iter_mut().for_each(|images| images.truncate(sides as usize));
+    let all = members(&generators, MOST_IMAGES / rivalries.len().max(1)).into_iter();
+    all.map(|images| images.into_iter().step_by(2).collect()).collect()
 }
 
 impl Rivals {
-    /// `groups` has the group of each item. A search that `records` keeps its events.
-    pub fn new(groups: &[usize], rivalries: Vec<Rivalry>, records: bool) -> Self {
-        let symmetries = if records { Vec::new() } else { symmetries(groups, &rivalries) };
+    /// `groups` has the group of each item. Groups of one of the `kinds` must always need as many. A
+    /// search that `records` keeps its events.
+    pub fn new(groups: &[usize], kinds: &[u64], rivalries: Vec<Rivalry>, records: bool) -> Self {
+        let symmetries = if records { Vec::new() } else { symmetries(groups, kinds, &rivalries) };
         let events = records.then(Vec::new);
         let (mut families, mut used) = (Vec::<Range<usize>>::new(), Bits::new(groups.len(), []));
         for (number, rivalry) in rivalries.iter().enumerate() {
@@ -232,9 +239,10 @@ impl Rivals {
         let mut leads = true;
         self.work += 6 * tied.len() as u64;
         tied.retain_mut(|(symmetry, at)| {
-            while let Some(&image) = self.symmetries[*symmetry as usize].get(*at as usize) {
-                match (bit(*at), bit(image)) {
-                    (ours, theirs) if image == *at || (ours.is_some() && ours == theirs) => {
+            while let Some(&side) = self.symmetries[*symmetry as usize].get(*at as usize) {
+                let (image, is_second) = (side / 2, side % 2 == 1);
+                match (bit(*at), bit(image).map(|bit| bit != is_second)) {
+                    (ours, theirs) if side == 2 * *at || (ours.is_some() && ours == theirs) => {
                         *at += 1
                     }
                     (Some(ours), Some(_)) => {

@@ -223,6 +223,13 @@ impl Answer {
         self
     }
 
+    pub(crate) fn meets_its_bound(&self) -> bool {
+        match &self.placement.value_bound {
+            Some(bound) => self.placement.value.as_ref() == Some(bound),
+            None => self.size == self.bound,
+        }
+    }
+
     pub(crate) fn is_finished_shard(&self) -> bool {
         self.shard.as_ref().is_some_and(|part| part.finished)
     }

@@ -85,6 +85,7 @@ pub fn forced(question: &Question, options: &Options) -> Result<Answer> {
         );
     };
     let run = Run::start(question, Goal::Solve, options)?;
+    run.require_undivided("finding what is forced")?;
     let first = solve_in(question, &run)?;
     if first.verdict != Verdict::Yes || !first.is_settled() {
         return Ok(first);

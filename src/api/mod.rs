@@ -47,7 +47,7 @@ pub fn count(question: &Question, options: &Options) -> Result<Answer> {
 }
 
 pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
-    if !matches!(question, Question::Ponder(_)) {
+    if !matches!(question, Question::Ponder(_) | Question::Place(_) | Question::Puzzle(_)) {
         run.require_undivided("the search for one solution, unlike a count,")?;
     }
     let _budget = run.enter();
@@ -67,8 +67,8 @@ pub(crate) fn solve_in(question: &Question, run: &Run) -> Result<Answer> {
 pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
     let _budget = run.enter();
     classes::require_sensible(question, run)?;
-    if run.options().proof {
-        run.require_undivided("a count with a certificate")?;
+    if run.options().proof && !matches!(question, Question::Place(_) | Question::Puzzle(_)) {
+        run.require_undivided("this count with a certificate")?;
     }
     let has_classes = classes::are_needed(question, run);
     let request = Request { distinct: run.options().distinct && !has_classes, ..request(run) };
@@ -76,7 +76,7 @@ pub(crate) fn count_in(question: &Question, run: &Run) -> Result<Answer> {
         Question::Tour(tour) => drivers::tour::count::count(tour, request, run),
         Question::Ponder(_) | Question::Kings(_) => drivers::ponder::count(question, request, run),
         Question::Place(_) | Question::Puzzle(_) => {
-            if run.options().method == Method::Sat {
+            if run.options().method == Method::Sat && !run.options().proof {
                 run.require_undivided("the SAT loop")?;
             }
             drivers::place::count(question, request, run)
@@ -194,7 +194,7 @@ fn conclude(answer: &mut Answer, run: &Run) -> Result<()> {
     } else if answer.verdict == Verdict::Yes && run.is_journalled() {
         run.require_undivided(&format!("the method for this question ({})", answer.method))?;
     }
-    answer.shard = run.shard_part(answer.verdict != Verdict::Unknown);
+    answer.shard = run.shard_part(answer.is_settled());
     if let Some(part) = answer.shard.as_ref().filter(|part| run.is_divided() && part.of > 1) {
         (answer.distinct, answer.group) = (None, None);
         if answer.verdict == Verdict::No || (part.finished && answer.count == Some(0u8.into())) {
@@ -205,6 +205,17 @@ fn conclude(answer: &mut Answer, run: &Run) -> Result<()> {
             answer.verdict = Verdict::Unknown;
             answer.reason = Some(Reason::new("shard", text));
             answer.proof = None;
+        } else if part.finished
+            && answer.optimal.is_some()
+            && answer.count.is_none()
+            && !answer.meets_its_bound()
+        {
+            let (index, of) = (part.index, part.of);
+            let text = format!(
+                "Shard {index} of {of} holds nothing better. `merge` joins it with the others."
+            );
+            (answer.optimal, answer.proof) = (Some(false), None);
+            answer.reason = Some(Reason::new("shard", text));
         }
     }
     Ok(())

@@ -67,6 +67,10 @@ fn gap(proof: &Proof, answer: &Answer) -> Option<BigRational> {
 }
 
 pub fn write_proof(answer: &Answer, path: &Path) -> Result<()> {
+    if answer.proof.is_none() && answer.shard.as_ref().is_some_and(|x| x.finished && x.of > 1) {
+        output::note(format_args!("{path:?} has this shard's part: `merge --proof` joins them."));
+        return output::write_file(path, &output::json_line(answer)?);
+    }
     let text = match &answer.proof {
         Some(proof) => Some(output::json_line(proof)?),
         // A solution is its own certificate.

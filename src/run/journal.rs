@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 
 use super::checkpoint::{Checkpoint, State};
-use super::{Interrupt, Method, Options, Run, Shard};
+use super::{Method, Options, Run, Shard};
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::run::shard::{Goal, Job, Jobs, ShardPart, Task};
 
@@ -75,13 +75,12 @@ impl Run {
         question: &impl Serialize,
         task: Task,
         jobs: Jobs,
-        interrupt: Interrupt,
+        options: &Options,
     ) -> Result<Self> {
         let Task { seed, distinct, by_ends, .. } = task;
         let method = if task.sat { Method::Sat } else { Method::Auto };
         let shard = Some(Shard::WHOLE);
-        let options =
-            Options { method, seed, distinct, by_ends, shard, interrupt, ..Options::default() };
+        let options = Options { method, seed, distinct, by_ends, shard, ..options.clone() };
         Self::with_jobs(question, task, jobs, &options)
     }
 

@@ -55,6 +55,8 @@ struct Desk<'a> {
     busy: Vec<(u64, Interrupt)>,
     /// Takes the finds in order. A job without it is a search, which ends at its first find.
     deliver: Option<Deliver<'a>>,
+    /// Whether the finds that were delivered stay in the job.
+    keeps_finds: bool,
     delivered: usize,
     error: Option<Error>,
 }
@@ -85,7 +87,7 @@ impl Desk<'_> {
                 self.end_at(turn);
                 break;
             }
-            if run.options().checkpoint.is_none() {
+            if !self.keeps_finds {
                 *find = String::new();
             }
             self.delivered += 1;
@@ -147,6 +149,42 @@ impl Run {
     ) -> Result<()> {
         let work = |unit, run: &Self| Ok((Tally::default(), Some(to_find(work(unit, run)?)?)));
         let mut deliver = |find: &str| deliver(from_find(find)?);
+        let (job, keeps_finds) =
+            (self.job_of_finds(label, units, is_final)?, self.options().checkpoint.is_some());
+        self.run_job(label, job, &work, Some((&mut deliver, keeps_finds))).map(drop)
+    }
+
+    /// The result of each of this shard's units, in order, up to one that is `enough`. They stay in
+    /// the job, for `merge`. A saved one that is enough spares all the others.
+    pub fn gather<T: Serialize + DeserializeOwned + Send>(
+        &self,
+        label: &str,
+        units: u64,
+        work: impl Fn(u64, &Self) -> Result<T> + Sync,
+        is_final: impl Fn(&T) -> bool,
+        enough: impl Fn(&T) -> bool + Sync,
+    ) -> Result<Vec<T>> {
+        let work = |unit, run: &Self| Ok((Tally::default(), Some(to_find(work(unit, run)?)?)));
+        let (job, mut all) = (self.job_of_finds(label, units, is_final)?, Vec::new());
+        for (_, find) in &job.finds {
+            if let Some(found) = Some(from_find(find)?).filter(&enough) {
+                return Ok(vec![found]);
+            }
+        }
+        let mut deliver = |find: &str| {
+            let found = all.push_mut(from_find(find)?);
+            Ok(if enough(found) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        self.run_job(label, job, &work, Some((&mut deliver, true))).map(|_| all)
+    }
+
+    /// The job in which just the units are done whose saved results are final.
+    fn job_of_finds<T: DeserializeOwned>(
+        &self,
+        label: &str,
+        units: u64,
+        is_final: impl Fn(&T) -> bool,
+    ) -> Result<Job> {
         let mut job = Job { units: Some(units), ..Job::default() };
         for (unit, find) in self.job(label, Some(units))?.finds {
             if is_final(&from_find(&find)?) {
@@ -154,7 +192,7 @@ impl Run {
                 job.finds.push((unit, find));
             }
         }
-        self.run_job(label, job, &work, Some(&mut deliver)).map(drop)
+        Ok(job)
     }
 
     fn job(&self, label: &str, units: Option<u64>) -> Result<Job> {
@@ -164,12 +202,27 @@ impl Run {
         }
     }
 
-    fn run_job(&self, label: &str, job: Job, work: Work, deliver: Option<Deliver>) -> Result<Job> {
+    fn run_job(
+        &self,
+        label: &str,
+        job: Job,
+        work: Work,
+        reader: Option<(Deliver, bool)>,
+    ) -> Result<Job> {
+        let (keeps_finds, deliver) = (matches!(reader, Some((_, true))), reader.map(|x| x.0));
         let end = job.units.map_or(u64::MAX, |units| self.shard().turns(units));
         let next_turn = job.done;
         self.note_stage(label, None);
-        let mut desk =
-            Desk { job, next_turn, end, busy: Vec::new(), deliver, delivered: 0, error: None };
+        let mut desk = Desk {
+            job,
+            next_turn,
+            end,
+            busy: Vec::new(),
+            deliver,
+            keeps_finds,
+            delivered: 0,
+            error: None,
+        };
         desk.review(self)?;
         let workers =
             (self.threads() as u64).min(desk.end.saturating_sub(next_turn)).min(MAX_WORKERS);

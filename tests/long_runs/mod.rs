@@ -3,6 +3,7 @@
 mod checkpoints;
 #[cfg(unix)]
 mod cluster;
+mod cubes;
 mod shards;
 mod surveys;
 

@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::brute::{Army, Cell, Placement, Puzzle, Rule, SYMMETRIES};
-use crate::support::json;
+use crate::support::{Folder, json};
 
 const LEAPS: [&[Cell]; 8] =
     [&[], &[], &[], &[(1, 2)], &[(0, 1), (1, 1)], &[(0, 2)], &[(1, 1)], &[(0, 1), (1, 3)]];
@@ -239,6 +239,35 @@ fn puzzle_files_agree_with_brute_force() {
     }
 }
 
+/// A run with a shard goes through the cubes, and the checker must accept their joined proofs.
+#[test]
+fn cubes_agree_with_brute_force() {
+    let folder = Folder::new();
+    for seed in 0..cases(120) {
+        let random = &mut Random::seed_from_u64(seed);
+        let puzzle =
+            if seed % 2 == 0 { mixed(random) } else { one_army(random, &[(3, 3), (2, 4)]) };
+        let (file, solutions) = (puzzle.file(), puzzle.solutions());
+        folder.write("puzzle.toml", &file);
+        let ask = |flags| {
+            let command = format!("solve puzzle.toml --shard 1/1 --proof p.json --json {flags}");
+            folder.run(&command).expect_status(0).json()
+        };
+        let answer: Answer = serde_json::from_value(ask("--method sat")).unwrap();
+        assert!(answer.checked && answer.is_settled(), "{file}");
+        assert_eq!(answer.verdict == Verdict::No, solutions.is_empty(), "{file}");
+        assert!(solutions.is_empty() || solutions.contains(&placement(&answer)), "{file}");
+        if solutions.is_empty() || puzzle.goal != 0 {
+            assert!(folder.read("p.json").contains("\"claim\""), "{file}");
+        }
+        if solutions.len() <= 200 {
+            let counted = ask("--count");
+            assert_eq!(counted["count"], solutions.len().to_string(), "{file}");
+            assert_eq!(counted["evidence"]["count"], "certified", "{file}");
+        }
+    }
+}
+
 #[test]
 fn a_value_to_reach_agrees_with_brute_force() {
     let mut verdicts = BTreeSet::new();
@@ -301,6 +330,22 @@ fn every_counter_agrees_with_the_sat_loop_on_larger_boards() {
     }
     let expected = ["rook polynomials", "bitboards", "row sweep"];
     assert!(expected.iter().all(|&name| methods.contains(name)), "{methods:?}");
+}
+
+/// OEIS A297666: the chordless cycles of the knight's graph.
+#[test]
+fn clause_learning_counts_one_solution_for_each_orbit() {
+    let folder = Folder::new();
+    let rules =
+        "['count(X, moves(knight, c)) == 2 for c in X', 'connected(X, knight)', 'count(X) >= 1']";
+    folder.write("cycles.toml", format!("board = 6\nsymbols = 'X .'\nrequire = {rules}"));
+    let others = "count-sweep,count-model-sweep,count-components,count-sat";
+    let counted =
+        folder.run(&format!("solve cycles.toml --count --without {others} --json")).json();
+    assert_eq!(
+        (&counted["count"], &counted["method"]),
+        (&"4680".into(), &"clause learning".into())
+    );
 }
 
 /// On the boards above, the sweep comes first.

@@ -140,7 +140,7 @@ fn a_list_is_certified_whole_and_what_is_not_certified_says_so() {
         assert_eq!(answer["evidence"]["count"], "search", "{question}");
     }
     folder
-        .run("place queen 6 --count --proof p.json --shard 1/2")
+        .run("tour knight 5 --count --proof p.json --shard 1/2")
         .expect_error(2, "cannot be split");
 }
 

@@ -82,6 +82,16 @@ fn so_do_sums_and_pieces_that_cannot_reach_every_cell() {
     }
 }
 
+/// Of the boards of 33 ranks, 33x58 still has no closed tour, so the block that repeats is long.
+#[test]
+fn a_strip_with_only_long_blocks_is_settled() {
+    let strip = theorem("4,5", true, Some(33));
+    assert!(strip.is_settled(), "{}", strip.text);
+    for cols in [58, 60, 88, 301, 302] {
+        assert_eq!(strip.answer(33, cols), searched(&strip.question, 33, cols), "33x{cols}");
+    }
+}
+
 /// G. P. Jelliss, "Leapers at Large" (2001). Where a board is shorter than it is high, it belongs
 /// to another strip, and where it has one cell it has an open tour.
 #[test]

@@ -33,6 +33,21 @@ pub fn by_component(mut order: Vec<Var>, rules: &[Constraint]) -> Vec<Var> {
     order
 }
 
+/// Before each step: the decided variables that share a constraint with an undecided one.
+pub(super) fn open_variables(program: &Program, order: &[Var]) -> Vec<u32> {
+    let places = places(order);
+    let mut open_until = Vec::from_iter(0..order.len());
+    for constraint in &program.system.constraints {
+        let steps = || constraint.terms().iter().map(|term| places[term.0.index()]);
+        let last = steps().max().unwrap_or(0);
+        steps().for_each(|step| open_until[step] = open_until[step].max(last));
+    }
+    let mut closing = vec![0; order.len()];
+    open_until.into_iter().for_each(|step| closing[step] += 1);
+    let before = |open: &mut u32, closed: u32| Some(std::mem::replace(open, *open + 1 - closed));
+    closing.into_iter().scan(0, before).collect()
+}
+
 /// Roughly the most nanoseconds that [`narrowed`] takes.
 pub(super) fn narrowing_work(program: &Program) -> u64 {
     let count = program.system.variables as usize;

@@ -193,7 +193,7 @@ impl Learner {
         self.is_exhausted |= !is_possible;
     }
 
-    /// A variable for [`Self::restrict`] that is no input. Counts and lists must not use one.
+    /// A variable for [`Self::restrict`] that is no input. In a count or a list, the inputs must fix it.
     pub fn add_variable(&mut self) -> Lit {
         Lit::from_dimacs(self.new_literal().variable() as i32)
     }

@@ -14,7 +14,8 @@ use crate::kernel::check::Basis;
 use crate::kernel::error::{Error, Result, bail, ensure};
 use crate::kernel::question::Question;
 use crate::run::shard::{Goal, Job, Jobs, ShardPart};
-use crate::run::{Interrupt, Run, Shard};
+use crate::run::{Options, Run, Shard};
+use crate::solve::place::CERTIFIED_COUNT;
 
 /// The missing shards that a message lists.
 const MAX_NAMED: usize = 10;
@@ -86,7 +87,7 @@ impl Piece {
 }
 
 /// Refuses parts that are missing, doubled or mismatched, and joins the others.
-pub fn merge(pieces: Vec<Piece>, interrupt: Interrupt) -> Result<Merged> {
+pub fn merge(pieces: Vec<Piece>, options: &Options) -> Result<Merged> {
     let Some(first) = pieces.first() else { bail!(Input, "there is no shard to merge") };
     pieces.iter().try_for_each(|piece| piece.require_same_run(first))?;
     let (of, given) =
@@ -112,7 +113,7 @@ pub fn merge(pieces: Vec<Piece>, interrupt: Interrupt) -> Result<Merged> {
     );
     match survey {
         Some(survey) => entries(&survey, pieces, of).map(|entries| Merged::Survey(survey, entries)),
-        None => replay(&pieces, interrupt).map(|answer| Merged::Answer(answer.into())),
+        None => replay(&pieces, options).map(|answer| Merged::Answer(answer.into())),
     }
 }
 
@@ -163,17 +164,13 @@ fn entries(survey: &Survey, pieces: Vec<Piece>, of: u32) -> Result<Vec<Entry>> {
     }
 }
 
-/// One job of all the shards together: the lowest find of a search, or else the whole sum.
+/// One job of all the shards together: their finds, or else the whole sum.
 fn joined(label: &str, pieces: &[Piece]) -> Option<Job> {
     let parts = || pieces.iter().filter_map(|piece| piece.part.jobs.get(label));
     let units = parts().next()?.units;
-    if let Some(find) = parts().flat_map(|job| &job.finds).min_by_key(|find| find.0) {
-        return Some(Job {
-            units,
-            done: find.0.saturating_add(1),
-            finds: vec![find.clone()],
-            ..Job::default()
-        });
+    let finds = BTreeMap::from_iter(parts().flat_map(|job| job.finds.iter().cloned()));
+    if let Some(done) = finds.keys().next().map(|lowest| lowest.saturating_add(1)) {
+        return Some(Job { units, done, finds: finds.into_iter().collect(), ..Job::default() });
     }
     let mut whole = Job { units, done: units?, ..Job::default() };
     for piece in pieces {
@@ -184,14 +181,16 @@ fn joined(label: &str, pieces: &[Piece]) -> Option<Job> {
     Some(whole)
 }
 
-fn replay(pieces: &[Piece], interrupt: Interrupt) -> Result<Answer> {
+fn replay(pieces: &[Piece], options: &Options) -> Result<Answer> {
     let Piece { part: ShardPart { task, .. }, answer: Answer { question, .. }, .. } = &pieces[0];
     question.validate()?;
     let labels: BTreeSet<&String> =
         pieces.iter().flat_map(|piece| piece.part.jobs.keys()).collect();
     let jobs: Jobs =
         labels.iter().filter_map(|&label| Some((label.clone(), joined(label, pieces)?))).collect();
-    let has_find = jobs.values().any(|job| !job.finds.is_empty());
+    let is_answer =
+        |piece: &Piece| piece.answer.verdict == Verdict::Yes && piece.answer.is_settled();
+    let has_find = task.goal == Goal::Solve && pieces.iter().any(is_answer);
     if let Some(piece) = pieces.iter().find(|piece| !piece.part.finished && !has_find) {
         let ShardPart { index, of, .. } = piece.part;
         bail!(
@@ -203,7 +202,15 @@ fn replay(pieces: &[Piece], interrupt: Interrupt) -> Result<Answer> {
     if let Some(label) = labels.iter().find(|&&label| !jobs.contains_key(label)) {
         log::warn!("the shards do not hold all of {label:?}, so that is done again here");
     }
-    let run = Run::replay(question, task.clone(), jobs, interrupt)?;
+    let is_certified_count = jobs.keys().any(|label| label.starts_with(CERTIFIED_COUNT));
+    ensure!(
+        !options.proof || task.goal == Goal::Solve || is_certified_count,
+        Input,
+        Field("proof"),
+        "these shards hold no certificate: run each with the setting `proof`"
+    );
+    let options = Options { proof: options.proof || is_certified_count, ..options.clone() };
+    let run = Run::replay(question, task.clone(), jobs, &options)?;
     let ask = if task.goal == Goal::Count { api::count_in } else { api::solve_in };
     let mut answer = ask(question, &run)?;
     answer.shard = None;

@@ -144,6 +144,7 @@ pub(crate) fn veripb_formula(question: &Question, options: &Options) -> Result<S
         Field("veripb"),
         "the search for queens is no single formula: drop the setting `veripb`, or ask `kings` about given queens"
     );
+    Run::new(options).require_undivided("a proof for VeriPB")?;
     export_as(question, ExportFormat::Opb, &Options { timeout: None, ..options.clone() })
 }
 

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use super::survey::TableFlags;
 use crate::api::batch::merge::{Merged, Piece, merge};
 use crate::cli::ask::show;
+use crate::cli::certificates::write_proof;
 use crate::cli::{Status, interrupt};
 use crate::format::input::{self, Stored};
 use crate::format::survey::Table;
 use crate::kernel::error::{Result, bail, ensure};
+use crate::run::Options;
 
 /// Join the --json outputs of all the shards of a run
 #[derive(Debug, clap::Args)]
@@ -21,6 +23,9 @@ pub struct Args {
     /// What the shards printed, in any order; - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Join the shards' parts of a certificate into one that `check` accepts
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     table: TableFlags,
 }
@@ -53,9 +58,11 @@ impl Args {
 
     pub fn run(self) -> Result<Status> {
         let (pieces, flags) = (self.read()?, &self.table);
-        flags.require_writable(None)?;
-        match merge(pieces, interrupt::catch())? {
+        flags.require_writable(self.proof.as_deref())?;
+        let (proof, interrupt) = (self.proof.is_some(), interrupt::catch());
+        match merge(pieces, &Options { proof, interrupt, ..Options::default() })? {
             Merged::Survey(survey, entries) => {
+                ensure!(!proof, Input, "a survey's shards write their own proofs: drop --proof");
                 entries.iter().try_for_each(|entry| flags.stream(entry).map(drop))?;
                 flags.show(&Table { survey: &survey, entries: &entries })
             }
@@ -66,7 +73,8 @@ impl Args {
                 if !has_picture {
                     flags.print.refuse_picture("a count has no picture")?;
                 }
-                show(&answer, &flags.print)
+                let saved = self.proof.as_deref().map_or(Ok(()), |path| write_proof(&answer, path));
+                show(&answer, &flags.print).and_then(|status| saved.map(|()| status))
             }
         }
     }

@@ -159,6 +159,18 @@ impl<'a> Tree<'a> {
         child
     }
 
+    pub fn conflicts(&self) -> &[Bits] {
+        &self.conflicts
+    }
+
+    /// The node that has these items, which do not exclude each other, and only those free.
+    pub fn node(&self, chosen: &[u32], free: &Bits) -> Node {
+        let mut node =
+            chosen.iter().fold(self.root(), |mut node, &item| self.split(&mut node, item));
+        node.free.keep(free);
+        node
+    }
+
     /// Rules out, in a node with nothing chosen, the images of an item that is already ruled out.
     /// That loses only images of solutions that the other branch has.
     pub fn break_symmetry(node: &mut Node, item: u32, permutations: &[Vec<u32>]) {

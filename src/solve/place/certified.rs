@@ -7,7 +7,7 @@ use super::board::{self, Flattened};
 use super::optimise::{self, Knowledge};
 use super::problem::{Problem, variable};
 use super::sweep::checkable_orders;
-use super::{list, tally};
+use super::{cubes, list, tally};
 use crate::kernel::check::classes;
 use crate::kernel::check::place::{exclusion, same_sums, spot_images};
 use crate::kernel::check::recount::Sweep;
@@ -19,7 +19,7 @@ use crate::kernel::proof::{Claim, ClassesCertificate, CountCertificate, Step};
 use crate::kernel::question::place::Puzzle;
 use crate::run::Run;
 use crate::solve::recount::{FEW_STATES, MANY_STATES, narrow_order, swept_classes};
-use crate::solve::{Count, Finding, Outcome, Request};
+use crate::solve::{Count, Finding, Obstacle, Outcome, Request};
 
 /// A list of so many is tried before a wide sweep, and one of so many after it.
 const SHORT_LIST: u32 = 2000;
@@ -75,6 +75,47 @@ pub fn certify_ways(
         let (count, best, order, distinct) = (ways.into(), None, None, None);
         (Claim::Count(CountCertificate { count, best, order, solutions, distinct }), steps)
     }))
+}
+
+/// A count by a list in cubes. A shard has only its own solutions, and no certificate.
+pub fn in_cubes(puzzle: &Puzzle, request: Request, run: &Run) -> Result<Outcome> {
+    let lowered = board::lower(puzzle, run)?;
+    let is_narrowed = lowered.layout.is_narrowed();
+    let group = spot_images(puzzle, &lowered.layout).filter(|_| request.distinct);
+    if request.distinct && group.is_none() {
+        run.require_undivided("a certified count of these classes")?;
+    }
+    let flat = board::flatten(puzzle, lowered, run)?;
+    let (problem, given) = (&flat.problem, flat.problem.roles.len());
+    let best = match puzzle.is_optimum() {
+        true => optimise::settle(problem, run)?.incumbent.score(),
+        false => None,
+    };
+    let floor = flat.aim(puzzle).or(best);
+    let wanted = floor.map_or_else(|| problem.clone(), |floor| problem.clone().reaching(floor));
+    let (solutions, steps) = cubes::list(&wanted, LONG_LIST as usize, run)?;
+
+    let optimum = problem.goal.as_ref().zip(best).map(|(goal, best)| goal.value(best));
+    let classes = group.filter(|_| steps.is_some()).map(|x| classes::of_list(&solutions, &x));
+    let count = Count {
+        total: solutions.len().into(),
+        distinct: classes.clone().map(|classes| classes.1),
+        turns: classes.map(|classes| classes.0 as u32),
+        optimum: optimum.filter(|_| !solutions.is_empty()),
+        beside: solutions.is_empty().then_some(Finding::Impossible(Obstacle::Exhausted)),
+        ..Count::default()
+    };
+    let added = (wanted.roles.len() - given + solutions.len()) as u32;
+    let claim = Claim::Count(CountCertificate {
+        count: count.total.clone(),
+        best: optimum.map(|best| best.to_string()),
+        order: None,
+        solutions,
+        distinct: count.distinct.clone().map(|count| ClassesCertificate { count, orders: vec![] }),
+    });
+    let certificate = steps.map(|steps| (claim, flat.derivation.carry_over(steps, added)));
+    let counted = Outcome::counted(count, cubes::METHOD);
+    Ok(Outcome { certificate, is_narrowed, plan: flat.derivation.plan, ..counted })
 }
 
 /// Adds a certificate to a count, unless it is too large for both kinds.

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::board::{self, Flattened, Reader};
+use super::cubes;
 use super::optimise::{self, Knowledge, Source};
 use super::typed::{self, Typed};
 use crate::algo::portfolio::{Certificate, IMPOSSIBLE, Incumbent};
@@ -119,7 +120,13 @@ impl Finder<'_> {
             inputs: &inputs,
             score_in_model: flat.score_in_model,
         });
-        let stop = optimise::settle_and_certify(problem, source, &mut known, self.run)?;
+        let stop = match self.run.is_split() {
+            false => optimise::settle_and_certify(problem, source, &mut known, self.run)?,
+            true => {
+                let ended = cubes::settle(problem, &mut known, self.run);
+                optimise::limit_reached(ended, &mut known, self.run)?
+            }
+        };
 
         let obstacle = known.obstacle.as_ref().and_then(|why| on_board(why, &self.reader.layout));
         let mut outcome = self.outcome(&known.incumbent, &scoring, obstacle, stop);
@@ -157,7 +164,9 @@ pub fn no_best(puzzle: &Puzzle, lowered: &Lowered, typed: &Typed) -> Best {
 pub fn find(puzzle: &Puzzle, run: &Run) -> Result<Outcome> {
     let lowered = board::lower(puzzle, run)?;
     let finder = Finder { puzzle, reader: Reader::new(puzzle, &lowered), run };
-    let Some(typed) = Typed::new(puzzle, &lowered, "learning", run) else {
+    // A learner's work cannot be split into units, or saved.
+    let typed = (!run.is_split()).then(|| Typed::new(puzzle, &lowered, "learning", run));
+    let Some(typed) = typed.flatten() else {
         return finder.search_flat(board::flatten(puzzle, lowered, run)?, None);
     };
     let (mut best, scoring) = (no_best(puzzle, &lowered, &typed), lowered.scoring.clone());

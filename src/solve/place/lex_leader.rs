@@ -2,15 +2,17 @@
 //!
 //! Read a placement as a word of bits, in one order of the spots. A symmetry takes solutions to
 //! solutions of the same score, so the greatest word in any orbit is no less than each of its
-//! images. Demanding that keeps a solution of every score. It loses others, so these clauses serve
-//! to find and to optimise, and never to count. Reference: Crawford, Ginsberg, Luks and Roy,
+//! images. Demanding that keeps a solution of every score. It loses others, so a count must weigh
+//! each leader by its orbit. Reference: Crawford, Ginsberg, Luks and Roy,
 //! "Symmetry-breaking predicates for search problems", KR 1996.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::automorphisms::{FEW, automorphisms};
 use super::problem::{Problem, variable};
+use crate::algo::bits::Bits;
 use crate::kernel::constraint::{ClauseSink, Constraint, Lit, Var};
+use crate::kernel::graph::Subset;
 use crate::kernel::lower::place::Spot;
 
 /// A comparison stops after so many spots. Later ones are seldom reached.
@@ -91,24 +93,81 @@ pub fn add(problem: &Problem, of_board: bool, sink: &mut dyn ClauseSink) {
     let word = || armies.iter().flat_map(|army| army.spots.clone());
 
     for swap in swaps(problem) {
-        add_comparison(word().map(|spot| (spot, swapped(problem, swap, spot))), sink);
+        add_comparison(word().map(|spot| (spot, swapped(problem, swap, spot))), false, sink);
     }
     if of_board && problem.may_hide_symmetries {
         for images in automorphisms(problem, FEW) {
-            add_comparison(word().map(|spot| (spot, images[spot as usize].number() - 1)), sink);
+            add_comparison(
+                word().map(|spot| (spot, images[spot as usize].number() - 1)),
+                false,
+                sink,
+            );
         }
         return;
     }
     let (group, demanded) = (problem.permutations.group, problem.demanded);
     for by in problem.symmetries().iter().skip(1).filter(|_| of_board) {
         if group.conjugate(demanded, by) == demanded {
-            add_comparison(word().map(|spot| (spot, problem.permutations.image(by, spot))), sink);
+            add_comparison(
+                word().map(|spot| (spot, problem.permutations.image(by, spot))),
+                false,
+                sink,
+            );
         }
     }
 }
 
-/// At the first pair that differs, it is the first spot that is filled.
-fn add_comparison(pairs: impl Iterator<Item = (Spot, Spot)>, sink: &mut dyn ClauseSink) {
+/// The board's symmetries but the identity, for a count of the leaders.
+pub struct Leaders {
+    /// Each spot with its image. The word starts in the middle of the layout, where most is decided.
+    pairs: Vec<Vec<(Spot, Spot)>>,
+    spots: usize,
+}
+
+impl Leaders {
+    /// `None` if there are no such symmetries.
+    pub fn new(problem: &Problem) -> Option<Self> {
+        (problem.demanded == Subset::TRIVIAL && problem.symmetries().order() > 1).then_some(())?;
+        let positions = Vec::from_iter(problem.spots().map(|spot| problem.layout.position(spot)));
+        let last = positions.iter().fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+        let mut word = Vec::from_iter(problem.spots());
+        word.sort_by_key(|&spot| {
+            let (row, col) = positions[spot as usize];
+            (2 * row).abs_diff(last.0) + (2 * col).abs_diff(last.1)
+        });
+        let pairs = |by| word.iter().map(|&x| (x, problem.permutations.image(by, x))).collect();
+        Some(Self {
+            pairs: problem.symmetries().iter().skip(1).map(pairs).collect(),
+            spots: word.len(),
+        })
+    }
+
+    /// Clauses that every leader meets, in just one way.
+    pub fn add_to(&self, sink: &mut dyn ClauseSink) {
+        self.pairs.iter().for_each(|pairs| add_comparison(pairs.iter().copied(), true, sink));
+    }
+
+    /// The size of a solution's orbit if it is the leader, and otherwise 0.
+    pub fn weight(&self, solution: &[Spot]) -> u64 {
+        let (filled, mut fixing) = (Bits::new(self.spots, solution.iter().copied()), 1);
+        for pairs in &self.pairs {
+            match pairs.iter().find(|&&(a, b)| filled.contains(a) != filled.contains(b)) {
+                Some(&(spot, _)) if filled.contains(spot) => {}
+                Some(_) => return 0,
+                None => fixing += 1,
+            }
+        }
+        (self.pairs.len() as u64 + 1) / fixing
+    }
+}
+
+/// At the first pair that differs, it is the first spot that is filled. If it `defines` its new
+/// variables, the spots fix them.
+fn add_comparison(
+    pairs: impl Iterator<Item = (Spot, Spot)>,
+    defines: bool,
+    sink: &mut dyn ClauseSink,
+) {
     let mut compared = FxHashSet::default();
     let is_new = |&(a, b): &(Spot, Spot)| a != b && compared.insert((a.min(b), a.max(b)));
     let mut has_differed: Option<Lit> = None;
@@ -117,6 +176,10 @@ fn add_comparison(pairs: impl Iterator<Item = (Spot, Spot)>, sink: &mut dyn Clau
         let next = sink.add_variables(1).positive();
         for pair in [[ours, !theirs], [ours, !next], [!theirs, !next]] {
             sink.add_clause(&pair.into_iter().chain(has_differed).collect::<Vec<_>>());
+        }
+        if defines {
+            sink.add_clause(&[!ours, theirs, next]);
+            has_differed.into_iter().for_each(|before| sink.add_clause(&[!before, next]));
         }
         has_differed = Some(next);
     }

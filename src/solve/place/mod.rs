@@ -13,6 +13,7 @@ mod choices;
 mod clauses;
 mod clique_cover;
 mod count;
+mod cubes;
 mod draw;
 mod equivalences;
 mod exact_cover;
@@ -34,6 +35,7 @@ mod tally;
 mod typed;
 
 pub use by_pieces::count_by_pieces;
+pub use cubes::LISTING as CERTIFIED_COUNT;
 pub use export::export;
 pub use forced::vary;
 
@@ -54,6 +56,7 @@ pub fn count(question: &Question, request: Request, run: &Run) -> Result<Outcome
     let puzzle = question.puzzle()?;
     match puzzle.expressions.stages {
         Some(_) => stages::count(&puzzle, request, run),
+        None if run.options().proof && run.is_split() => certified::in_cubes(&puzzle, request, run),
         None if run.options().proof => {
             certified::certify(&puzzle, tally::count(&puzzle, request, run)?, run)
         }

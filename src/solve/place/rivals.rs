@@ -107,7 +107,13 @@ impl<'a> Lines<'a> {
             in_families(rivalries(choices)?).into_iter().unzip();
         let groups = Vec::from_iter((0..items as u32).map(|item| choices.army(item)));
         (groups.last() == Some(&(leaders.len() - 1))).then_some(())?;
-        let search = Rivals::new(&groups, rivalries, records);
+        let kind = |army: usize| {
+            let is_like =
+                |&other: &usize| (leaders[other], forced[other]) == (leaders[army], forced[army]);
+            (0..army).find(is_like).unwrap_or(army) as u64
+        };
+        let kinds = Vec::from_iter((0..leaders.len()).map(kind));
+        let search = Rivals::new(&groups, &kinds, rivalries, records);
         Some(Self { choices, search, variables, leaders, forced, scored })
     }
 

@@ -107,10 +107,10 @@ pub fn count(puzzle: &Puzzle, request: Request, run: &Run) -> Result<Outcome> {
         let Some(floor) = forms.floor(typed)? else {
             return Ok(counted(Count { distinct, ..Count::default() }, typed::METHOD));
         };
-        let mut so_far = typed.count(floor, typed.turn, run)?;
+        let mut so_far = typed.count(floor, None, typed.turn, run)?;
         if so_far.1.is_none() && forms.flat_if_any()?.is_none() {
             run.note_stage(typed::METHOD, None);
-            so_far = typed.count(floor, u64::MAX, run)?;
+            so_far = typed.count(floor, None, u64::MAX, run)?;
         }
         whole = so_far.1.map(|method| (so_far.0, method));
         if let Some((found, method)) = whole.filter(|whole| !request.distinct || whole.0 == 0) {

@@ -8,11 +8,13 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::board;
+use super::lex_leader::Leaders;
 use crate::algo::domains::DomainSearch;
 use crate::algo::forms;
 use crate::algo::frontier::model::{self as sweep, ModelSweep};
 use crate::algo::learning::{Learner, Progress};
 use crate::algo::portfolio::{Incumbent, Outlook};
+use crate::kernel::constraint::{ClauseSink, Lit, Var};
 use crate::kernel::error::{Error, Result, Stop, ensure};
 use crate::kernel::lower::place::{Lowered, Spot};
 use crate::kernel::model::{Linear, Model};
@@ -20,7 +22,7 @@ use crate::kernel::question::place::Puzzle;
 use crate::run::{Method, Run};
 
 pub const METHOD: &str = "clause learning";
-const FORWARD_CHECKING: &str = "forward checking";
+const METHODS: [&str; 2] = [METHOD, "forward checking"];
 pub const SWEEP: &str = "sweep with components";
 /// Where both engines suit, they take turns of this much work.
 const SLICE: u64 = 1 << 20;
@@ -50,9 +52,45 @@ pub struct Engines {
     floor: Option<i64>,
     /// The solutions that each has counted.
     counts: [u64; 2],
+    counts_leaders: bool,
+}
+
+/// Takes clauses over some inputs and new variables to the learner.
+struct Renamed<'a> {
+    learner: &'a mut Learner,
+    names: Vec<Lit>,
+}
+
+impl ClauseSink for Renamed<'_> {
+    fn variable_count(&self) -> u32 {
+        self.names.len() as u32
+    }
+
+    fn add_variables(&mut self, count: u32) -> Var {
+        self.names.extend((0..count).map(|_| self.learner.add_variable()));
+        Var::new(self.variable_count() - count + 1)
+    }
+
+    fn add_clause(&mut self, clause: &[Lit]) {
+        let renamed = |x: &Lit| self.names[x.var().index() - 1].var().lit(x.is_positive());
+        self.learner.restrict(&Vec::from_iter(clause.iter().map(renamed)));
+    }
 }
 
 impl Engines {
+    /// For clauses whose first variables are these inputs. Only the learner heeds them.
+    pub fn sink(&mut self, inputs: impl Iterator<Item = Spot>) -> impl ClauseSink {
+        let names = inputs.map(|input| Var::FIRST.offset(input).positive()).collect();
+        Renamed { learner: &mut self.learner, names }
+    }
+
+    fn solution(&self, engine: usize) -> Vec<Spot> {
+        match &self.domains {
+            Some(Some(search)) if engine == 1 => search.solution(),
+            _ => self.learner.solution(),
+        }
+    }
+
     pub fn work(&self) -> u64 {
         self.learner.work() + self.domains.iter().flatten().map(|search| search.work).sum::<u64>()
     }
@@ -89,14 +127,10 @@ impl Engines {
         run: &Run,
     ) -> Result<(Progress, Vec<Spot>, &'static str)> {
         while self.work() < end {
-            match (self.advance(typed, end - self.work(), run)?, &self.domains) {
-                ((Progress::Paused, _), _) => {}
-                ((progress, 1), Some(Some(search))) => {
-                    let solution =
-                        if progress == Progress::Solution { search.solution() } else { Vec::new() };
-                    return Ok((progress, solution, FORWARD_CHECKING));
-                }
-                ((progress, _), _) => return Ok((progress, self.learner.solution(), METHOD)),
+            let (progress, engine) = self.advance(typed, end - self.work(), run)?;
+            if progress != Progress::Paused {
+                let solution = (progress == Progress::Solution).then(|| self.solution(engine));
+                return Ok((progress, solution.unwrap_or_default(), METHODS[engine]));
             }
         }
         Ok((Progress::Paused, Vec::new(), METHOD))
@@ -169,7 +203,13 @@ impl Typed {
 
     /// The engines that were put by, or else new ones, for the solutions that reach `floor`.
     pub fn take(&self, floor: Option<i64>, run: &Run) -> Result<Engines> {
-        let new = |learner| Engines { learner, domains: None, floor: None, counts: [0; 2] };
+        let new = |learner| Engines {
+            learner,
+            domains: None,
+            floor: None,
+            counts: [0; 2],
+            counts_leaders: false,
+        };
         let mut engines =
             self.put_by(None).map_or_else(|| Learner::new(&self.model, run).map(new), Ok)?;
         floor.into_iter().for_each(|floor| engines.demand(floor));
@@ -214,14 +254,19 @@ impl Typed {
     }
 
     /// Goes on counting the solutions that reach `floor`, for this much work. Gives how many have
-    /// been met, and the method if those were all.
+    /// been met, and the method if those were all. With `leaders`, it first starts again.
     pub fn count(
         &self,
         floor: Option<i64>,
+        leaders: Option<&Leaders>,
         work: u64,
         run: &Run,
     ) -> Result<(u64, Option<&'static str>)> {
         let mut engines = self.take(floor, run)?;
+        if let Some(leaders) = leaders.filter(|_| !engines.counts_leaders) {
+            engines = Engines { counts_leaders: true, ..self.take(floor, run)? };
+            leaders.add_to(&mut engines.sink(0..self.model.input_count()));
+        }
         let end = engines.work().saturating_add(work);
         while engines.work() < end {
             let advanced = engines.advance(self, end - engines.work(), run);
@@ -229,13 +274,14 @@ impl Typed {
                 .inspect_err(|_| run.note_solutions(engines.counts[0].max(engines.counts[1])))?
             {
                 (Progress::Solution, engine) => {
-                    engines.counts[engine] += 1;
+                    engines.counts[engine] +=
+                        leaders.map_or(1, |x| x.weight(&engines.solution(engine)));
                     if engine == 0 {
                         engines.learner.pass_solution();
                     }
                 }
                 (Progress::Exhausted, engine) => {
-                    return Ok((engines.counts[engine], Some([METHOD, FORWARD_CHECKING][engine])));
+                    return Ok((engines.counts[engine], Some(METHODS[engine])));
                 }
                 (Progress::Paused, _) => {}
             }

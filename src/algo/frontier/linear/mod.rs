@@ -153,6 +153,16 @@ impl LinearSweep {
         2 * self.steps_done() > 3 * self.doubled.1 && self.work_left() <= HORIZON * self.work()
     }
 
+    /// A guess at the widest layer to come, and at the work that is left. The states are taken to
+    /// grow by one factor for each decided variable that an open constraint still holds.
+    pub fn forecast(&self) -> (f64, f64) {
+        let open = &order::open_variables(&self.program, &self.order)[self.steps_done()..];
+        let now = f64::from(open.first().map_or(1, |&now| now.max(1)));
+        let widths = open.iter().map(|&then| (self.width() as f64).powf(f64::from(then) / now));
+        let states: f64 = widths.clone().sum();
+        (widths.fold(0.0, f64::max), states * self.pass.work_per_state() as f64)
+    }
+
     /// Once it is over: the best solutions if any reach the floor, and the true variables of one.
     pub fn best(&self) -> Option<(Best, Vec<Var>)> {
         self.pass.best()

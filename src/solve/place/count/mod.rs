@@ -14,7 +14,6 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::backtrack::Tree;
 use super::choices::Choices;
 use super::partition::Partition;
 use super::problem::Problem;
@@ -225,8 +224,7 @@ impl Counter<'_> {
             return Ok(self.counted(None, "search"));
         };
         let (score, floor) = (optimum.score, self.problem.goal.as_ref().map(|_| optimum.score));
-        let tree = choices.and_then(Tree::new);
-        let backtracking = tree.map(|tree| Backtracking::new(tree, floor, self.has_riders()));
+        let backtracking = choices.and_then(|x| Backtracking::new(x, floor, self.has_riders()));
         let subsets = choices
             .filter(|_| backtracking.is_some() && saved != Some(Backtracking::METHOD))
             .and_then(|choices| self.subsets(choices, score))

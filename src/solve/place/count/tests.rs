@@ -42,8 +42,11 @@ fn counters_agree(file: &str) -> bool {
     let swept = counter.counted(sweep.best().map(|best| best.0), "");
     let floor = puzzle.goal.and(swept.score);
 
-    let backtracking = Backtracking::new(Tree::new(&choices).unwrap(), floor, false);
-    assert_eq!(backtracking.finish("", &run).as_ref(), Ok(&swept.count), "{file}");
+    // With riders, it counts one of each class of first choices.
+    for has_riders in [false, true] {
+        let backtracking = Backtracking::new(&choices, floor, has_riders).unwrap();
+        assert_eq!(backtracking.finish("", &run).as_ref(), Ok(&swept.count), "{file}");
+    }
     let mut by_components = model_count::start(&program, floor, &run).unwrap();
     assert_eq!(by_components.advance(u64::MAX, &run), Ok(true));
     assert_eq!(counter.counted(by_components.best(), "").count, swept.count, "{file}");

@@ -46,7 +46,16 @@ pub fn go_on(
     optimise(problem, source, known, false, run)
 }
 
-/// The same with a certificate, if one was asked for or is quickly had; or only until it is known
+/// Adds what so much work shows.
+pub fn look(problem: &Problem, known: &mut Knowledge, work: u64, run: &Run) -> Result<()> {
+    let (choices, mut reporter) =
+        (Choices::new(problem, problem.demanded), Reporter::new(problem, run));
+    choices.iter().try_for_each(|choices| packing::pack(choices, known, run))?;
+    let all = strategies::all(Given { problem, choices: choices.as_ref(), source: None, run });
+    all.within(work).watched(|known| reporter.report(known, Share::WHOLE)).run(known, run)
+}
+
+/// Settles it with a certificate, if one was asked for or is quickly had; or only until it is known
 /// whether the incumbent's aim can be reached. Returns the limit that ended the search, if one did.
 pub fn settle_and_certify(
     problem: &Problem,
@@ -54,7 +63,12 @@ pub fn settle_and_certify(
     known: &mut Knowledge,
     run: &Run,
 ) -> Result<Option<Stop>> {
-    match optimise(problem, source, known, true, run) {
+    limit_reached(optimise(problem, source, known, true, run), known, run)
+}
+
+/// The limit that ended a search before it was settled, if one did.
+pub fn limit_reached(ended: Result<()>, known: &mut Knowledge, run: &Run) -> Result<Option<Stop>> {
+    match ended {
         Ok(()) => Ok(None),
         Err(Error::Stopped(stop)) => {
             if run.options().proof {

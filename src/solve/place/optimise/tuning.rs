@@ -66,6 +66,8 @@ pub const FAR_STEP: f64 = 0.25;
 pub const LATER_PROBE: f64 = 0.125;
 /// Gates make the bound too loose to be met, so a probe at it gets this part of that share.
 pub const LOOSE_PROBE: f64 = 0.25;
+/// A symmetric search is far smaller than the whole, and the other methods need a good solution.
+pub const SYMMETRIC_CLIMBING_SHARE: f64 = 6.0;
 /// What the solver takes for a conflict at the least, and to load a literal.
 pub const WORK_PER_CONFLICT: u64 = 25_000;
 pub const WORK_PER_LITERAL: u64 = 10;

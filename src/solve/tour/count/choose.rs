@@ -14,6 +14,7 @@ use super::inclusion_exclusion::InclusionExclusion;
 use super::sweep::{self, Preparation};
 use crate::algo::portfolio::{Outlook, Portfolio, Strategy};
 use crate::algo::slices::in_growing_slices;
+use crate::algo::symmetry::search::Permutation;
 use crate::kernel::error::{Error, Result, Stop};
 use crate::run::{Run, Tally};
 use crate::solve::tour::conflict_sweep::{ConflictSweep, Longest, METHOD as SWEEP};
@@ -35,6 +36,11 @@ const NODES_PER_PROFILE: u64 = 16;
 /// Against a sweep with conflicts: the nodes of backtracking's first attempt, and the work of each.
 const FIRST_NODES: u64 = 1 << 15;
 const WORK_PER_NODE: u64 = 1600;
+/// The search for symmetries may take so much work for each node that they could save.
+const SYMMETRY_WORK_PER_NODE: f64 = 128.0;
+/// It takes about so much for each link.
+const SYMMETRY_WORK_PER_LINK: u64 = 4000;
+const MOST_SYMMETRY_WORK: f64 = 1e7;
 /// The estimated nodes in a unit of backtracking.
 const NODES_PER_UNIT: usize = 2000;
 /// The additions of inclusion-exclusion that take as long as a profile does, in both passes over a
@@ -117,14 +123,14 @@ impl<'a> Counter<'a> {
             outcome = backtrack::probe(&mut root, network.links.len(), run)?;
         }
         // A sweep cannot close a path by one link, which only circuits of any length allow.
-        let mut closed = 0;
+        let (mut closed, mut is_whole) = (0, true);
         while outcome == Outcome::Open
             && let Some(link) = root.closing_link()
         {
             let mark = root.mark();
             closed += u64::from(root.decide(link, true) == Outcome::Circuit);
             root.undo(mark);
-            outcome = root.decide(link, false);
+            (outcome, is_whole) = (root.decide(link, false), false);
         }
         let closed = self.settled(closed + u64::from(outcome == Outcome::Circuit))?;
         if outcome != Outcome::Open {
@@ -132,8 +138,18 @@ impl<'a> Counter<'a> {
         }
         let nodes = backtrack::estimate_nodes(&mut root, DESCENTS, run)?;
         log::debug!("backtracking would take about {nodes:.1e} nodes");
+        // Stored checkpoints and shards number their units without regard to symmetry.
+        let work = (nodes * SYMMETRY_WORK_PER_NODE).min(MOST_SYMMETRY_WORK) as u64;
+        let group = match is_whole
+            && !run.is_split()
+            && work > SYMMETRY_WORK_PER_LINK * network.links.len() as u64
+        {
+            true => backtrack::symmetries(network, work)?,
+            false => Vec::new(),
+        };
+        let (nodes, label) = (nodes / (group.len() + 1) as f64, self.next_label());
         let (rest, signed_sum) = (root.remainder(), InclusionExclusion::new(network));
-        let search = Search { rest, signed_sum, root, nodes, label: self.next_label(), run };
+        let search = Search { rest, signed_sum, root, group, nodes, label, run };
         let (count, method) = match run.is_split() {
             true => search.count_in_parts(),
             false if network.conflicts.is_empty() => search.race(),
@@ -147,6 +163,8 @@ impl<'a> Counter<'a> {
 /// The completions of an open partial circuit.
 struct Search<'a> {
     root: Partial<'a>,
+    /// Symmetries that keep the completions.
+    group: Vec<Permutation>,
     /// The same as a network, for the sweep.
     rest: Network,
     signed_sum: Option<InclusionExclusion>,
@@ -160,7 +178,12 @@ impl Search<'_> {
     fn backtrack(&self, budget: u64) -> Result<Option<Counted>> {
         let least = if self.run.is_split() { MAX_UNITS / 4 } else { 16 };
         let units = (self.nodes as usize / NODES_PER_UNIT).clamp(least, MAX_UNITS);
-        let count = backtrack::count_in_units(&self.root, (&self.label, units), budget, self.run)?;
+        let count = backtrack::count_in_units(
+            (&self.root, &self.group),
+            (&self.label, units),
+            budget,
+            self.run,
+        )?;
         Ok(count.map(|count| (count, BACKTRACKING)))
     }
 

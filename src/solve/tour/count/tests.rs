@@ -73,8 +73,10 @@ fn count_every_way(network: &Network) -> u64 {
         && backtrack::probe(&mut root, network.links.len(), &run).unwrap() == Outcome::Open
     {
         let expected = BigUint::from(listed);
-        let in_units = backtrack::count_in_units(&root, ("units", 7), u64::MAX, &run).unwrap();
-        assert_eq!(in_units.as_ref(), Some(&expected), "{network:?}");
+        for group in [Vec::new(), backtrack::symmetries(network, 1 << 22).unwrap()] {
+            let in_units = backtrack::count_in_units((&root, &group), ("units", 7), u64::MAX, &run);
+            assert_eq!(in_units.unwrap().as_ref(), Some(&expected), "{network:?}");
+        }
         let rest = root.remainder();
         if rest.length >= 3 && network.conflicts.is_empty() {
             let Ok(Preparation::Ready(sweep)) = sweep::prepare(&rest, u64::MAX, &run) else {
@@ -85,6 +87,26 @@ fn count_every_way(network: &Network) -> u64 {
         }
     }
     listed
+}
+
+#[test]
+fn a_count_by_orbits_agrees_with_the_others_on_networks_that_turn() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
+    let mut with_circuits = 0;
+    for _ in 0..200 {
+        let (turns, sector) = [(2, 5), (3, 4), (4, 3), (6, 2), (12, 1)][random.random_range(0..5)];
+        let size = turns * sector;
+        let mut network = random_network(&mut random, size, 2 * sector + 1);
+        let turned = |link: &Link, by| Link { ends: link.ends.map(|x| (x + by) % size), ..*link };
+        let images = |link| (0..turns).map(move |turn| turned(link, turn * sector));
+        network.links = network.links.iter().flat_map(images).collect();
+        for vertex in sector as usize..size as usize {
+            network.nodes[vertex].required = network.nodes[vertex - sector as usize].required;
+        }
+        assert!(!backtrack::symmetries(&network, u64::MAX).unwrap().is_empty());
+        with_circuits += u32::from(count_every_way(&network) > 0);
+    }
+    assert!(with_circuits > 30, "only {with_circuits} networks had a circuit");
 }
 
 #[test]

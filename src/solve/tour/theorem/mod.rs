@@ -233,7 +233,9 @@ impl Search<'_> {
             case.family.rows == Sides::only(board[0]) && matches!(case.by, Argument::Pump(_))
         };
         let known = self.cases.iter().find(is_here).map_or(1, |case| case.family.cols.step);
-        for step in self.steps().into_iter().filter(|step| step % known == 0) {
+        for step in
+            self.steps(tuning::most_step(reach)).into_iter().filter(|step| step % known == 0)
+        {
             if self.offer(pumps::family(self.question, board, step, self.run)?) {
                 return Ok(true);
             }
@@ -242,16 +244,17 @@ impl Search<'_> {
     }
 
     /// The steps that a family of tours may have.
-    fn steps(&self) -> Vec<u32> {
-        let steps = (2..=tuning::most_step(self.question.reach())).step_by(2);
-        steps.filter(|&step| self.allows(step)).collect()
+    fn steps(&self, most: u32) -> Vec<u32> {
+        (2..=most).step_by(2).filter(|&step| self.allows(step)).collect()
     }
 
-    /// The width of a block that repeats along the strip. Multiples of the square's side come
-    /// first, since they keep the common multiple small.
+    /// The width of a block that repeats along the strip. Narrow ones come first, and then
+    /// multiples of the square's side, since they keep the common multiple small.
     fn width(&mut self, rows: u32, square: Option<u32>) -> Result<Option<u32>> {
-        let mut widths = self.steps();
-        widths.sort_by_key(|&width| square.is_some_and(|side| width % side != 0));
+        let reach = self.question.reach();
+        let mut widths = self.steps(tuning::most_width(reach));
+        let is_awkward = |width: u32| square.is_some_and(|side| !width.is_multiple_of(side));
+        widths.sort_by_key(|&width| (width > tuning::most_step(reach), is_awkward(width)));
         for width in widths {
             if self.joins.has_block([rows, width])? {
                 return Ok(Some(width));

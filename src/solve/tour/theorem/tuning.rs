@@ -32,9 +32,14 @@ pub fn sample_length(reach: u32) -> u32 {
     16 * reach + 8
 }
 
-/// The longest step of a family.
+/// The longest step of a count or a pump.
 pub fn most_step(reach: u32) -> u32 {
     8 * reach + 4
+}
+
+/// The widest block that is joined on along a strip. A narrow strip has circuits only when it is long.
+pub fn most_width(reach: u32) -> u32 {
+    2 * most_step(reach)
 }
 
 /// The strips that are tried before the remaining boards are left unknown.

@@ -10,21 +10,32 @@ use rand::seq::SliceRandom;
 
 use super::tuning::*;
 use super::{Standing, Winner};
+use crate::algo::bits::Bits;
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::kernel::error::Result;
 use crate::run::{Run, Tally};
 use crate::solve::place::backtrack::{Finding, Node, Pause, SLICE, Scratch, Tree, Walk};
+use crate::solve::place::choices::Choices;
+use crate::solve::place::count::openings::{Opening, openings};
 
-/// Shards and checkpoints number the units, so they must stay as they are.
+/// Shards and checkpoints number the units, so theirs must stay as they are, with no symmetry.
 const UNITS: usize = 1 << 9;
+
+/// Each orbit of items gives an opening for each of its subsets, so there is a limit on both.
+const MOST_SYMMETRIES: usize = 8;
+const MOST_OPENED_ITEMS: usize = 1 << 10;
 
 struct Unit {
     node: Node,
+    /// How many nodes it stands for.
+    images: u64,
     count: OnceLock<u64>,
 }
 
 pub struct Backtracking<'a> {
     tree: Tree<'a>,
+    /// The problem's symmetries, on the items.
+    permutations: Vec<Vec<u32>>,
     floor: Option<i64>,
     has_riders: bool,
     units: OnceLock<Vec<Unit>>,
@@ -33,8 +44,28 @@ pub struct Backtracking<'a> {
 impl<'a> Backtracking<'a> {
     pub const METHOD: &'static str = "backtracking";
 
-    pub fn new(tree: Tree<'a>, floor: Option<i64>, has_riders: bool) -> Self {
-        Self { tree, floor, has_riders, units: OnceLock::new() }
+    pub fn new(choices: &'a Choices, floor: Option<i64>, has_riders: bool) -> Option<Self> {
+        let (tree, permutations) = (Tree::new(choices)?, choices.permutations());
+        Some(Self { tree, permutations, floor, has_riders, units: OnceLock::new() })
+    }
+
+    /// Nodes whose solutions, each times its images, add up to all.
+    fn first_nodes(&self, run: &Run) -> Vec<(Node, u64)> {
+        let (tree, items) = (&self.tree, self.tree.conflicts().len());
+        let suits = (2..=MOST_SYMMETRIES).contains(&self.permutations.len()) && self.has_riders;
+        if !suits || items > MOST_OPENED_ITEMS || run.is_split() {
+            return vec![(tree.root(), 1)];
+        }
+        let empty = Opening { chosen: Vec::new(), free: Bits::new(items, []), images: 1 };
+        let all = openings(&Bits::full(items), tree.conflicts(), &self.permutations);
+        let nodes = all.into_iter().chain([empty]);
+        let mut nodes =
+            Vec::from_iter(nodes.map(|x| (tree.node(&x.chosen, &x.free), x.images.into())));
+        let mut scratch = Scratch::default();
+        nodes.retain_mut(|x| {
+            !matches!(tree.examine(&mut x.0, self.floor, &mut scratch), Finding::Dead)
+        });
+        nodes
     }
 
     /// Splits the node with the most freedom until there are enough.
@@ -42,9 +73,10 @@ impl<'a> Backtracking<'a> {
         if let Some(units) = self.units.get() {
             return Ok(units);
         }
-        let (tree, mut nodes) = (&self.tree, vec![self.tree.root()]);
-        let (mut open, mut scratch) = (BinaryHeap::from([(0, 0)]), Scratch::default());
-        while nodes.len() < UNITS
+        let (mut nodes, mut images): (Vec<_>, Vec<_>) = self.first_nodes(run).into_iter().unzip();
+        let mut open = BinaryHeap::from_iter(nodes.iter().map(Node::freedom).zip(0..));
+        let (tree, wanted, mut scratch) = (&self.tree, nodes.len() + UNITS - 1, Scratch::default());
+        while nodes.len() < wanted
             && let Some((_, place)) = open.pop()
         {
             run.check()?;
@@ -53,9 +85,11 @@ impl<'a> Backtracking<'a> {
                 let child = tree.split(&mut nodes[place], item);
                 open.extend([(nodes[place].freedom(), place), (child.freedom(), nodes.len())]);
                 nodes.push(child);
+                images.push(images[place]);
             }
         }
-        let units = nodes.into_iter().map(|node| Unit { node, count: OnceLock::new() });
+        let units = nodes.into_iter().zip(images);
+        let units = units.map(|(node, images)| Unit { node, images, count: OnceLock::new() });
         Ok(self.units.get_or_init(|| units.collect()))
     }
 
@@ -63,7 +97,7 @@ impl<'a> Backtracking<'a> {
     pub fn finish(&self, label: &str, run: &Run) -> Result<BigUint> {
         let (units, found) = (self.units(run)?, AtomicU64::new(0));
         let tally = run.tally(label, units.len(), |unit| {
-            let (Unit { node, count }, mut tally) = (&units[unit], Tally::default());
+            let (Unit { node, images, count }, mut tally) = (&units[unit], Tally::default());
             let mut add = |count: u64| {
                 tally.add("count", count);
                 found.fetch_add(count, Ordering::Relaxed);
@@ -74,7 +108,7 @@ impl<'a> Backtracking<'a> {
             }
             let mut walk = Walk::new(node.clone(), Vec::new());
             while let Pause::Counted(count) = walk.advance(&self.tree, self.floor, SLICE, true) {
-                add(count);
+                add(count * images);
                 run.check()?;
             }
             Ok(tally)
@@ -124,7 +158,7 @@ impl Strategy<Standing> for Trial<'_> {
             };
             let (start, slice) = (walk.work(), SLICE.min(self.granted - self.work));
             if let Pause::Counted(count) = walk.advance(&self.of.tree, self.of.floor, slice, true) {
-                self.found += count;
+                self.found += count * unit.images;
             }
             self.work += walk.work() - start;
             if walk.is_finished() {

@@ -121,7 +121,7 @@ impl Race<'_> {
         let budget =
             self.fallback_work.map_or(u64::MAX, |work| (work / tuning::FALLBACK_LEAD) as u64);
         Portfolio::new()
-            .with("count-learning", || Some(learning::strategy(self.listed?)))
+            .with("count-learning", || Some(learning::strategy(self.problem, self.listed?)))
             .with("count-sweep", || Some(by_parts::sweeping(parts?, sweep)))
             .with("count-model-sweep", || model_sweep::strategy(self.listed?))
             .with("count-backtracking", || Some(self.backtracking?.strategy(patience)))

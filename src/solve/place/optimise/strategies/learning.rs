@@ -2,9 +2,8 @@
 
 use super::tuning::LEARNING_SHARES;
 use super::{Given, Knowledge};
-use crate::algo::learning::{Learner, Progress};
+use crate::algo::learning::Progress;
 use crate::algo::portfolio::{Outlook, Strategy};
-use crate::kernel::constraint::{ClauseSink, Lit, Var};
 use crate::kernel::lower::place::Spot;
 use crate::run::Run;
 use crate::solve::place::lex_leader;
@@ -32,28 +31,6 @@ impl Source<'_> {
     }
 }
 
-/// Takes clauses over the problem's spots and new variables to the learner.
-struct Renamed<'a> {
-    learner: &'a mut Learner,
-    names: Vec<Lit>,
-}
-
-impl ClauseSink for Renamed<'_> {
-    fn variable_count(&self) -> u32 {
-        self.names.len() as u32
-    }
-
-    fn add_variables(&mut self, count: u32) -> Var {
-        self.names.extend((0..count).map(|_| self.learner.add_variable()));
-        Var::new(self.variable_count() - count + 1)
-    }
-
-    fn add_clause(&mut self, clause: &[Lit]) {
-        let renamed = |x: &Lit| self.names[x.var().index() - 1].var().lit(x.is_positive());
-        self.learner.restrict(&Vec::from_iter(clause.iter().map(renamed)));
-    }
-}
-
 pub fn build(Given { problem, source, .. }: Given<'_>) -> Option<impl Strategy<Knowledge>> {
     let (source @ Source { typed, inputs, .. }, mut engines) = (source?, None);
     Some(move |known: &mut Knowledge, work: u64, run: &Run| {
@@ -61,13 +38,7 @@ pub fn build(Given { problem, source, .. }: Given<'_>) -> Option<impl Strategy<K
             Some(engines) => engines,
             none => {
                 let engines = none.insert(typed.take(None, run)?);
-                let names =
-                    inputs.iter().map(|&input| Var::FIRST.offset(input).positive()).collect();
-                lex_leader::add(
-                    problem,
-                    true,
-                    &mut Renamed { learner: &mut engines.learner, names },
-                );
+                lex_leader::add(problem, true, &mut engines.sink(inputs.iter().copied()));
                 engines
             }
         };

@@ -36,10 +36,13 @@ impl Strategy<Knowledge> for Sweeping<'_> {
         if self.sweep.width() > MAX_STATES {
             return Ok(Outlook::Retired);
         }
-        Ok(Outlook::Share(match self.sweep.width() {
-            _ if self.sweep.is_promising() => FINAL_PUSH * SWEEP_SHARE,
-            ..WIDE_SWEEP => SWEEP_SHARE,
-            _ => WIDE_SWEEP_SHARE,
-        }))
+        Ok(match self.sweep.width() {
+            _ if self.sweep.is_promising() => Outlook::Share(FINAL_PUSH * SWEEP_SHARE),
+            ..WIDE_SWEEP => Outlook::Share(SWEEP_SHARE),
+            _ => match self.sweep.forecast() {
+                (widest, work) if widest <= MAX_STATES as f64 => Outlook::Remaining(work),
+                _ => Outlook::Share(WIDE_SWEEP_SHARE),
+            },
+        })
     }
 }

@@ -3,6 +3,7 @@
 //! Each node of the search takes one free link or drops it, so the branches share no circuit and
 //! miss none. The search holds only the decisions that lead to the current node.
 
+mod orbits;
 mod partial;
 
 use std::collections::VecDeque;
@@ -13,8 +14,10 @@ use num_bigint::BigUint;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use orbits::symmetries;
 pub use partial::{Outcome, Partial};
 
+use crate::algo::symmetry::search::Permutation;
 use crate::kernel::error::Result;
 use crate::run::{Run, Shard, Tally};
 
@@ -71,8 +74,8 @@ pub fn for_each(
     mut visit: impl FnMut(&Partial) -> Result<ControlFlow<()>>,
 ) -> Result<ControlFlow<()>> {
     let cubes = match shard {
-        Some(_) if outcome == Outcome::Open => split(&root, MAX_UNITS, run)?,
-        _ => vec![Cube::new()],
+        Some(_) if outcome == Outcome::Open => split(&root, &[], MAX_UNITS, run)?,
+        _ => vec![(Cube::new(), 1)],
     };
     let pick = |partial: &Partial| {
         let mut links = partial.free_links(partial.tightest()).map(|arc| arc.0);
@@ -80,7 +83,7 @@ pub fn for_each(
     };
     let Shard { index, of } = shard.unwrap_or(Shard { index: 1, of: 1 });
     let start = root.mark();
-    for cube in cubes.iter().skip(index as usize - 1).step_by(of as usize) {
+    for (cube, _) in cubes.iter().skip(index as usize - 1).step_by(of as usize) {
         let flow = match if cube.is_empty() { outcome } else { enter(&mut root, cube) } {
             Outcome::Dead => ControlFlow::Continue(()),
             Outcome::Circuit => visit(&root)?,
@@ -156,19 +159,30 @@ fn enter(partial: &mut Partial, cube: &Cube) -> Outcome {
     cube.iter().fold(Outcome::Open, |_, &(link, take)| partial.decide(link, take))
 }
 
-/// About `wanted` nodes, below exactly one of which each circuit lies.
-fn split(root: &Partial, wanted: usize, run: &Run) -> Result<Vec<Cube>> {
+/// About `wanted` nodes whose circuits, each times its weight, add up to all. Without a group, each
+/// circuit lies below exactly one.
+fn split(
+    root: &Partial,
+    group: &[Permutation],
+    wanted: usize,
+    run: &Run,
+) -> Result<Vec<(Cube, u64)>> {
     let mut partial = root.clone();
     let start = partial.mark();
-    let (mut open, mut circuits) = (VecDeque::from([Cube::new()]), Vec::new());
+    let (mut open, mut circuits) =
+        (VecDeque::from(orbits::representatives(root, group, run)?), Vec::new());
     while open.len() + circuits.len() < wanted
-        && let Some(cube) = open.pop_front()
+        && let Some((cube, weight)) = open.pop_front()
     {
         run.check()?;
-        enter(&mut partial, &cube);
+        partial.undo(start);
+        if enter(&mut partial, &cube) == Outcome::Circuit {
+            circuits.push((cube, weight));
+            continue;
+        }
         let (link, mark) = (branch(&partial), partial.mark());
         for take in [true, false] {
-            let longer = || [cube.as_slice(), &[(link, take)]].concat();
+            let longer = || ([cube.as_slice(), &[(link, take)]].concat(), weight);
             match partial.decide(link, take) {
                 Outcome::Open => open.push_back(longer()),
                 Outcome::Circuit => circuits.push(longer()),
@@ -176,7 +190,6 @@ fn split(root: &Partial, wanted: usize, run: &Run) -> Result<Vec<Cube>> {
             }
             partial.undo(mark);
         }
-        partial.undo(start);
     }
     circuits.extend(open);
     Ok(circuits)
@@ -224,19 +237,20 @@ pub fn count_within(root: &Partial, nodes: u64, run: &Run) -> Result<Option<u64>
     Ok((!allowance.is_spent()).then_some(circuits))
 }
 
-/// The same in `units` units of a tally. In a shard or under a checkpoint, `nodes` must be no
-/// limit.
+/// The same in `units` units of a tally, with the help of a group that keeps the completions. In a
+/// shard or under a checkpoint, `nodes` must be no limit.
 pub fn count_in_units(
-    root: &Partial,
+    (root, group): (&Partial, &[Permutation]),
     (label, units): (&str, usize),
     nodes: u64,
     run: &Run,
 ) -> Result<Option<BigUint>> {
-    let cubes = split(root, units, run)?;
+    let cubes = split(root, group, units, run)?;
     let allowance = Allowance::new(nodes);
     let tally = run.tally(label, cubes.len(), |unit| {
         let mut tally = Tally::default();
-        tally.add("tours", allowance.count_below(root, &cubes[unit], run)?);
+        let (cube, weight) = &cubes[unit];
+        tally.add("tours", allowance.count_below(root, cube, run)? * weight);
         Ok(tally)
     })?;
     Ok((!allowance.is_spent()).then(|| tally.get("tours")))

@@ -415,12 +415,16 @@ impl<'a> Partial<'a> {
         self.links[link as usize] == Status::Free
     }
 
+    pub fn is_taken(&self, link: u32) -> bool {
+        self.links[link as usize] == Status::Taken
+    }
+
     pub fn free(&self) -> impl Iterator<Item = u32> {
         (0..self.links.len() as u32).filter(|&link| self.is_free(link))
     }
 
     pub fn taken(&self) -> impl Iterator<Item = u32> {
-        (0..self.links.len() as u32).filter(|&link| self.links[link as usize] == Status::Taken)
+        (0..self.links.len() as u32).filter(|&link| self.is_taken(link))
     }
 
     /// A network whose circuits are the completions of this one, which must be open. Each path

@@ -1,194 +1,165 @@
 //! The states of a run of profiles: for each profile its pairings, and for each pairing the number
 //! of ways to reach it.
 //!
-//! A count is a row of 64-bit limbs, the lowest first. All counts of one layer have the same number
-//! of limbs, and the sweep adds one before any sum could overflow.
+//! A profile is *full* if it has a count, perhaps 0, for every pairing in the catalogue. It then
+//! stores no pairings. Its counts take as many bytes as the greatest needs, the lowest byte first.
 
-use super::pairing::{self, Change};
+use super::catalogue::Catalogue;
 use super::word::Word;
+
+/// Where one profile's states start. The next profile's say where they end.
+#[derive(Clone, Copy, Default)]
+struct Start {
+    counts: usize,
+    pairings: u32,
+    /// The bytes in each count.
+    width: u32,
+}
 
 /// The states of consecutive profiles.
 #[derive(Clone)]
 pub struct Block<W> {
-    /// Where each profile's states start, and where the last one's end.
-    starts: Vec<u32>,
+    starts: Vec<Start>,
     pairings: Vec<W>,
-    counts: Vec<u64>,
+    /// Counts are read a limb at a time, so some spare bytes follow the last.
+    counts: Vec<u8>,
+    /// The bits in the greatest count.
+    pub bits: usize,
+    pub states: usize,
 }
 
-/// The states of one profile, and what a step does to them.
+/// The states of one profile.
 #[derive(Clone, Copy)]
-pub struct Inflow<'a, W> {
+pub struct States<'a, W> {
     pub pairings: &'a [W],
-    pub counts: &'a [u64],
-    pub ends: usize,
-    pub change: Change,
+    pub is_full: bool,
+    counts: &'a [u8],
+    width: usize,
+}
+
+impl<W> States<'_, W> {
+    /// So many bits of a state's count as fit a limb, from the limb at `place` on.
+    pub fn limb(&self, state: usize, place: usize) -> u64 {
+        let bytes = &self.counts[state * self.width + 8 * place..][..8];
+        let mask = u64::mask(8 * self.width.saturating_sub(8 * place));
+        u64::from_le_bytes(bytes.try_into().expect("there are eight")) & mask
+    }
+
+    /// Adds each count, which must fit a limb, to the sum that has its place in `places`.
+    pub fn scatter(&self, places: &[u16], sums: &mut [u64]) {
+        fn widened<const WIDTH: usize>(counts: &[u8], places: &[u16], sums: &mut [u64]) {
+            for (count, &place) in counts.as_chunks::<WIDTH>().0.iter().zip(places) {
+                let mut limb = [0; 8];
+                limb[..WIDTH].copy_from_slice(count);
+                sums[usize::from(place)] += u64::from_le_bytes(limb);
+            }
+        }
+        match self.width {
+            1 => widened::<1>(self.counts, places, sums),
+            2 => widened::<2>(self.counts, places, sums),
+            3 => widened::<3>(self.counts, places, sums),
+            4 => widened::<4>(self.counts, places, sums),
+            _ => (0..).zip(places).for_each(|(state, &place)| {
+                sums[usize::from(place)] += self.limb(state, 0);
+            }),
+        }
+    }
+
+    /// A state's count, the lowest byte first.
+    pub fn count(&self, state: usize) -> &[u8] {
+        &self.counts[state * self.width..][..self.width]
+    }
+}
+
+impl<W> Default for Block<W> {
+    fn default() -> Self {
+        let starts = vec![Start::default()];
+        Self { starts, pairings: Vec::new(), counts: Vec::new(), bits: 0, states: 0 }
+    }
 }
 
 impl<W: Word> Block<W> {
-    /// The one state before any step.
-    pub fn first() -> Self {
-        Self { starts: vec![0, 1], pairings: vec![W::zero()], counts: vec![1] }
-    }
-
-    /// The pairings and counts of one profile.
-    pub fn states(&self, profile: usize, limbs: usize) -> (&[W], &[u64]) {
-        let (start, end) = (self.starts[profile] as usize, self.starts[profile + 1] as usize);
-        (&self.pairings[start..end], &self.counts[start * limbs..end * limbs])
-    }
-
-    pub fn len(&self) -> usize {
-        self.pairings.len()
+    /// The states of a profile that has so many ends.
+    pub fn states<'a>(
+        &'a self,
+        profile: usize,
+        ends: usize,
+        catalogue: &'a Catalogue<W>,
+    ) -> States<'a, W> {
+        let (start, end) = (self.starts[profile], self.starts[profile + 1]);
+        let is_full = start.pairings == end.pairings && start.counts < end.counts;
+        let pairings = match is_full {
+            true => &catalogue.page(ends).pairings,
+            false => &self.pairings[start.pairings as usize..end.pairings as usize],
+        };
+        States {
+            pairings,
+            is_full,
+            counts: &self.counts[start.counts..],
+            width: end.width as usize,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
-        (4 * self.starts.len() + size_of::<W>() * self.len() + 8 * self.counts.len()) as u64
+        (size_of_val(&*self.starts) + size_of_val(&*self.pairings) + self.counts.len()) as u64
     }
 
-    /// The bits in use in the highest limbs.
-    pub fn high_bits(&self, limbs: usize) -> u64 {
-        self.counts.chunks_exact(limbs).fold(0, |bits, count| bits | count[limbs - 1])
-    }
-
-    /// Gives each count, which has `limbs` limbs, one more.
-    pub fn widen(&mut self, limbs: usize) {
-        let mut wider = vec![0; self.len() * (limbs + 1)];
-        for (new, old) in wider.chunks_exact_mut(limbs + 1).zip(self.counts.chunks_exact(limbs)) {
-            new[..limbs].copy_from_slice(old);
-        }
-        self.counts = wider;
-    }
-}
-
-/// Builds blocks, one profile at a time. It keeps its buffers from one block to the next.
-pub struct Builder<W> {
-    starts: Vec<u32>,
-    /// Only the first `len` states are in use; the rest is room to write in.
-    pairings: Vec<W>,
-    counts: Vec<u64>,
-    len: usize,
-    /// A hash table of states, each as its index plus `epoch` plus one. So the entries of earlier
-    /// profiles and blocks are too low to be mistaken, and need no clearing.
-    table: Vec<u32>,
-    epoch: u32,
-}
-
-impl<W> Default for Builder<W> {
-    fn default() -> Self {
-        Self { starts: vec![0], pairings: vec![], counts: vec![], len: 0, table: vec![], epoch: 0 }
-    }
-}
-
-/// The most states that one block may be built from, so that its indices fit 31 bits.
-pub const MAX_INFLOW: usize = 1 << 30;
-
-impl<W: Word> Builder<W> {
-    /// The most bytes that building a block from this many states takes.
-    pub fn bytes_for(inflow: usize, limbs: usize) -> u64 {
-        inflow as u64 * (size_of::<W>() + 8 * limbs + 32) as u64
-    }
-
-    /// Adds the next profile, whose states are the sum of these.
-    pub fn add_profile(&mut self, inflows: &[Inflow<W>], limbs: usize) {
-        let most: usize = inflows.iter().map(|inflow| inflow.pairings.len()).sum();
-        if self.pairings.len() < self.len + most {
-            self.pairings.resize(self.len + most, W::zero());
-            self.counts.resize((self.len + most) * limbs, 0);
-        }
-        let table_bits = (4 * most).max(16).next_power_of_two().trailing_zeros();
-        if self.table.len() < 1 << table_bits {
-            self.table.resize(1 << table_bits, 0);
-        }
-        for inflow in inflows {
-            // Only a join can take two pairings to one.
-            let may_repeat = inflows.len() > 1 || matches!(inflow.change, Change::Join(..));
-            let table_bits = may_repeat.then_some(table_bits);
-            match limbs {
-                1 => self.add_inflow::<1>(inflow, 1, table_bits),
-                2 => self.add_inflow::<2>(inflow, 2, table_bits),
-                _ => self.add_inflow::<0>(inflow, limbs, table_bits),
-            }
-        }
-        self.starts.push(self.len as u32);
-    }
-
-    /// `LIMBS` repeats `limbs` for the compiler's sake, or is 0.
-    fn add_inflow<const LIMBS: usize>(
-        &mut self,
-        inflow: &Inflow<W>,
-        limbs: usize,
-        table_bits: Option<u32>,
-    ) {
-        let ends = inflow.ends;
-        match inflow.change {
-            Change::Keep => self.add_states::<LIMBS>(inflow, limbs, table_bits, Some),
-            Change::Start(a, b) => {
-                let change = pairing::start(a.into(), b.into(), ends);
-                self.add_states::<LIMBS>(inflow, limbs, table_bits, change);
-            }
-            Change::Extend(a, b) => {
-                let change = pairing::extend(a.into(), b.into(), ends);
-                self.add_states::<LIMBS>(inflow, limbs, table_bits, change);
-            }
-            Change::Join(a, b) => {
-                let change = pairing::join(a.into(), b.into(), ends);
-                self.add_states::<LIMBS>(inflow, limbs, table_bits, change);
-            }
-        }
-    }
-
-    fn add_states<const LIMBS: usize>(
-        &mut self,
-        inflow: &Inflow<W>,
-        limbs: usize,
-        table_bits: Option<u32>,
-        change: impl Fn(W) -> Option<W>,
-    ) {
-        let limbs = if LIMBS == 0 { limbs } else { LIMBS };
-        let (pairings, counts) = (self.pairings.as_mut_slice(), self.counts.as_mut_slice());
-        let (mut len, epoch) = (self.len, self.epoch);
-        let stale = epoch + self.starts.last().expect("it starts with 0");
-        let table = &mut self.table[..1 << table_bits.unwrap_or(0)];
-        'states: for (&pairing, count) in
-            inflow.pairings.iter().zip(inflow.counts.chunks_exact(limbs))
-        {
-            let Some(pairing) = change(pairing) else { continue };
-            if let Some(bits) = table_bits {
-                let mut place = (pairing.scatter() >> (64 - bits)) as usize;
-                while table[place] > stale {
-                    let index = (table[place] - epoch - 1) as usize;
-                    if pairings[index] == pairing {
-                        let mut carry = false;
-                        for (sum, &limb) in counts[index * limbs..][..limbs].iter_mut().zip(count) {
-                            (*sum, carry) = sum.carrying_add(limb, carry);
-                        }
-                        continue 'states;
-                    }
-                    place = (place + 1) & (table.len() - 1);
-                }
-                table[place] = epoch + len as u32 + 1;
-            }
-            pairings[len] = pairing;
-            counts[len * limbs..][..limbs].copy_from_slice(count);
-            len += 1;
-        }
-        self.len = len;
-    }
-
-    /// The block of the profiles added since the last one.
-    pub fn finish(&mut self, limbs: usize) -> Block<W> {
-        let block = Block {
-            starts: self.starts.clone(),
-            pairings: self.pairings[..self.len].to_vec(),
-            counts: self.counts[..self.len * limbs].to_vec(),
+    /// Adds a profile, with `limbs` limbs for each count. A full one is given no pairings.
+    pub fn push(&mut self, pairings: &[W], counts: &[u64], limbs: usize) {
+        let used = |place: usize| match limbs {
+            1 => counts.iter().fold(0, |used, limb| used | limb),
+            _ => counts.iter().skip(place).step_by(limbs).fold(0, |used, limb| used | limb),
         };
-        self.epoch += self.len as u32;
-        if self.epoch as usize > MAX_INFLOW {
-            self.table.fill(0);
-            self.epoch = 0;
+        let bits = |place| Some(64 * place + 1 + used(place).checked_ilog2()? as usize);
+        let bits = (0..limbs).rev().find_map(bits).unwrap_or(0);
+        let (width, start) = (bits.div_ceil(8), self.starts[self.starts.len() - 1].counts);
+        let states = if limbs == 1 { counts.len() } else { counts.len() / limbs };
+        let end = start + states * width;
+        // The next step may read one limb more than this one wrote.
+        if self.counts.len() < end + 8 * (limbs + 1) {
+            self.counts.resize(2 * end + 8 * (limbs + 1), 0);
         }
+        pack(counts, limbs, width, &mut self.counts[start..]);
+        if width > 0 {
+            self.pairings.extend_from_slice(pairings);
+            (self.bits, self.states) = (self.bits.max(bits), self.states + states);
+        }
+        let (pairings, width) = (self.pairings.len() as u32, width as u32);
+        self.starts.push(Start { counts: end, pairings, width });
+    }
+
+    /// The profiles so far, with no room to spare. This block keeps its buffers for the next ones.
+    pub fn take(&mut self, limbs: usize) -> Self {
+        let end = self.starts[self.starts.len() - 1].counts + 8 * (limbs + 1);
+        let block = Self {
+            starts: self.starts.clone(),
+            pairings: self.pairings.clone(),
+            counts: self.counts[..end].to_vec(),
+            ..*self
+        };
         self.starts.truncate(1);
-        self.len = 0;
+        self.pairings.clear();
+        (self.bits, self.states) = (0, 0);
         block
+    }
+}
+
+/// Writes the lowest `width` bytes of each count, and may spoil as many bytes more as one count has.
+fn pack(counts: &[u64], limbs: usize, width: usize, bytes: &mut [u8]) {
+    // With the width known, the compiler packs several counts at once.
+    fn narrowed<const WIDTH: usize>(counts: &[u64], bytes: &mut [u8]) {
+        for (packed, count) in bytes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(counts) {
+            packed.copy_from_slice(&count.to_le_bytes()[..WIDTH]);
+        }
+    }
+    match (limbs, width) {
+        (1, 1) => narrowed::<1>(counts, bytes),
+        (1, 2) => narrowed::<2>(counts, bytes),
+        (1, _) => (0..).zip(counts).for_each(|(state, count)| {
+            bytes[state * width..][..8].copy_from_slice(&count.to_le_bytes());
+        }),
+        _ => (0..).zip(counts.chunks_exact(limbs)).for_each(|(state, count)| {
+            narrowed::<8>(count, &mut bytes[state * width..]);
+        }),
     }
 }

@@ -8,9 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
-use super::block::{Block, Builder, Inflow, MAX_INFLOW};
+use super::block::{Block, States};
+use super::catalogue::Catalogue;
 use super::profiles::{Cursor, Profiles, keep_allowed};
 use super::steps::{Step, Steps};
+use super::sums::{Inflow, MAX_INFLOW, Sums};
 use super::threads::map_tasks;
 use super::word::Word;
 use crate::kernel::error::{Result, ensure};
@@ -22,17 +24,17 @@ const BLOCK_STATES: usize = 1 << 13;
 const MAX_BLOCK_BITS: u32 = 10;
 
 /// The states between two steps.
-pub struct Layer<W> {
+pub struct Layer<'a, W> {
     blocks: Vec<Block<W>>,
     /// Each block has 2 to this power profiles.
     block_bits: u32,
-    pub limbs: usize,
-    high_bits: u64,
+    catalogue: &'a Catalogue<W>,
 }
 
 /// One thread's buffers.
 struct Scratch<'a, K, W> {
-    builder: Builder<W>,
+    sums: Sums<W>,
+    block: Block<W>,
     found: Vec<(u32, K)>,
     /// For each profile of the block, what flows into it.
     inflows: Vec<Vec<Inflow<'a, W>>>,
@@ -40,37 +42,31 @@ struct Scratch<'a, K, W> {
 
 impl<K, W> Default for Scratch<'_, K, W> {
     fn default() -> Self {
-        Self { builder: Builder::default(), found: Vec::new(), inflows: Vec::new() }
+        let (sums, block) = Default::default();
+        Self { sums, block, found: Vec::new(), inflows: Vec::new() }
     }
 }
 
-impl<W: Word> Layer<W> {
-    pub fn first() -> Self {
-        Self { blocks: vec![Block::first()], block_bits: 0, limbs: 1, high_bits: 1 }
+impl<'c, W: Word> Layer<'c, W> {
+    /// The one state before any step.
+    pub fn first(catalogue: &'c Catalogue<W>) -> Self {
+        let mut block = Block::default();
+        block.push(&[W::zero()], &[1], 1);
+        Self { blocks: vec![block], block_bits: 0, catalogue }
     }
 
-    /// The pairings and counts of the profile at this place.
-    pub fn states(&self, place: usize) -> (&[W], &[u64]) {
-        self.blocks[place >> self.block_bits]
-            .states(place & ((1 << self.block_bits) - 1), self.limbs)
+    /// The states of the profile at this place, which has so many ends.
+    pub fn states(&self, place: usize, ends: usize) -> States<'_, W> {
+        let profile = place & ((1 << self.block_bits) - 1);
+        self.blocks[place >> self.block_bits].states(profile, ends, self.catalogue)
     }
 
     fn state_count(&self) -> usize {
-        self.blocks.iter().map(Block::len).sum()
+        self.blocks.iter().map(|block| block.states).sum()
     }
 
     pub fn bytes(&self) -> u64 {
         self.blocks.iter().map(Block::bytes).sum()
-    }
-
-    /// Makes sure that the sum of `terms` counts fits.
-    fn leave_room_for(&mut self, terms: usize, held: u64, run: &Run) -> Result<()> {
-        if self.high_bits.leading_zeros() <= terms.max(1).ilog2() {
-            run.require_memory(held + self.bytes() + 8 * self.state_count() as u64)?;
-            self.blocks.iter_mut().for_each(|block| block.widen(self.limbs));
-            self.limbs += 1;
-        }
-        Ok(())
     }
 
     /// Lists what flows into each of the profiles `targets`, and returns how many states that is.
@@ -82,59 +78,60 @@ impl<W: Word> Layer<W> {
     ) -> usize {
         scratch.inflows.resize_with(targets.len(), Vec::new);
         scratch.inflows.iter_mut().for_each(Vec::clear);
-        let mut states = 0;
+        let mut total = 0;
         for choice in &step.choices {
             let mut cursor = Cursor::new(sources);
             let test = |index: usize| step.backward(choice, targets[index]);
             for &(target, from) in keep_allowed(&mut scratch.found, targets.len(), test) {
                 let Some(source) = cursor.find(from) else { continue };
-                let (pairings, counts) = self.states(source);
-                if !pairings.is_empty() {
+                let ends = step.ends(from);
+                let states = self.states(source, ends);
+                if !states.pairings.is_empty() {
                     let change = step.change(choice, from, targets[target as usize]);
-                    let inflow = Inflow { pairings, counts, ends: step.ends(from), change };
-                    scratch.inflows[target as usize].push(inflow);
-                    states += pairings.len();
+                    scratch.inflows[target as usize].push(Inflow { states, ends, change });
+                    total += states.pairings.len();
                 }
             }
         }
-        states
+        total
     }
 
     /// The layer after a step, while `held` bytes are in use elsewhere.
     pub fn next<K: Word>(
-        &mut self,
+        &self,
         step: &Step<K>,
         (sources, targets): (&[K], &[K]),
         held: u64,
         run: &Run,
     ) -> Result<Self> {
         // A state has at most one source for each choice and each way to cut one of its paths.
-        self.leave_room_for(step.choices.len() * W::ENDS, held, run)?;
-        let (limbs, states) = (self.limbs, self.state_count());
+        let spare = (step.choices.len() * W::ENDS).max(1).ilog2() as usize + 1;
+        let bits = self.blocks.iter().map(|block| block.bits).max().unwrap_or(0);
+        let (limbs, states) = ((bits + spare).div_ceil(64), self.state_count());
         let per_profile = (states * limbs).div_ceil(sources.len().max(1)).max(1);
         let block_bits = (BLOCK_STATES / per_profile).max(1).ilog2().min(MAX_BLOCK_BITS);
         let tasks: Vec<_> = targets.chunks(1 << block_bits).collect();
         let held = held + self.bytes();
-        let (made, high_bits) = (AtomicU64::new(0), AtomicU64::new(0));
+        let made = AtomicU64::new(0);
         let worth_threads = states * limbs > BLOCK_STATES;
         let threads = if worth_threads { run.threads().min(tasks.len()) as u64 } else { 1 };
         let blocks = map_tasks(run, tasks.len(), worth_threads, |scratch, task| {
             let inflow = self.gather(step, (sources, tasks[task]), scratch);
-            let buffers = threads * Builder::<W>::bytes_for(inflow, limbs);
+            let buffers = threads * Sums::<W>::bytes_for(inflow, limbs);
             run.require_memory(held + buffers)?;
             ensure!(inflow <= MAX_INFLOW, Failed, "a sweep cannot sum {inflow} states at once");
-            for inflows in &scratch.inflows {
-                scratch.builder.add_profile(inflows, limbs);
+            for (inflows, &target) in scratch.inflows.iter().zip(tasks[task]) {
+                let sizes = (step.ends(target), limbs);
+                scratch.sums.add_profile(inflows, sizes, self.catalogue, &mut scratch.block);
             }
-            let block = scratch.builder.finish(limbs);
-            high_bits.fetch_or(block.high_bits(limbs), Ordering::Relaxed);
+            let block = scratch.block.take(limbs);
             let total = made.fetch_add(block.bytes(), Ordering::Relaxed) + block.bytes();
             // Past the limit the step goes on without keeping anything, to learn what it needs.
             Ok(run.require_memory(held + total).is_ok().then_some(block))
         })?;
         run.require_memory(held + made.into_inner())?;
         let blocks = blocks.into_iter().flatten().collect();
-        Ok(Self { blocks, block_bits, limbs, high_bits: high_bits.into_inner() })
+        Ok(Self { blocks, block_bits, catalogue: self.catalogue })
     }
 }
 
@@ -145,7 +142,8 @@ pub fn count<K: Word, W: Word>(
     (label, held): (Option<&str>, u64),
     run: &Run,
 ) -> Result<BigUint> {
-    let mut layer = Layer::<W>::first();
+    let catalogue = Catalogue::<W>::new();
+    let mut layer = Layer::first(&catalogue);
     let total = profiles.layers.iter().map(|layer| layer.len() as u64).sum();
     let (mut done, mut most_states, mut all_states) = (0, 0, 0);
     for (step, pair) in steps.steps.iter().zip(profiles.layers.windows(2)) {
@@ -154,7 +152,7 @@ pub fn count<K: Word, W: Word>(
         }
         layer = layer.next(step, (&pair[0], &pair[1]), held, run)?;
         let states = layer.state_count();
-        log::trace!("{} profiles, {states} states", pair[1].len());
+        log::trace!("{} profiles, {states} states, {} bytes", pair[1].len(), layer.bytes());
         (most_states, all_states) = (most_states.max(states), all_states + states);
         done += pair[1].len() as u64;
         if let Some(label) = label.filter(|_| states > BLOCK_STATES) {
@@ -162,10 +160,5 @@ pub fn count<K: Word, W: Word>(
         }
     }
     log::debug!("swept {total} profiles and {all_states} states, at most {most_states} at once");
-    Ok(number(layer.states(0).1))
-}
-
-/// A count, from its limbs.
-pub fn number(limbs: &[u64]) -> BigUint {
-    BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>())
+    Ok(BigUint::from_bytes_le(layer.states(0, 0).count(0)))
 }

@@ -5,11 +5,13 @@
 //! The first pass finds the profiles that matter, and the second counts by profile and pairing.
 
 mod block;
+mod catalogue;
 mod layer;
 mod order;
 mod pairing;
 mod profiles;
 mod steps;
+mod sums;
 mod threads;
 mod traceback;
 mod word;

@@ -19,6 +19,22 @@ pub enum Change {
     Join(u8, u8),
 }
 
+impl Change {
+    /// More than any `kind`.
+    pub const KINDS: usize = 1 << 10;
+
+    /// A number of its own for each change on up to 16 ends.
+    pub fn kind(self) -> usize {
+        let (sort, a, b) = match self {
+            Self::Keep => (0, 0, 0),
+            Self::Start(a, b) => (1, a, b),
+            Self::Extend(a, b) => (2, a, b),
+            Self::Join(a, b) => (3, a, b),
+        };
+        sort << 8 | usize::from(a) << 4 | usize::from(b)
+    }
+}
+
 fn field<W: Word>(pairing: W, index: usize) -> usize {
     (pairing >> (index * W::FIELD)).low() as usize & ((1 << W::FIELD) - 1)
 }

@@ -6,7 +6,8 @@
 
 use num_bigint::BigUint;
 
-use super::layer::{Layer, number};
+use super::catalogue::Catalogue;
+use super::layer::Layer;
 use super::pairing::changed;
 use super::profiles::Profiles;
 use super::steps::{Step, Steps};
@@ -31,14 +32,13 @@ pub fn unrank<K: Word, W: Word>(
 ) -> Result<Vec<Vec<u32>>> {
     let (count, stride) = (steps.steps.len(), steps.steps.len().isqrt());
     let bytes = |layers: &[Layer<W>]| layers.iter().map(Layer::bytes).sum::<u64>();
-    let next = |layer: &mut Layer<W>, step: usize, held: u64| {
-        let pair = (&profiles.layers[step][..], &profiles.layers[step + 1][..]);
-        layer.next(&steps.steps[step], pair, profiles.bytes() + held, run)
-    };
+    let pair = |step: usize| (&profiles.layers[step][..], &profiles.layers[step + 1][..]);
+    let catalogue = Catalogue::new();
 
-    let (mut kept, mut layer) = (Vec::new(), Layer::first());
+    let (mut kept, mut layer) = (Vec::new(), Layer::first(&catalogue));
     for step in 0..(count - 1) / stride * stride {
-        let after = next(&mut layer, step, bytes(&kept))?;
+        let held = profiles.bytes() + bytes(&kept);
+        let after = layer.next(&steps.steps[step], pair(step), held, run)?;
         let before = std::mem::replace(&mut layer, after);
         kept.extend(step.is_multiple_of(stride).then_some(before));
     }
@@ -50,7 +50,8 @@ pub fn unrank<K: Word, W: Word>(
         let span = kept.len() * stride..count.min((kept.len() + 1) * stride);
         let mut segment = Vec::new();
         for step in span.start..span.end - 1 {
-            let after = next(&mut layer, step, bytes(&kept) + bytes(&segment))?;
+            let held = profiles.bytes() + bytes(&kept) + bytes(&segment);
+            let after = layer.next(&steps.steps[step], pair(step), held, run)?;
             segment.push(std::mem::replace(&mut layer, after));
         }
         segment.push(layer);
@@ -71,13 +72,13 @@ impl<K: Word, W: Word> Trace<K, W> {
             let Some(source) = sources.binary_search(&from).ok().filter(|_| is_allowed) else {
                 continue;
             };
-            let (pairings, counts) = layer.states(source);
+            let states = layer.states(source, step.ends(from));
             let change = changed::<W>(step.change(choice, from, self.profile), step.ends(from));
-            for (&pairing, count) in pairings.iter().zip(counts.chunks_exact(layer.limbs)) {
+            for (state, &pairing) in states.pairings.iter().enumerate() {
                 if change(pairing) != Some(self.pairing) {
                     continue;
                 }
-                let ways = number(count);
+                let ways = BigUint::from_bytes_le(states.count(state));
                 if self.rank < ways {
                     (self.profile, self.pairing) = (from, pairing);
                     self.links.extend(choice.links.iter().flatten());
