@@ -4,7 +4,7 @@
 //! integer has too many values for either, it goes into binary, and so does all that reads it. Any
 //! choice is sound, and a proof records the one that was made.
 
-use crate::kernel::encode::{Form, Forms, elimination_cost};
+use crate::kernel::encode::{Form, Forms, can_halve, elimination_cost};
 use crate::kernel::model::{Model, Node, Operation, Term};
 
 /// The most pairs of values that the direct form of one node goes through.
@@ -81,6 +81,20 @@ pub fn choose(model: &mut Model) -> Forms {
             _ => continue,
         };
         forms.insert(term, form);
+    }
+    forms
+}
+
+/// The same for a SAT solver that must prove what it finds, and so cannot choose its own clauses.
+pub fn choose_for_clauses(model: &mut Model) -> Forms {
+    let mut forms = choose(model);
+    for (term, node) in model.nodes() {
+        if let Node::AtLeast(terms, _) | Node::Equal(terms, _) = node
+            && can_halve(model, terms)
+            && terms.iter().all(|x| !model.is_truth(x.0) && model.has_own_cases(x.0))
+        {
+            forms.entry(term).or_insert(Form::Halves);
+        }
     }
     forms
 }

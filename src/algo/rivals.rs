@@ -20,7 +20,7 @@ use super::symmetry::search::{Permutation, automorphisms, members};
 /// In about nanoseconds: a look at a node, beside that at each of its rivalries.
 const NODE_WORK: u64 = 60;
 const RIVALRY_WORK: u64 = 2;
-const MANY_IMAGES: usize = 8;
+const MANY_IMAGES: usize = 16;
 /// The work of the search for symmetries, and the most entries in all of those that are used.
 const SYMMETRY_WORK: u64 = 1 << 26;
 const MOST_IMAGES: usize = 1 << 20;
@@ -43,8 +43,36 @@ struct Node {
     groups: Vec<i32>,
     /// The rivalries whose first side is to have an item.
     taken: Vec<bool>,
-    /// The symmetries whose image may yet be less, each with the first bit at which it may differ.
-    tied: Vec<(u32, u32)>,
+    /// The comparisons that are still open: an image may yet be less there.
+    tied: Vec<u32>,
+}
+
+/// One bit of the word beside that of some images, which all start alike. These form a trie, so the
+/// thousands of symmetries of a torus take a few hundred.
+#[derive(Clone)]
+struct Comparison {
+    at: u32,
+    /// The side that the images have in place of the rivalry's first.
+    side: u32,
+    /// The comparisons of the next bit.
+    next: Range<u32>,
+}
+
+/// The trie, and the number of comparisons of the first bit, which come first.
+fn comparisons(mut symmetries: Vec<Permutation>) -> (Vec<Comparison>, u32) {
+    symmetries.sort_unstable();
+    fn runs(alike: &[Permutation], at: usize) -> impl Iterator<Item = (&[Permutation], usize)> {
+        let runs = alike.chunk_by(move |a, b| a.get(at) == b.get(at));
+        runs.filter(move |run| at < run[0].len()).map(move |run| (run, at))
+    }
+    let (mut all, mut trie) = (Vec::from_iter(runs(&symmetries, 0)), Vec::new());
+    let roots = all.len() as u32;
+    while let Some(&(run, at)) = all.get(trie.len()) {
+        let first = all.len() as u32;
+        all.extend(runs(run, at + 1));
+        trie.push(Comparison { at: at as u32, side: run[0][at], next: first..all.len() as u32 });
+    }
+    (trie, roots)
 }
 
 pub enum Pause {
@@ -60,7 +88,10 @@ pub struct Rivals {
     families: Vec<Range<usize>>,
     /// For each item: twice the number of each rivalry that has it, plus its side there.
     places: Lists,
-    symmetries: Vec<Permutation>,
+    /// The items at each of those places, and a buffer.
+    members: Vec<Bits>,
+    cleared: Bits,
+    comparisons: Vec<Comparison>,
     /// The first `pending` are still to be searched. The others are buffers.
     nodes: Vec<Node>,
     pending: usize,
@@ -91,10 +122,11 @@ fn symmetries(groups: &[usize], kinds: &[u64], rivalries: &[Rivalry]) -> Vec<Per
 }
 
 impl Rivals {
-    /// `groups` has the group of each item. Groups of one of the `kinds` must always need as many. A
+    /// `groups` has the group of each item, of 2^15 at most. Groups of one of the `kinds` must always need as many. A
     /// search that `records` keeps its events.
     pub fn new(groups: &[usize], kinds: &[u64], rivalries: Vec<Rivalry>, records: bool) -> Self {
         let symmetries = if records { Vec::new() } else { symmetries(groups, kinds, &rivalries) };
+        let (comparisons, roots) = comparisons(symmetries);
         let events = records.then(Vec::new);
         let (mut families, mut used) = (Vec::<Range<usize>>::new(), Bits::new(groups.len(), []));
         for (number, rivalry) in rivalries.iter().enumerate() {
@@ -123,10 +155,23 @@ impl Rivals {
                 .collect(),
             groups: sizes,
             taken: vec![false; rivalries.len()],
-            tied: (0..symmetries.len() as u32).map(|symmetry| (symmetry, 0)).collect(),
+            tied: (0..roots).collect(),
         };
         let (places, nodes) = (Lists::inverse(groups.len(), &sides), vec![root]);
-        Self { rivalries, families, places, symmetries, nodes, pending: 1, work: 0, events }
+        let members = sides.into_iter().map(|side| Bits::new(groups.len(), side)).collect();
+        let cleared = Bits::new(groups.len(), []);
+        Self {
+            rivalries,
+            families,
+            places,
+            members,
+            cleared,
+            comparisons,
+            nodes,
+            pending: 1,
+            work: 0,
+            events,
+        }
     }
 
     /// About the nanoseconds spent.
@@ -179,12 +224,11 @@ impl Rivals {
         node.taken[number] = side == 1;
         node.groups[rivalry.groups[side]] -= node.sides[number][side];
         self.work += 2 * rivalry.sides[side].len() as u64 + 8 * node.sides[number][side] as u64;
-        for &item in &rivalry.sides[side] {
-            if node.free.contains(item) {
-                node.free.remove(item);
-                let sides = node.sides.as_flattened_mut();
-                self.places.of(item).iter().for_each(|&place| sides[place as usize] -= 1);
-            }
+        self.cleared.assign_shared(&node.free, &self.members[2 * number + side]);
+        node.free.drop_all(&self.cleared);
+        let sides = node.sides.as_flattened_mut();
+        for item in self.cleared.iter() {
+            self.places.of(item).iter().for_each(|&place| sides[place as usize] -= 1);
         }
     }
 
@@ -200,33 +244,43 @@ impl Rivals {
             let run = self.families[family].clone();
             self.work += RIVALRY_WORK * run.len() as u64;
             let groups = self.rivalries[run.start].groups;
-            let spare = groups.map(|group| node.groups[group] - needs[group]);
-            let price = [spare[1] + 1, spare[0] + 1].map(i64::from);
-            let costs = |free: &[i32; 2]| [0, 1].map(|side| price[side] * i64::from(free[side]));
-            let least: i64 = node.sides[run.clone()].iter().map(costs).map(|[a, b]| a.min(b)).sum();
+            let spare = groups.map(|group| node.groups[group] - needs[group].max(0));
+            let price = [spare[1] + 1, spare[0] + 1];
+            let costs = |free: &[i32; 2]| [price[0] * free[0], price[1] * free[1]];
+            let least: i32 = node.sides[run.clone()].iter().map(costs).map(|[a, b]| a.min(b)).sum();
             let margin = match self.events {
-                Some(_) => i64::MAX,
-                None => Some(costs(&spare).iter().sum::<i64>() - least).filter(|&x| x >= 0)?,
+                Some(_) => i32::MAX,
+                None => Some(costs(&spare).iter().sum::<i32>() - least).filter(|&x| x >= 0)?,
+            };
+            // Whether each side cannot be spared, and is still at stake.
+            let is_needed = |free: &[i32; 2]| {
+                let ([a, b], is_open) = (costs(free), free[0].min(free[1]) > 0);
+                let is_dear = [
+                    (free[0] > spare[0]) | (a - b > margin),
+                    (free[1] > spare[1]) | (b - a > margin),
+                ];
+                [is_open & is_dear[0], is_open & is_dear[1]]
             };
             unchanged += 1;
-            for number in run {
-                let free = node.sides[number];
-                (free[0] > 0 || !node.taken[number]).then_some(())?;
-                let ([a, b], is_open) = (costs(&free), free[0] > 0 && free[1] > 0);
-                let kept = match () {
-                    _ if is_open && (free[0] > spare[0] || a - b > margin) => 0,
-                    _ if is_open && (free[1] > spare[1] || b - a > margin) => 1,
-                    _ => continue,
-                };
-                note(&mut self.events, Event::Open((number as u32, kept)));
-                note(&mut self.events, Event::Close);
-                self.clear(node, number, 1 - kept);
-                (node.groups[groups[1 - kept]] >= needs[groups[1 - kept]]).then_some(())?;
-                unchanged = 0;
+            // Most looks find nothing, and one without branches shows that soonest.
+            let is_due = |due, free| due | is_needed(free)[0] | is_needed(free)[1];
+            if node.sides[run.clone()].iter().fold(false, is_due) {
+                for number in run {
+                    let Some(kept) = is_needed(&node.sides[number]).iter().position(|&x| x) else {
+                        continue;
+                    };
+                    note(&mut self.events, Event::Open((number as u32, kept)));
+                    note(&mut self.events, Event::Close);
+                    self.clear(node, number, 1 - kept);
+                    (node.groups[groups[1 - kept]] >= needs[groups[1 - kept]]).then_some(())?;
+                    unchanged = 0;
+                }
             }
-            family = (family + 1) % self.families.len();
+            family = if family + 1 == self.families.len() { 0 } else { family + 1 };
         }
-        Some(())
+        let is_wasted =
+            |wasted, (free, &taken): (&[i32; 2], &bool)| wasted | (taken & (free[0] == 0));
+        (!node.sides.iter().zip(&node.taken).fold(false, is_wasted)).then_some(())
     }
 
     /// False if some image of every solution under the node has a lesser word.
@@ -236,29 +290,27 @@ impl Rivals {
             let at = at as usize;
             if sides[at][0] == 0 { Some(false) } else { taken[at].then_some(true) }
         };
-        let mut leads = true;
-        self.work += 6 * tied.len() as u64;
-        tied.retain_mut(|(symmetry, at)| {
-            while let Some(&side) = self.symmetries[*symmetry as usize].get(*at as usize) {
-                let (image, is_second) = (side / 2, side % 2 == 1);
-                match (bit(*at), bit(image).map(|bit| bit != is_second)) {
-                    (ours, theirs) if side == 2 * *at || (ours.is_some() && ours == theirs) => {
-                        *at += 1
-                    }
-                    (Some(ours), Some(_)) => {
-                        leads &= !ours;
-                        return false;
-                    }
-                    // A rivalry with nothing at stake is never split, so its bit may stay unknown.
-                    _ => {
-                        return [*at, image]
-                            .iter()
-                            .all(|&x| bit(x).is_some() || sides[x as usize][1] > 0);
-                    }
+        let (mut kept, mut looked) = (0, 0);
+        while let Some(&open) = tied.get(looked) {
+            looked += 1;
+            let Comparison { at, side, ref next } = self.comparisons[open as usize];
+            let (image, is_second) = (side / 2, side % 2 == 1);
+            match (bit(at), bit(image).map(|bit| bit != is_second)) {
+                (ours, theirs) if side == 2 * at || (ours.is_some() && ours == theirs) => {
+                    tied.extend(next.clone());
                 }
+                (Some(true), Some(_)) => return false,
+                (Some(false), Some(_)) => {}
+                // A rivalry with nothing at stake is never split, so its bit may stay unknown.
+                _ if [at, image].iter().all(|&x| bit(x).is_some() || sides[x as usize][1] > 0) => {
+                    tied[kept] = open;
+                    kept += 1;
+                }
+                _ => {}
             }
-            false
-        });
-        leads
+        }
+        self.work += 4 * looked as u64;
+        tied.truncate(kept);
+        true
     }
 }

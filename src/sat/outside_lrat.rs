@@ -1,66 +1,99 @@
-//! An outside solver's LRAT proof, in text or in binary, as the lines that the checker reads.
-//!
-//! Deletions are dropped, and the clauses are numbered in succession. The checker takes none of this
-//! on trust.
+//! An outside solver's LRAT proof, in text or in binary, read one line at a time. The checker takes
+//! none of it on trust.
 
-use rustc_hash::FxHashMap;
+use std::io::{self, BufRead};
 
+use crate::kernel::check::lrat::Database;
+use crate::kernel::constraint::{Formula, Lit};
 use crate::kernel::error::{Error, Result, bail, ensure};
+
+/// The numbers of one line, without its last 0.
+enum Line {
+    /// An id, its literals, 0 and its hints.
+    Added(Vec<i64>),
+    Deleted(Vec<i64>),
+}
 
 fn unreadable() -> Error {
     Error::input("the proof is not LRAT, or is cut off: for DRAT, let `drat-trim -L` add the hints")
 }
 
-/// The numbers of each added clause: its id, its literals, 0, its hints and 0.
-fn text_lines(text: &str) -> Result<Vec<Vec<i64>>> {
-    let is_added = |line: &&str| {
-        let mut words = line.split_ascii_whitespace();
-        words.next().is_some_and(|first| first != "c") && words.next() != Some("d")
-    };
-    let numbers = |line: &str| line.split_ascii_whitespace().map(str::parse).collect();
-    text.lines().filter(is_added).map(numbers).collect::<Result<_, _>>().map_err(|_| unreadable())
-}
-
-/// The same from `a` or `d`, and then numbers of seven bits to a byte with their sign lowest.
-fn binary_lines(bytes: &[u8]) -> Option<Vec<Vec<i64>>> {
-    let (mut bytes, mut lines) = (bytes.split_inclusive(|byte| byte & 0x80 == 0), Vec::new());
-    while let Some(kind) = bytes.next() {
-        let (mut zeros, mut line) = ([b"d", b"a"].iter().position(|x| kind == *x)? + 1, Vec::new());
-        while zeros > 0 {
-            let digits = bytes.next().filter(|digits| digits.len() <= 9)?.iter().rev();
-            let number = digits.fold(0, |high, byte| high << 7 | i64::from(byte & 0x7f));
-            line.push(if number % 2 == 0 { number / 2 } else { -(number / 2) });
-            zeros -= usize::from(number == 0);
-        }
-        lines.extend((kind == b"a").then_some(line));
+fn unread(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::InvalidData => unreadable(),
+        _ => Error::input(format!("cannot read the proof: {error}")),
     }
-    Some(lines)
 }
 
-/// `given` is the number of clauses in the formula.
-pub fn read(bytes: &[u8], given: usize) -> Result<Vec<String>> {
-    let lines = match bytes.first() {
-        Some(b'a' | b'd') => binary_lines(bytes).ok_or_else(unreadable)?,
-        _ => text_lines(&String::from_utf8_lossy(bytes))?,
+/// `None` for a comment or a blank line.
+fn text_line(line: &str) -> Result<Option<Line>> {
+    let words = Vec::from_iter(line.split_ascii_whitespace());
+    let numbers = |words: &[&str]| {
+        words.iter().map(|word| word.parse().map_err(|_| unreadable())).collect::<Result<_>>()
     };
-    let (mut numbers, mut renumbered) = (FxHashMap::default(), Vec::new());
-    for (number, line) in (given as i64 + 1..).zip(lines) {
-        let parts = Vec::from_iter(line.split(|&each| each == 0));
-        let [[id, literals @ ..], hints, []] = parts[..] else { return Err(unreadable()) };
-        let mut words = [&[number], literals, &[0]].concat();
-        for &hint in hints {
-            ensure!(
-                hint > 0,
-                Input,
-                "clause {id} of the proof is a RAT step, and only unit propagation is checked: turn off the solver's new variables, which CaDiCaL calls `factor`"
-            );
-            match numbers.get(&hint).copied().or((hint <= given as i64).then_some(hint)) {
-                Some(cited) => words.push(cited),
-                None => bail!(Rejected, "clause {id} of the proof cites {hint}, and there is none"),
+    Ok(match &words[..] {
+        [] | ["c", ..] => None,
+        [_, "d", ids @ .., "0"] => Some(Line::Deleted(numbers(ids)?)),
+        [added @ .., "0"] => Some(Line::Added(numbers(added)?)),
+        _ => return Err(unreadable()),
+    })
+}
+
+/// A line is `a` or `d`, and then numbers of seven bits to a byte with their sign lowest.
+fn binary_line(kind: u8, bytes: &mut impl Iterator<Item = io::Result<u8>>) -> Result<Line> {
+    let mut zeros = b"da".iter().position(|&each| each == kind).ok_or_else(unreadable)? + 1;
+    let (mut numbers, mut code, mut shift) = (Vec::new(), 0, 0);
+    while zeros > 0 {
+        let byte = bytes.next().filter(|_| shift < 63).ok_or_else(unreadable)?.map_err(unread)?;
+        (code, shift) = (code | i64::from(byte & 0x7f) << shift, shift + 7);
+        if byte & 0x80 == 0 {
+            numbers.push(if code % 2 == 0 { code / 2 } else { -(code / 2) });
+            (zeros, code, shift) = (zeros - usize::from(code == 0), 0, 0);
+        }
+    }
+    numbers.pop();
+    Ok(if kind == b'a' { Line::Added(numbers) } else { Line::Deleted(numbers) })
+}
+
+/// Says whether the line derives the empty clause.
+fn apply(line: Line, database: &mut Database) -> Result<bool> {
+    let numbers = match line {
+        Line::Added(numbers) => numbers,
+        Line::Deleted(ids) => {
+            ids.into_iter().for_each(|id| database.delete(id));
+            return Ok(false);
+        }
+    };
+    let parts = Vec::from_iter(numbers.split(|&number| number == 0));
+    let [[id, literals @ ..], hints] = parts[..] else { return Err(unreadable()) };
+    ensure!(
+        hints.iter().all(|&hint| hint > 0),
+        Input,
+        "clause {id} of the proof is a RAT step, and only unit propagation is checked: turn off the solver's new variables, which CaDiCaL calls `factor`"
+    );
+    let literal = |&number: &i64| number.try_into().map(Lit::from_dimacs).map_err(|_| unreadable());
+    database.add(*id, literals.iter().map(literal).collect::<Result<_>>()?, hints)?;
+    Ok(literals.is_empty())
+}
+
+/// Accepts only a proof that refutes the formula. It holds just the clauses that are not deleted.
+pub fn check(formula: &Formula, mut proof: impl BufRead) -> Result<()> {
+    let mut database = Database::new(formula);
+    if matches!(proof.fill_buf().map_err(unread)?, [b'a' | b'd', ..]) {
+        let mut bytes = proof.bytes();
+        while let Some(kind) = bytes.next() {
+            if apply(binary_line(kind.map_err(unread)?, &mut bytes)?, &mut database)? {
+                return Ok(());
             }
         }
-        numbers.insert(*id, number);
-        renumbered.push(words.iter().map(|word| format!("{word} ")).chain(["0".into()]).collect());
+    } else {
+        for line in proof.lines() {
+            if let Some(line) = text_line(line.map_err(unread)?.trim_start_matches('\u{feff}'))?
+                && apply(line, &mut database)?
+            {
+                return Ok(());
+            }
+        }
     }
-    Ok(renumbered)
+    bail!(Rejected, "the proof does not reach the empty clause")
 }

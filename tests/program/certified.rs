@@ -234,6 +234,9 @@ fn an_outside_proof_settles_the_question_that_was_exported() {
     folder.run("check other.cnf --lrat q.lrat").expect_error(1, "not the one");
     folder.write("q.lrat", text(&lines[..1]));
     folder.run("check q.cnf --lrat q.lrat").expect_error(1, "empty clause");
+    let cited = lines[0][lines[0].len() - 2];
+    folder.write("q.lrat", format!("1 d {cited} 0\n{}", text(&lines)));
+    folder.run("check q.cnf --lrat q.lrat").expect_error(1, &format!("there is no clause {cited}"));
     folder.write("q.lrat", "1 2 0\n");
     folder.run("check q.cnf --lrat q.lrat").expect_error(2, "not LRAT");
 }
@@ -255,4 +258,20 @@ fn the_ways_of_a_choice_are_certified() {
         folder.write("p.json", forged.to_string());
         folder.run("check p.json").expect_status(1);
     }
+}
+
+/// Its list is refuted with each sum by halves. There are 8 magic squares of 3x3.
+#[test]
+fn a_list_of_number_squares_is_certified() {
+    let folder = Folder::new();
+    let rules = "['all_different(number(cells))', 'sum(number(x)) == 15 for x in lines(queen) if len(x) == 3']";
+    folder.write("magic.toml", format!("board = 3\nnumbers = '1..9'\nrequire = {rules}"));
+    let proof = certificate(&folder, "solve magic.toml --distinct");
+    assert_eq!(proof["claim"]["count"], "8");
+    assert!(proof["plan"]["forms"].as_object().unwrap().values().any(|form| form == "halves"));
+    assert!(is_rejected(&folder, &proof, |forged| {
+        forged["claim"]["solutions"].as_array_mut().unwrap().pop();
+        forged["claim"]["count"] = "7".into();
+        forged["claim"].as_object_mut().unwrap().remove("distinct");
+    }));
 }

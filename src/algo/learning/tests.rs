@@ -55,11 +55,11 @@ fn every_form_keeps_the_solutions_and_the_goal() {
         let mut model = sample(seed, 1);
         let (expected, goal) = (solutions(&model), model.goal.clone().unwrap());
         let chosen = forms::choose(&mut model);
-        let all = [Form::Direct, Form::Order, Form::Binary];
+        let all = [Form::Direct, Form::Order, Form::Binary, Form::Halves];
         let each = |form: &dyn Fn(usize) -> Form| {
             Forms::from_iter(model.nodes().map(|x| (x.0, form(x.0.index()))))
         };
-        let mixed = each(&|place| all[place * (seed as usize + 1) / 2 % 3]);
+        let mixed = each(&|place| all[place * (seed as usize + 1) / 2 % all.len()]);
         for forms in all.map(|form| each(&|_| form)).into_iter().chain([mixed, chosen]) {
             let flat = Flat::new(model.clone(), &forms, std::slice::from_ref(&goal)).unwrap();
             // With its gates as inputs, the flat form must still have one solution for each.

@@ -2,9 +2,10 @@
 //!
 //! A checksum can be forged, so the question is exported again and the two formulas are compared.
 
+use std::io::BufRead;
+
 use super::header::{Body, Header};
 use crate::api::Checked;
-use crate::kernel::check;
 use crate::kernel::constraint::{Encoding, Formula};
 use crate::kernel::error::{Error, Result, ensure};
 use crate::kernel::question::Question;
@@ -34,11 +35,11 @@ fn is_exported(question: &Question, formula: &Formula) -> Result<bool> {
 /// or in binary, refutes it. Gives that question, and what is shown of it.
 ///
 /// Fails with [`Error::Rejected`] if either is not so.
-pub fn check_refutation(export: &str, lrat: &[u8]) -> Result<(Question, Checked)> {
+pub fn check_refutation(export: &str, lrat: impl BufRead) -> Result<(Question, Checked)> {
     let dimacs::DimacsFile { comments, formula } = dimacs::read(export)?;
     let question =
         Header::read(&comments, Body::Clauses(&formula, formula.clause_count()))?.question;
-    check::check_lrat(&formula, &outside_lrat::read(lrat, formula.clause_count())?)?;
+    outside_lrat::check(&formula, lrat)?;
     ensure!(
         is_exported(&question, &formula)?,
         Rejected,

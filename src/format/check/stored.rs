@@ -75,7 +75,11 @@ pub fn check(stored: &Stored, expected: &Expectation) -> Result<Report> {
 }
 
 /// What an outside solver's proof shows of the question in an export.
-pub fn refutation(export: &str, lrat: &[u8], expected: &Expectation) -> Result<Report> {
+pub fn refutation(
+    export: &str,
+    lrat: impl std::io::BufRead,
+    expected: &Expectation,
+) -> Result<Report> {
     let (question, Checked { shown, unchecked }) = api::check_refutation(export, lrat)?;
     require_expected(&question, expected)?;
     Ok(Report { unchecked, ..Report::new(&question, shown, json!({})) })

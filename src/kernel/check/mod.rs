@@ -2,7 +2,7 @@
 
 mod claims;
 pub mod classes;
-mod lrat;
+pub mod lrat;
 pub mod place;
 pub mod ponder;
 pub mod recount;
@@ -15,7 +15,7 @@ pub mod typed_tour;
 pub use claims::{Basis, Claims, Evidence, require_same_meaning, verify};
 
 use crate::kernel::constraint::Formula;
-use crate::kernel::error::{Error, Result, bail};
+use crate::kernel::error::{Result, bail};
 use crate::kernel::proof::{Proof, Step};
 use crate::kernel::question::Question;
 
@@ -46,11 +46,6 @@ fn accept(proof: &Proof) -> Result<Checked> {
 /// Checks a certificate, and says in a sentence what it shows.
 pub fn check_proof(proof: &Proof) -> Result<String> {
     accept(proof).map(|checked| checked.sentence)
-}
-
-/// Accepts only LRAT lines that refute the formula.
-pub fn check_lrat(formula: &Formula, lines: &[String]) -> Result<()> {
-    lrat::check(formula, lines).map_err(Error::rejected)
 }
 
 /// A formula and its LRAT refutation, for checkers that know nothing of boards.

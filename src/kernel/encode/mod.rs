@@ -10,6 +10,7 @@ mod diagram;
 mod different;
 mod flat;
 mod graph;
+mod halves;
 mod integer;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use flat::{Affine, Flat};
 pub use graph::elimination_cost;
+pub use halves::can_halve;
 
 use crate::kernel::budget;
 use crate::kernel::constraint::Lit;
@@ -40,6 +42,8 @@ pub enum Form {
     Order,
     /// By binary digits and adders.
     Binary,
+    /// For a comparison of a sum: by the bounds of its two halves, and so on down to single terms.
+    Halves,
 }
 
 /// The form of each node that has not the default.
@@ -67,6 +71,7 @@ pub struct Speller<'a> {
     pub model: Model,
     forms: &'a Forms,
     spelled: FxHashMap<Bit, Bit>,
+    halves: FxHashMap<Bit, Bit>,
     expansions: FxHashMap<Term, Rc<binary::Weighted>>,
     direct: FxHashMap<Term, Rc<[(i64, Bit)]>>,
     eliminations: FxHashMap<GraphId, Rc<graph::Elimination>>,
@@ -81,8 +86,8 @@ fn too_large() -> Error {
 
 impl<'a> Speller<'a> {
     pub fn new(model: Model, forms: &'a Forms) -> Self {
-        let (spelled, expansions, direct, eliminations, closures) = Default::default();
-        Self { model, forms, spelled, expansions, direct, eliminations, closures }
+        let (spelled, halves, expansions, direct, eliminations, closures) = Default::default();
+        Self { model, forms, spelled, halves, expansions, direct, eliminations, closures }
     }
 
     fn form(&self, term: Term) -> Form {
@@ -107,6 +112,7 @@ impl<'a> Speller<'a> {
             return Ok(Some(known));
         }
         let (form, sign) = (self.form(bit.term()), bit.is_positive());
+        let is_halved = |terms| form == Form::Halves && can_halve(&self.model, terms);
         let spelled = match &*node {
             // An adder is made of small thresholds, so spelling one out as adders would never end.
             Node::AtLeast(terms, _)
@@ -121,6 +127,12 @@ impl<'a> Speller<'a> {
             }
             Node::Equal(pair, wanted) if form == Form::Direct && pair.len() == 2 => {
                 self.compare_cases(pair, |total| (total == *wanted) == sign)?
+            }
+            Node::AtLeast(terms, least) if is_halved(terms) => {
+                self.reaches_by_halves(terms, *least).signed(sign)
+            }
+            Node::Equal(terms, wanted) if is_halved(terms) => {
+                self.equal_by_halves(terms, *wanted).signed(sign)
             }
             Node::AtLeast(terms, least) => self.at_least(terms, *least, form)?.signed(sign),
             Node::Equal(terms, wanted) => self.equal(terms, *wanted, form)?.signed(sign),

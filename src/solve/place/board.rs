@@ -10,12 +10,13 @@ use super::symmetries;
 use crate::algo::forms;
 use crate::kernel::board::Symmetry;
 use crate::kernel::constraint::Var;
-use crate::kernel::encode::{Affine, Flat};
+use crate::kernel::encode::{Affine, Flat, Forms};
 use crate::kernel::error::Result;
 use crate::kernel::evaluate::Unknown;
 use crate::kernel::graph::{Layout, Subset};
 use crate::kernel::lower::expression::{self, Input};
 use crate::kernel::lower::place::{self, Encoded, Lowered, Spot};
+use crate::kernel::model::Model;
 use crate::kernel::question::place::{Limits, Puzzle};
 use crate::run::Run;
 use crate::sat::encode;
@@ -38,10 +39,11 @@ pub fn lower(puzzle: &Puzzle, run: &Run) -> Result<Lowered> {
 pub fn encode(
     puzzle: &Puzzle,
     mut lowered: Lowered,
+    choose: fn(&mut Model) -> Forms,
     run: &Run,
 ) -> Result<(Encoded, Derivation, Counts)> {
     run.require_memory(forms::flat_size(&lowered.model).saturating_mul(BYTES_PER_TERM / 4))?;
-    let forms = forms::choose(&mut lowered.model);
+    let forms = choose(&mut lowered.model);
     let mut encoded = lowered.encode(&forms)?;
     let (derivation, counts) = structure::restate(puzzle, &mut encoded, forms)?;
     Ok((encoded, derivation, counts))
@@ -138,8 +140,17 @@ fn keeps_to_lines(puzzle: &Puzzle, layout: &place::Layout, flat: &Flat) -> Vec<b
 }
 
 pub fn flatten(puzzle: &Puzzle, lowered: Lowered, run: &Run) -> Result<Flattened> {
+    flatten_by(puzzle, lowered, forms::choose, run)
+}
+
+pub fn flatten_by(
+    puzzle: &Puzzle,
+    lowered: Lowered,
+    choose: fn(&mut Model) -> Forms,
+    run: &Run,
+) -> Result<Flattened> {
     let (permutations, candidates) = symmetries::of(puzzle, &lowered);
-    let (encoded, derivation, counts) = encode(puzzle, lowered, run)?;
+    let (encoded, derivation, counts) = encode(puzzle, lowered, choose, run)?;
     let inputs = encoded.input_count();
     let Encoded { layout, unknowns, flat, scoring, score_in_model, chosen } = encoded;
     let (cells, spots) = (layout.cell_count(), layout.spot_count());

@@ -8,6 +8,7 @@ use super::optimise::{self, Knowledge};
 use super::problem::{Problem, variable};
 use super::sweep::checkable_orders;
 use super::{cubes, list, tally};
+use crate::algo::forms::choose_for_clauses;
 use crate::kernel::check::classes;
 use crate::kernel::check::place::{exclusion, same_sums, spot_images};
 use crate::kernel::check::recount::Sweep;
@@ -128,10 +129,9 @@ pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> 
     let group =
         distinct.as_ref().and_then(|count| Some((count, spot_images(puzzle, &lowered.layout)?)));
     let flat = board::flatten(puzzle, lowered, run)?;
-    let (problem, aim) = (&flat.problem, flat.aim(puzzle));
-    let floor = aim.or(problem.goal.as_ref().zip(*optimum).map(|(goal, best)| goal.reaching(best)));
+    let (problem, mut plan) = (&flat.problem, flat.derivation.plan.clone());
 
-    let system = problem.system_with(aim);
+    let system = problem.system_with(flat.aim(puzzle));
     let score = optimum.map_or(Vec::new(), |_| problem.objective().collect());
     let (sweep, orders) =
         (Sweep { system: &system, score: &score, edges: None }, checkable_orders(problem));
@@ -147,8 +147,12 @@ pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> 
         if *total <= longest.into() {
             let mut all = Vec::new();
             tally::for_each(puzzle, Request::default(), run, &mut |_, x, _| note(&mut all, x))?;
-            let best = floor.map_or_else(|| problem.clone(), |x| problem.clone().reaching(x));
-            list = refute_others(&flat, best, all, run)?;
+            let flat =
+                board::flatten_by(puzzle, board::lower(puzzle, run)?, choose_for_clauses, run)?;
+            let best = flat.problem.goal.as_ref().zip(*optimum).map(|(goal, x)| goal.reaching(x));
+            let wanted =
+                flat.aim(puzzle).or(best).into_iter().fold(flat.problem.clone(), Problem::reaching);
+            (list, plan) = (refute_others(&flat, wanted, all, run)?, flat.derivation.plan);
             break;
         }
     }
@@ -166,5 +170,5 @@ pub fn certify(puzzle: &Puzzle, counted: Outcome, run: &Run) -> Result<Outcome> 
     let (count, best) = (total.clone(), optimum.map(|best| best.to_string()));
     let claim = Claim::Count(CountCertificate { count, best, order, solutions, distinct });
     let certificate = is_certified.then_some((claim, steps));
-    Ok(Outcome { certificate, is_narrowed, plan: flat.derivation.plan, ..counted })
+    Ok(Outcome { certificate, is_narrowed, plan, ..counted })
 }

@@ -1,6 +1,7 @@
 //! The export of a placement question.
 
 use super::{board, optimise};
+use crate::algo::forms;
 use crate::algo::pseudo_boolean::Trail;
 use crate::kernel::error::{Result, ensure};
 use crate::kernel::question::Question;
@@ -21,7 +22,7 @@ pub fn export(question: &Question, format: ExportFormat, run: &Run) -> Result<Ex
     if puzzle.is_optimum() && !format.has_objective() {
         floor = optimise::settle(&board::problem(&puzzle, run)?, run)?.incumbent.score();
     }
-    let (model, ..) = board::encode(&puzzle, board::lower(&puzzle, run)?, run)?;
+    let (model, ..) = board::encode(&puzzle, board::lower(&puzzle, run)?, forms::choose, run)?;
     let floor = floor.or(puzzle.reach.map(|value| model.scoring.reaching(value)));
     let lemmas = run.options().lemmas.then(|| {
         let mut trail = Trail::new(&model.flat.system);

@@ -2,6 +2,8 @@
 
 mod batch;
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -100,8 +102,8 @@ impl Args {
                 {
                     self.refuse_typed_flags(&expected, &read_as)?;
                     let unread = |error| Error::input(format!("cannot read {path:?}: {error}"));
-                    let proof = std::fs::read(path).map_err(unread)?;
-                    stored::refutation(&text, &proof, &expected).and_then(|x| self.show(x))
+                    let proof = BufReader::new(File::open(path).map_err(unread)?);
+                    stored::refutation(&text, proof, &expected).and_then(|x| self.show(x))
                 } else {
                     self.check_typed(&expected, &read_as, file, &text)
                 }

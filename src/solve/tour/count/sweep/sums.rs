@@ -155,7 +155,7 @@ impl<W: Word> Sums<W> {
             match table {
                 Some(table) if N == 1 => inflow.states.scatter(table, counts),
                 Some(table) => (0..).zip(table).for_each(|(state, &place)| add(state, place)),
-                None => inflow.for_each(limbs, |state, new| add(state, page.number(Some(new)))),
+                None => inflow.for_each(limbs, |state, new| add(state, page.number(new))),
             }
         }
         let keeps_full = |inflow: &Inflow<W>| inflow.states.is_full && inflow.ends >= ends;
@@ -182,7 +182,7 @@ impl<W: Word> Sums<W> {
         limbs: Limbs<N>,
         most: usize,
     ) -> usize {
-        let bits = (4 * most).max(16).next_power_of_two().trailing_zeros();
+        let bits = (2 * most).max(16).next_power_of_two().trailing_zeros();
         if self.table.len() < 1 << bits {
             self.table.resize(1 << bits, 0);
         }
