@@ -25,6 +25,7 @@ pub const STRATEGIES: &[&str] = &[
     "sweep",
     "model-sweep",
     "sat-probing",
+    "symmetric-climbing",
     "sat-climbing",
     "sat-proving",
     "replaying",

@@ -3,6 +3,10 @@
 
 /// Clause learning, on a model that is much like its flat form and on one that is far smaller.
 pub const LEARNING_SHARES: [f64; 2] = [3.0, 12.0];
+/// On the first kind the SAT solver is the better in the long run, so after this much work that
+/// share drops.
+pub const LEARNING_TRIAL: u64 = 1 << 26;
+pub const LATE_LEARNING_SHARE: f64 = 1.0;
 /// Tabu search finds the best placement of mixed armies long before an exact method does.
 pub const TABU_SHARE: f64 = 3.0;
 /// Constraint weighting, over all placements and over symmetric ones, while it gains.
@@ -67,7 +71,7 @@ pub const LATER_PROBE: f64 = 0.125;
 /// Gates make the bound too loose to be met, so a probe at it gets this part of that share.
 pub const LOOSE_PROBE: f64 = 0.25;
 /// A symmetric search is far smaller than the whole, and the other methods need a good solution.
-pub const SYMMETRIC_CLIMBING_SHARE: f64 = 6.0;
+pub const SYMMETRIC_CLIMBING_SHARE: f64 = 2.0;
 /// What the solver takes for a conflict at the least, and to load a literal.
 pub const WORK_PER_CONFLICT: u64 = 25_000;
 pub const WORK_PER_LITERAL: u64 = 10;

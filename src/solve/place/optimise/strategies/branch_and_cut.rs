@@ -69,10 +69,11 @@ impl Strategy<Knowledge> for Branching<'_> {
                 decision => known.note(problem, decision, METHOD)?,
             }
         }
-        // With lines and gates the estimate is poor until the search is well on. And where the
-        // relaxation leaves a better solution no room to spare, no other method finds it as soon.
+        // With lines and gates the estimate is poor until the search is well on. And where a
+        // relaxation with no gates leaves a better solution no room to spare, no other method finds it as soon.
         let is_weak = problem.armies.iter().any(|army| army.rides) || !problem.gates.is_empty();
-        let is_tight = known.incumbent.floor() == Some(known.dual.bound());
+        let is_tight =
+            problem.gates.is_empty() && known.incumbent.floor() == Some(known.dual.bound());
         let in_sight = BRANCHING_IN_SIGHT * search.work() as f64;
         Ok(match search.remaining_work() {
             Some(remaining) if is_weak && (is_tight || remaining <= in_sight) => {

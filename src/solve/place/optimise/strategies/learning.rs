@@ -1,6 +1,6 @@
 //! The engines of the typed model, going on from their first turn.
 
-use super::tuning::LEARNING_SHARES;
+use super::tuning::{LATE_LEARNING_SHARE, LEARNING_SHARES, LEARNING_TRIAL};
 use super::{Given, Knowledge};
 use crate::algo::learning::Progress;
 use crate::algo::portfolio::{Outlook, Strategy};
@@ -58,6 +58,7 @@ pub fn build(Given { problem, source, .. }: Given<'_>) -> Option<impl Strategy<K
         // It leaves no certificate, so it has nothing to give once only that is missing.
         Ok(match known.incumbent.is_closed() {
             true => Outlook::Retired,
+            false if !typed.is_rich && end > LEARNING_TRIAL => Outlook::Share(LATE_LEARNING_SHARE),
             false => Outlook::Share(LEARNING_SHARES[usize::from(typed.is_rich)]),
         })
     })

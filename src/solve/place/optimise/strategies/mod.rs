@@ -20,6 +20,7 @@ mod sat_climbing;
 mod sat_probing;
 mod sat_proving;
 mod sweep;
+mod symmetric_climbing;
 mod symmetric_weighting;
 mod tabu;
 mod weighting;
@@ -63,6 +64,7 @@ pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
         .with("sweep", move || sweep::build(given))
         .with("model-sweep", move || model_sweep::build(given))
         .with("sat-probing", move || sat_probing::build(given))
+        .with("symmetric-climbing", move || symmetric_climbing::build(given))
         .with("sat-climbing", move || sat_climbing::build(given))
 }
 
