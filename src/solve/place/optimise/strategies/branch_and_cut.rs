@@ -20,10 +20,13 @@ pub struct Branching<'a> {
     problem: &'a Problem,
     /// With whether it began with a floor.
     search: Option<(bool, DenseSearch)>,
+    may_lead: bool,
 }
 
-pub fn build(Given { problem, .. }: Given<'_>) -> Option<Branching<'_>> {
-    DenseSearch::suits(&problem.system).then_some(Branching { problem, search: None })
+/// With a weak relaxation, it takes the lead only for one army, and not if it `has_lost` the race.
+pub fn build(Given { problem, .. }: Given<'_>, has_lost: bool) -> Option<Branching<'_>> {
+    let may_lead = problem.armies.len() == 1 && !has_lost;
+    DenseSearch::suits(&problem.system).then_some(Branching { problem, search: None, may_lead })
 }
 
 /// A search for the solutions that reach the floor, if there is one.
@@ -76,7 +79,7 @@ impl Strategy<Knowledge> for Branching<'_> {
             problem.gates.is_empty() && known.incumbent.floor() == Some(known.dual.bound());
         let in_sight = BRANCHING_IN_SIGHT * search.work() as f64;
         Ok(match search.remaining_work() {
-            Some(remaining) if is_weak && (is_tight || remaining <= in_sight) => {
+            Some(remaining) if is_weak && self.may_lead && (is_tight || remaining <= in_sight) => {
                 Outlook::Share(LEADING_BRANCHING_SHARE)
             }
             Some(remaining) if is_weak => Outlook::Remaining(WEAK_RELAXATION_DOUBT * remaining),

@@ -55,7 +55,7 @@ pub fn all(given: Given<'_>) -> Portfolio<'_, Knowledge> {
         .with("symmetric-weighting", move || symmetric_weighting::build(given))
         .with("annealing", move || annealing::build(given))
         .with("flipping", move || flipping::build(given))
-        .with("branch-and-cut", move || branch_and_cut::build(given))
+        .with("branch-and-cut", move || branch_and_cut::build(given, false))
         .with("relaxation", move || relaxation::build(given))
         .with("lines", move || lines::build(given))
         .with("backtracking", move || backtracking::build(given))
@@ -84,6 +84,6 @@ pub fn provers<'a>(
         .with("replaying", move || replaying::build(given, method, floor))
         .with("resweeping", move || resweeping::build(given, method))
         .with("relaxation", move || relaxation::build(given).filter(|_| is_auto))
-        .with("branch-and-cut", move || branch_and_cut::build(given).filter(|_| is_auto))
+        .with("branch-and-cut", move || branch_and_cut::build(given, true).filter(|_| is_auto))
         .with("sat-proving", move || sat_proving::build(given))
 }
