@@ -5,7 +5,7 @@
 pub const LEARNING_SHARES: [f64; 2] = [3.0, 12.0];
 /// On the first kind the SAT solver is the better in the long run, so after this much work that
 /// share drops.
-pub const LEARNING_TRIAL: u64 = 1 << 26;
+pub const LEARNING_TRIAL: u64 = 1 << 28;
 pub const LATE_LEARNING_SHARE: f64 = 1.0;
 /// Tabu search finds the best placement of mixed armies long before an exact method does.
 pub const TABU_SHARE: f64 = 3.0;

@@ -82,6 +82,7 @@ impl Strategy<Knowledge> for Branching<'_> {
             Some(remaining) if is_weak && self.may_lead && (is_tight || remaining <= in_sight) => {
                 Outlook::Share(LEADING_BRANCHING_SHARE)
             }
+            Some(_) if !self.may_lead && !problem.gates.is_empty() => Outlook::EVEN,
             Some(remaining) if is_weak => Outlook::Remaining(WEAK_RELAXATION_DOUBT * remaining),
             Some(remaining) => Outlook::Remaining(remaining),
             None => Outlook::Share(BLIND_BRANCHING_SHARE),
