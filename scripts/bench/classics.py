@@ -18,7 +18,8 @@ Shape = frozenset[tuple[int, int]]
 
 ROWS, COLS = 6, 10
 SUDOKUS = 10_000
-CLUES = 30
+#: About half of such grids have one solution.
+CLUES = 40
 
 
 def images(drawing: str) -> set[Shape]:

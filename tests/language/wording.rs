@@ -122,3 +122,27 @@ fn implied_rules_lose_no_solution() {
         assert_eq!(expected, count(text).into(), "{text}");
     }
 }
+
+/// OEIS A002860, A006052 times the 8 symmetries, and A331968.
+#[test]
+fn pairs_distinct_values_and_components_are_understood() {
+    let latin =
+        "board = 4\nnumbers = '1..4'\nrequire = ['number(a) != number(b) for a, b in edges(rook)'";
+    assert_eq!(count(&format!("{latin}]")), 576);
+    // The long diagonal of a Latin square has no digit in all its cells but one.
+    let almost = "count(1, [cell(k, k) for k in 0..3]) >= 3', 'number(d4) != 1', 'number(a1) == 1";
+    assert_eq!(proved(&format!("{latin}, '{almost}']")).verdict, Verdict::No);
+
+    let magic = |rule: &str| {
+        format!(
+            "board = 3\nnumbers = '1..9'\nrequire = ['{rule}', 'sum(number(x)) == 15 for x in lines(queen) if len(x) == 3']"
+        )
+    };
+    let [distinct, different] =
+        ["distinct(number(cells)) == 9", "all_different(number(cells))"].map(magic);
+    assert_eq!(formula(&distinct), formula(&different));
+    assert_eq!(count(&distinct), 8);
+
+    let snake = "board = 5\nsymbols = 'X .'\nmaximise = 'count(X)'\nrequire = ['components(X) == 1', 'count(X, neighbours(c)) <= 2 for c in X', 'any(count(X, neighbours(c)) <= 1 for c in X)']";
+    assert_eq!(proved(snake).size, Some(17));
+}

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::{Bit, Model, Node, Term};
+use super::{Bit, GraphId, Model, Node, Property, Term};
 
 /// The most that a sum's [magnitude](Model::magnitude) may be. No arithmetic on it then overflows.
 pub const MAX_MAGNITUDE: i64 = 1 << 62;
@@ -129,7 +129,22 @@ impl Model {
     }
 
     /// For primitive terms that may or may not reach `least`.
+    /// The graph, if the terms say that it has at least 1, 2, 3 and so on components.
+    fn graph_counted(&self, terms: &Terms) -> Option<GraphId> {
+        let &Node::Graph(_, id) = &**self.node(terms.first()?.0)? else { return None };
+        let says = |(least, &(term, weight)): (usize, &(Term, i64))| {
+            let node = Node::Graph(Property::Components(least), id);
+            weight == 1 && self.node(term).is_some_and(|own| **own == node)
+        };
+        (1..).zip(terms).all(says).then_some(id)
+    }
+
     fn threshold(&mut self, terms: Terms, least: i64) -> Bit {
+        if self.graph_counted(&terms).is_some()
+            && let Some(term) = terms.get(least as usize - 1)
+        {
+            return term.0.bit();
+        }
         if let [(only, _)] = terms[..]
             && let Some(cases) = self.own_cases(only)
         {
@@ -171,6 +186,11 @@ impl Model {
         match wanted {
             _ if is_pair_of_cases && !self.are_truths(&terms) => {
                 self.add_truth(Node::Equal(terms, wanted))
+            }
+            _ if self.graph_counted(&terms).is_some() => {
+                let sum = Linear { constant: 0, terms };
+                let sides = [self.at_least(&sum, wanted), self.at_most(&sum, wanted)];
+                self.all(sides)
             }
             _ if wanted == lowest => !self.threshold(terms, wanted + 1),
             _ if wanted == highest => self.threshold(terms, wanted),

@@ -314,6 +314,13 @@ impl Compiler<'_> {
                     "this compares the cells themselves: write number(...) or symbol(...) for what they hold"
                 )
             }
+            Node::Compare(first, rest)
+                if let (Node::Apply(Function::Distinct, list), [(Relation::Equal, wanted)]) =
+                    (&first.node, &rest[..]) =>
+            {
+                let (list, wanted) = (self.each(list)?, self.evaluate(wanted)?);
+                self.has_distinct(&list, &wanted)?
+            }
             Node::Compare(first, rest) => {
                 let (mut before, mut holds) = (self.evaluate(first)?, Bit::TRUE);
                 for (relation, next) in rest {
@@ -334,6 +341,16 @@ impl Compiler<'_> {
                 Value::List(items.into())
             }
         })
+    }
+
+    /// As many different values as there are items is all-different, which engines know.
+    fn has_distinct(&mut self, list: &[Value], wanted: &Value) -> Outcome<Value> {
+        let items = if let [only] = list { only.fixed_items().ok() } else { None };
+        if items.zip(wanted.integer().ok()).is_some_and(|(items, all)| items.len() as i64 == all) {
+            return self.apply(Function::AllDifferent, list);
+        }
+        let distinct = self.apply(Function::Distinct, list)?;
+        self.relate(Relation::Equal, &distinct, wanted).map(Value::Truth)
     }
 
     fn has_operand(&mut self, truth: bool, operands: &[Expr]) -> Outcome<Bit> {

@@ -7,6 +7,7 @@
 
 mod counts;
 mod exclusions;
+mod permutations;
 
 pub use counts::Counts;
 
@@ -108,6 +109,7 @@ pub fn restate(
     let is_replaced = vec![false; encoded.flat.roles.len()];
     let mut restating = Restating { puzzle, encoded, derivation, is_replaced, derived: Vec::new() };
     restating.gather_exclusions()?;
+    restating.fill_cliques();
     restating.find_counts(&mut counts);
     restating.weigh_armies();
     Ok((restating.finish(), counts))

@@ -30,6 +30,8 @@ pub fn strategy<'a>(race: &'a Race, patience: u64) -> Option<impl Strategy<Stand
             standing.note_part_done(METHOD, search.part_done());
             Ok(if spent > patience {
                 Outlook::Retired
+            } else if remaining < EXACT_COVER_NEAR_END * spent as f64 {
+                Outlook::Share(EXACT_COVER_FINAL_SHARE)
             } else if remaining < EXACT_COVER_IN_SIGHT * spent as f64 {
                 Outlook::Share(EXACT_COVER_SHARE)
             } else {

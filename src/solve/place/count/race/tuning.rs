@@ -40,6 +40,9 @@ pub const FAR_END: f64 = 64.0;
 /// The exact cover search leads while what remains is less than this many times its work so far.
 pub const EXACT_COVER_IN_SIGHT: f64 = 128.0;
 pub const EXACT_COVER_SHARE: f64 = 32.0;
+/// Nearer the end, it has almost all the time.
+pub const EXACT_COVER_NEAR_END: f64 = 32.0;
+pub const EXACT_COVER_FINAL_SHARE: f64 = 256.0;
 
 /// Clause learning, on a model that is much like its flat form and on one that is far smaller.
 pub const LEARNING_SHARES: [f64; 2] = [8.0, 24.0];

@@ -23,9 +23,9 @@ pub struct Branching<'a> {
     may_lead: bool,
 }
 
-/// With a weak relaxation, it takes the lead only for one army, and not if it `has_lost` the race.
+/// With a weak relaxation, it takes the lead only for the size of one army, and not if it `has_lost` the race.
 pub fn build(Given { problem, .. }: Given<'_>, has_lost: bool) -> Option<Branching<'_>> {
-    let may_lead = problem.armies.len() == 1 && !has_lost;
+    let may_lead = problem.armies.len() == 1 && problem.scores_by_army() && !has_lost;
     DenseSearch::suits(&problem.system).then_some(Branching { problem, search: None, may_lead })
 }
 
