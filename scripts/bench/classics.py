@@ -18,7 +18,7 @@ Shape = frozenset[tuple[int, int]]
 
 ROWS, COLS = 6, 10
 SUDOKUS = 10_000
-#: About half of such grids have one solution.
+#: About two in five of such grids have one solution.
 CLUES = 40
 
 
