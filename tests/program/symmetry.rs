@@ -86,7 +86,7 @@ fn a_graphs_classes_agree_with_brute_force() {
 #[test]
 fn rival_armies_agree_with_the_solver() {
     let (folder, mut random) = (Folder::new(), Xoshiro256PlusPlus::seed_from_u64(2));
-    let others = "backtracking,sweep,branch-and-cut,relaxation,sat-probing,sat-climbing,tabu,annealing,weighting,symmetric-weighting";
+    let others = "backtracking,sweep,branch-and-cut,relaxation,sat-probing,sat-climbing,symmetric-climbing,tabu,annealing,weighting,symmetric-weighting";
     let mut by_lines = 0;
     for _ in 0..40 {
         let mut pick = |choices: &[&'static str]| choices[random.random_range(0..choices.len())];
