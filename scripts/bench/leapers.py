@@ -93,7 +93,13 @@ def run(bench: Bench) -> None:
                 pairs.append((mine, theirs))
                 if mine.finished and mine.seconds > 1:
                     slow.append((ours(bench, arguments, threads=2), mine))
+        # Beside another build, a row runs its commands again, so their files must still be there.
+        add_rows(bench, pairs, slow)
 
+
+def add_rows(
+    bench: Bench, pairs: list[tuple[Result, Result]], slow: list[tuple[Result, Result]]
+) -> None:
     mine_all, theirs_all = map(list, zip(*pairs, strict=True))
     proved = [sum(result.finished for result in side) for side in (mine_all, theirs_all)]
     lost = sum(mine.seconds > theirs.seconds for mine, theirs in pairs)

@@ -75,6 +75,8 @@ pub const SYMMETRIC_CLIMBING_SHARE: f64 = 2.0;
 /// What the solver takes for a conflict at the least, and to load a literal.
 pub const WORK_PER_CONFLICT: u64 = 25_000;
 pub const WORK_PER_LITERAL: u64 = 10;
+/// With a proof to keep, its first steps take about this for each literal, and cannot be cut short.
+pub const WORK_PER_PROVED_LITERAL: u64 = 1000;
 /// A solver that keeps no budget never hands back, so it waits until the others have had this much.
 pub const HEAD_START: u64 = 1 << 28;
 

@@ -1,6 +1,8 @@
 //! Refutes "better than the best so far" with an LRAT certificate.
 
-use super::tuning::{HEAD_START, SAT_SHARES, WORK_PER_CONFLICT, WORK_PER_LITERAL};
+use super::tuning::{
+    HEAD_START, SAT_SHARES, WORK_PER_CONFLICT, WORK_PER_LITERAL, WORK_PER_PROVED_LITERAL,
+};
 use super::{Given, Knowledge};
 use crate::algo::portfolio::{Outlook, Strategy};
 use crate::algo::pseudo_boolean::{NoLazyConstraints, SatSearch, Trail};
@@ -44,6 +46,9 @@ impl Strategy<Knowledge> for Proving<'_> {
                 let mut propagated = plain.clone();
                 let trail = if propagated.propagate().is_ok() { propagated } else { plain };
                 let literals = SatSearch::literal_bound(&trail, run);
+                if literals > run.certifying_budget() / WORK_PER_PROVED_LITERAL {
+                    return Ok(Outlook::Retired);
+                }
                 let is_dear = literals > MAX_LITERALS || literals * WORK_PER_LITERAL > self.spent;
                 if self.wait.is_some() && is_dear {
                     self.wait = Some(self.spent.saturating_mul(4));
