@@ -39,6 +39,11 @@ pub fn note<C>(events: &mut Events<C>, event: Event<C>) {
     }
 }
 
+/// Takes the events that are kept, with each choice converted.
+pub fn take<C, D>(events: &mut Events<C>, convert: impl Fn(C) -> D) -> Vec<Event<D>> {
+    events.iter_mut().flat_map(|all| all.drain(..)).map(|event| event.map(&convert)).collect()
+}
+
 /// What a `tree` step needs beside its cases. Constraints are numbered as on the trail.
 pub struct Setting<'a> {
     pub trail: Trail<'a>,

@@ -15,7 +15,7 @@ const SEARCH_WORK: u64 = 1 << 26;
 const WORK_PER_TERM: u64 = 400;
 /// The images of variables in one list of symmetries.
 const MOST_IMAGES: usize = 1 << 21;
-/// So many serve a search that goes through them all at each node.
+/// The most symmetries for a search that goes through them all at each node.
 pub const FEW: usize = 64;
 
 /// Symmetries that keep the constraints and the score, each as the list of the variables' images.

@@ -13,7 +13,7 @@ use super::optimise::substituted;
 use super::problem::{Problem, variable};
 use crate::algo::exact_cover::{ExactCover, MAX_OPTIONS, Pause, Row};
 use crate::algo::pseudo_boolean::{Standing, Trail, presolve};
-use crate::algo::replay::Event;
+use crate::algo::replay::{self, Event};
 use crate::kernel::constraint::{Constraint, Lit, System, Var};
 use crate::kernel::error::Result;
 use crate::kernel::graph::Subset;
@@ -106,12 +106,7 @@ impl<'a> Covers<'a> {
     /// The search's events since the last call, as literals.
     pub fn take_events(&mut self) -> Vec<Event<Lit>> {
         let literal = |option: u32| variable(self.options[option as usize]).positive();
-        self.search
-            .events
-            .iter_mut()
-            .flat_map(|all| all.drain(..))
-            .map(|x| x.map(literal))
-            .collect()
+        replay::take(&mut self.search.events, literal)
     }
 
     /// The placement that the search has just met.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::choices::Choices;
 use super::problem::variable;
-use crate::algo::replay::Event;
+use crate::algo::replay::{self, Event};
 use crate::algo::rivals::{Choice, Rivalry, Rivals};
 use crate::kernel::constraint::{Lit, Var};
 use crate::kernel::graph::Subset;
@@ -158,11 +158,6 @@ impl<'a> Lines<'a> {
     /// The events since the last call, as literals.
     pub fn take_events(&mut self) -> Vec<Event<Lit>> {
         let literal = |(number, side): Choice| self.variables[number as usize].lit(side == 1);
-        self.search
-            .events
-            .iter_mut()
-            .flat_map(|all| all.drain(..))
-            .map(|x| x.map(literal))
-            .collect()
+        replay::take(&mut self.search.events, literal)
     }
 }

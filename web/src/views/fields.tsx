@@ -67,17 +67,15 @@ export function NumberFlag({
   );
 }
 
-export function Menu({
-  label,
-  value,
-  options,
-  onValue,
-}: {
+/** A field whose value is one of a list. */
+interface OneOf {
   label: string;
   value: string;
   options: Options;
   onValue: (value: string) => void;
-}): JSX.Element {
+}
+
+export function Menu({ label, value, options, onValue }: OneOf): JSX.Element {
   const all = options.some((option) => option[0] === value) ? options : [...options, [value, value] as const];
   return (
     <Field label={label}>
@@ -133,17 +131,7 @@ export function Switch({
   );
 }
 
-export function Choice({
-  label,
-  value,
-  options,
-  onValue,
-}: {
-  label: string;
-  value: string;
-  options: Options;
-  onValue: (value: string) => void;
-}): JSX.Element {
+export function Choice({ label, value, options, onValue }: OneOf): JSX.Element {
   return (
     <fieldset class="choice">
       <legend>{label}</legend>

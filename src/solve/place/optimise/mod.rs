@@ -46,7 +46,7 @@ pub fn go_on(
     optimise(problem, source, known, false, run)
 }
 
-/// Adds what so much work shows.
+/// Adds to `known` what a search of `work` units shows.
 pub fn look(problem: &Problem, known: &mut Knowledge, work: u64, run: &Run) -> Result<()> {
     let (choices, mut reporter) =
         (Choices::new(problem, problem.demanded), Reporter::new(problem, run));

@@ -36,9 +36,9 @@ const NODES_PER_PROFILE: u64 = 16;
 /// Against a sweep with conflicts: the nodes of backtracking's first attempt, and the work of each.
 const FIRST_NODES: u64 = 1 << 15;
 const WORK_PER_NODE: u64 = 1600;
-/// The search for symmetries may take so much work for each node that they could save.
+/// The work allowed to the search for symmetries, for each node that they could save.
 const SYMMETRY_WORK_PER_NODE: f64 = 128.0;
-/// It takes about so much for each link.
+/// The estimated work of the search for symmetries, for each link.
 const SYMMETRY_WORK_PER_LINK: u64 = 4000;
 const MOST_SYMMETRY_WORK: f64 = 1e7;
 /// The estimated nodes in a unit of backtracking.

@@ -38,7 +38,7 @@ pub struct States<'a, W> {
 }
 
 impl<W> States<'_, W> {
-    /// So many bits of a state's count as fit a limb, from the limb at `place` on.
+    /// The 64-bit limb at index `place` of the count of `state`.
     pub fn limb(&self, state: usize, place: usize) -> u64 {
         let bytes = &self.counts[state * self.width + 8 * place..][..8];
         let mask = u64::mask(8 * self.width.saturating_sub(8 * place));
@@ -79,7 +79,7 @@ impl<W> Default for Block<W> {
 }
 
 impl<W: Word> Block<W> {
-    /// The states of a profile that has so many ends.
+    /// The states of a profile whose number of path ends is `ends`.
     pub fn states<'a>(
         &'a self,
         profile: usize,

@@ -11,7 +11,7 @@ use super::word::Word;
 /// The pairings of 0, 2, 4 ends and so on. Tables for more ends would not stay in the cache.
 const SIZES: [usize; 7] = [1, 1, 3, 15, 105, 945, 10395];
 
-/// The number of pairings of so many ends, if the catalogue has them.
+/// The number of pairings of `ends` path ends, if the catalogue has them.
 pub fn size(ends: usize) -> Option<usize> {
     SIZES.get(ends / 2).copied()
 }

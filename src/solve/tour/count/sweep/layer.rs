@@ -55,7 +55,7 @@ impl<'c, W: Word> Layer<'c, W> {
         Self { blocks: vec![block], block_bits: 0, catalogue }
     }
 
-    /// The states of the profile at this place, which has so many ends.
+    /// The states of the profile at `place`, which has `ends` path ends.
     pub fn states(&self, place: usize, ends: usize) -> States<'_, W> {
         let profile = place & ((1 << self.block_bits) - 1);
         self.blocks[place >> self.block_bits].states(profile, ends, self.catalogue)

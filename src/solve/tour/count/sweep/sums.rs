@@ -9,7 +9,7 @@ use super::catalogue::{self, Catalogue};
 use super::pairing::{self, Change};
 use super::word::Word;
 
-/// A profile is full if it has one in so many of its possible pairings.
+/// A profile is full if it has at least one in `FULL_ENOUGH` of its possible pairings.
 const FULL_ENOUGH: usize = 8;
 /// The most states that one block may be built from, so that its indices fit 31 bits.
 pub const MAX_INFLOW: usize = 1 << 30;
@@ -94,7 +94,7 @@ impl<W: Word> Sums<W> {
         inflow as u64 * (2 * size_of::<W>() + 24 * limbs + 32) as u64
     }
 
-    /// Adds a profile of so many ends to the block.
+    /// Adds a profile with `ends` path ends to the block.
     pub fn add_profile(
         &mut self,
         inflows: &[Inflow<W>],
